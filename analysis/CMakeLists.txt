@@ -1,0 +1,19 @@
+# The outline of IR text. The daemon links it, so it stays free of LLVM.
+add_subdirectory(input/outline)
+
+# The engine: everything that needs LLVM. Only the worker links it.
+scevd_sources(engine_sources cost formula input/ir loops unit values)
+add_library(scevd_engine STATIC ${engine_sources})
+target_include_directories(scevd_engine SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+target_link_libraries(scevd_engine PUBLIC LLVM)
+target_precompile_headers(scevd_engine PRIVATE
+  <llvm/Analysis/AliasAnalysis.h>
+  <llvm/Analysis/LoopInfo.h>
+  <llvm/Analysis/ScalarEvolutionExpressions.h>
+  <llvm/Analysis/TargetLibraryInfo.h>
+  <llvm/IR/Dominators.h>
+  <llvm/IR/IntrinsicInst.h>
+  <llvm/IR/Module.h>
+  <llvm/IR/PatternMatch.h>
+  <map>
+  <set>)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/model/cost.h"
+#include "analysis/model/question.h"
+
+#include <functional>
+
+namespace llvm {
+class BasicBlock;
+class Function;
+class Instruction;
+class Value;
+} // namespace llvm
+
+namespace scevd {
+
+/// A function to cost, and how its parts read to the user. Costing leaves it as it was.
+struct CostSubject {
+  llvm::Function &function;
+  std::string functionName;
+  /// The user's name for a value or a block of `function`.
+  std::function<std::string(const llvm::Value &)> nameOf;
+  std::function<std::optional<Range>(const llvm::Instruction &)> rangeOf;
+  /// The id of the loop with this header, or nothing for a loop that is not listed.
+  std::function<std::optional<std::string>(const llvm::BasicBlock &)> loopId;
+};
+
+/// The cost tests that the transforms would make on each loop, or with `value` the one test on
+/// that value. The question's limits are already in force. Throws BadQuestion.
+std::vector<Expansion> expansionCosts(const CostSubject &subject, const Question &question,
+                                      llvm::Value *value);
+
+/// Throws BadQuestion.
+InstructionCost instructionCost(const CostSubject &subject, const Question &question,
+                                llvm::Instruction &instruction);
+
+} // namespace scevd

@@ -1,0 +1,39 @@
+#pragma once
+
+// The door to everything that needs LLVM. This header is itself free of LLVM.
+
+#include "analysis/model/answer.h"
+#include "analysis/model/question.h"
+
+#include <memory>
+#include <string_view>
+
+namespace scevd {
+
+/// One function with what it refers to, resident with its analyses.
+///
+/// LLVM's limits are process-wide, so units are for one thread.
+class Unit {
+public:
+  virtual ~Unit() = default;
+
+  /// The answer never depends on earlier questions. Throws BadQuestion.
+  virtual Answer answer(const Question &question) = 0;
+};
+
+/// A module in text that holds one function and what it refers to.
+struct IrUnitText {
+  std::string text;
+  /// The function's name, without `@` or quotes. If empty, the text is only checked.
+  std::string function;
+  /// The 0-based line of its `define`.
+  std::uint32_t line = 0;
+};
+
+/// Parses and verifies. A unit that fails either answers every question with that problem.
+std::unique_ptr<Unit> loadIrUnit(IrUnitText source);
+
+/// Bitcode as IR text. Throws std::runtime_error, with LLVM's words, if it cannot be read.
+std::string disassemble(std::string_view bitcode);
+
+} // namespace scevd

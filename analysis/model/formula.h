@@ -1,0 +1,48 @@
+#pragma once
+
+#include "analysis/model/range.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace scevd {
+
+/// A name in a formula. It stands for its value on entry to the loop.
+struct Variable {
+  std::string name;
+  std::uint32_t bits = 0;
+  bool isSigned = true;
+  /// Where the value is defined.
+  std::optional<Range> range;
+  /// What the debug info of an IR file calls it.
+  std::optional<std::string> sourceName;
+};
+
+/// Arithmetic on unbounded integers, in the user's names. Numbers are decimal strings.
+struct Formula {
+  std::string text;
+  std::optional<std::string> constant;
+  std::vector<Variable> variables;
+};
+
+/// Something unproved that an answer rests on.
+struct Assumption {
+  std::string code;
+  std::string text;
+  std::optional<Range> range;
+  /// The assumption as a test on the formula's names, where it can be one: `n ≤ 255`.
+  std::optional<std::string> condition;
+  /// Out of `exact`, `max` and `constantMax`.
+  std::vector<std::string> appliesTo;
+};
+
+/// Why something is not known.
+struct Reason {
+  std::string code;
+  std::string text;
+  std::optional<Range> range;
+};
+
+} // namespace scevd

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "analysis/model/formula.h"
+
+namespace scevd {
+
+enum class CountKind : std::uint8_t { Unknown, Exact, Bounded, Endless };
+
+/// How often a loop runs, per entry.
+struct TripCount {
+  CountKind kind = CountKind::Unknown;
+  std::optional<Formula> exact;
+  std::optional<Formula> max;
+  std::optional<std::string> constantMax;
+  /// The exact count is a multiple of this.
+  std::string multiple = "1";
+  std::vector<Assumption> assumptions;
+  std::vector<Reason> reasons;
+};
+
+/// The trip count summed over the enclosing loops.
+struct Total {
+  std::optional<Formula> exact;
+  std::optional<Formula> max;
+  std::vector<Assumption> assumptions;
+};
+
+/// The trip count if the loop leaves by one exit, were the others never taken.
+struct ExitCount {
+  /// The exiting block; absent in source.
+  std::optional<std::string> block;
+  std::optional<Range> range;
+  std::optional<Formula> exact;
+  std::optional<Formula> max;
+  std::vector<Assumption> assumptions;
+};
+
+/// Stock ScalarEvolution on one exit, in its own notation. Absent means could-not-compute.
+struct LlvmExit {
+  std::string block;
+  std::optional<std::string> exitCount;
+  std::optional<std::string> constantMaxExitCount;
+  std::optional<std::string> symbolicMaxExitCount;
+  /// Set only where predicates give what `exitCount` lacks.
+  std::optional<std::string> predicatedExitCount;
+  std::vector<std::string> predicates;
+};
+
+/// Stock ScalarEvolution on one loop, in its own notation. Absent means could-not-compute.
+struct LlvmCounts {
+  std::string header;
+  std::optional<std::string> backedgeTakenCount;
+  std::optional<std::string> constantMaxBackedgeTakenCount;
+  std::optional<std::string> symbolicMaxBackedgeTakenCount;
+  /// Set only where predicates give what `backedgeTakenCount` lacks.
+  std::optional<std::string> predicatedBackedgeTakenCount;
+  std::vector<std::string> predicates;
+  std::uint32_t tripMultiple = 1;
+  std::vector<LlvmExit> exits;
+  /// Whether an expression was too large to print whole. It then ends in `…`.
+  bool truncated = false;
+};
+
+/// Where an IR file's debug info puts a loop. Line and column count from 1, as there.
+struct SourceLocation {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
+/// A loop or an irreducible cycle. Lists of them are in text order, parents before children.
+struct Loop {
+  std::string id;
+  std::string function;
+  /// The function's name for people: demangled.
+  std::string displayName;
+  std::optional<std::string> parent;
+  std::uint32_t depth = 1;
+  std::string uri;
+  std::optional<Range> range;
+  /// Where hints go: the header's label in IR (its first instruction if it has none).
+  std::optional<Range> head;
+  /// The branches back to the header.
+  std::vector<Range> backEdges;
+  /// The text that belongs to the loop. In IR, other blocks may lie in between.
+  std::vector<Range> spans;
+  std::optional<SourceLocation> source;
+
+  TripCount tripCount;
+  Total total;
+  std::vector<ExitCount> exits;
+  std::optional<LlvmCounts> llvm;
+  /// Whether `tripCount` has a count, a bound or a verdict that `llvm` lacks.
+  bool beyondLlvm = false;
+};
+
+} // namespace scevd

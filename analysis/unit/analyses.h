@@ -1,0 +1,26 @@
+#pragma once
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+
+namespace scevd {
+
+/// What the C library offers on the function's target.
+llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function);
+
+/// A fresh ScalarEvolution with what it needs. Its answers depend on the order of the questions,
+/// so each independent line of questioning gets its own.
+struct Analyses {
+  explicit Analyses(llvm::Function &function);
+
+  llvm::TargetLibraryInfo library;
+  llvm::AssumptionCache assumptions;
+  llvm::DominatorTree dominators;
+  llvm::LoopInfo loops;
+  llvm::ScalarEvolution evolution;
+};
+
+} // namespace scevd
