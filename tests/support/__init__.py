@@ -1,0 +1,11 @@
+"""What the end-to-end tests share: where things are, and how long to wait for them."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CASES = ROOT / "tests" / "cases"
+BIN = Path(os.environ.get("SCEVD_BIN", ROOT / "build" / "bin")).resolve()
+
+# Seconds after which a wait counts as a hang. No test measures speed.
+PATIENCE = 60
