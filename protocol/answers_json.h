@@ -1,0 +1,36 @@
+#pragma once
+
+// The JSON of the analysis model, on the wire to clients and to workers alike.
+
+#include "analysis/model/answer.h"
+#include "analysis/model/question.h"
+#include "protocol/json.h"
+
+namespace scevd {
+
+SCEVD_DECLARE_JSON(Position);
+SCEVD_DECLARE_JSON(Range);
+SCEVD_DECLARE_JSON(Variable);
+SCEVD_DECLARE_JSON(Formula);
+SCEVD_DECLARE_JSON(Assumption);
+SCEVD_DECLARE_JSON(Reason);
+SCEVD_DECLARE_JSON(CountKind);
+SCEVD_DECLARE_JSON(TripCount);
+SCEVD_DECLARE_JSON(Total);
+SCEVD_DECLARE_JSON(ExitCount);
+SCEVD_DECLARE_JSON(LlvmExit);
+SCEVD_DECLARE_JSON(LlvmCounts);
+SCEVD_DECLARE_JSON(SourceLocation);
+SCEVD_DECLARE_JSON(Loop);
+SCEVD_DECLARE_JSON(ExitValue);
+SCEVD_DECLARE_JSON(EvolutionKind);
+SCEVD_DECLARE_JSON(ValueBounds);
+SCEVD_DECLARE_JSON(ValueEvolution);
+SCEVD_DECLARE_JSON(Expansion);
+SCEVD_DECLARE_JSON(InstructionCost);
+SCEVD_DECLARE_JSON(Problem);
+SCEVD_DECLARE_JSON(Answer);
+SCEVD_DECLARE_JSON(QuestionKind);
+SCEVD_DECLARE_JSON(Question);
+
+} // namespace scevd

@@ -1,0 +1,100 @@
+#include "protocol/framing.h"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+namespace scevd {
+namespace {
+
+constexpr std::size_t maxHeaderBytes = 8192;
+constexpr std::string_view lengthField = "content-length:";
+
+bool sameLetter(unsigned char any, unsigned char lower) { return std::tolower(any) == lower; }
+
+std::size_t findLengthField(std::string_view text) {
+  const auto found = std::ranges::search(text, lengthField, sameLetter);
+  return found.empty() ? std::string_view::npos : found.begin() - text.begin();
+}
+
+std::size_t parseLength(std::string_view header) {
+  const std::size_t field = findLengthField(header);
+  if (field == std::string_view::npos)
+    throw FramingError("the message has no Content-Length header");
+  std::string_view value = header.substr(field + lengthField.size());
+  value = value.substr(0, value.find('\r'));
+  value.remove_prefix(std::min(value.find_first_not_of(" \t"), value.size()));
+  value = value.substr(0, value.find_last_not_of(" \t") + 1);
+
+  std::size_t length = 0;
+  const auto [end, error] = std::from_chars(value.begin(), value.end(), length);
+  if (error == std::errc::invalid_argument || end != value.end())
+    throw FramingError("Content-Length is not a number of bytes: '" + std::string(value) + "'");
+  if (error != std::errc{} || length > maxMessageBytes)
+    throw FramingError("Content-Length is over the limit of " + std::to_string(maxMessageBytes) +
+                       " bytes");
+  return length;
+}
+
+} // namespace
+
+void FrameDecoder::feed(std::string_view bytes) {
+  buffer.erase(0, consumed);
+  consumed = 0;
+  buffer.append(bytes);
+}
+
+std::optional<std::string> FrameDecoder::next() {
+  if (lost && !findNextHeader())
+    return std::nullopt;
+  if (!bodyLength && !readHeader())
+    return std::nullopt;
+  const std::size_t length = bodyLength.value_or(0);
+  if (pending().size() < length)
+    return std::nullopt;
+
+  std::string body(pending().substr(0, length));
+  consumed += length;
+  bodyLength.reset();
+  if (length > pending().size()) { // Give a large message's room back.
+    std::string(pending()).swap(buffer);
+    consumed = 0;
+  }
+  return body;
+}
+
+std::string_view FrameDecoder::pending() const { return std::string_view(buffer).substr(consumed); }
+
+bool FrameDecoder::findNextHeader() {
+  const std::size_t field = findLengthField(pending());
+  lost = field == std::string_view::npos;
+  // The last bytes may be the start of a header.
+  consumed += lost ? pending().size() - std::min(pending().size(), lengthField.size()) : field;
+  return !lost;
+}
+
+bool FrameDecoder::readHeader() {
+  constexpr std::string_view terminator = "\r\n\r\n";
+  const std::string_view window = pending().substr(0, maxHeaderBytes);
+  const std::size_t end = window.find(terminator);
+  if (end == std::string_view::npos && window.size() < maxHeaderBytes)
+    return false;
+
+  lost = true;
+  if (end == std::string_view::npos) {
+    consumed += window.size();
+    throw FramingError("the message's header does not end in an empty line");
+  }
+  consumed += end + terminator.size();
+  bodyLength = parseLength(window.substr(0, end));
+  lost = false;
+  return true;
+}
+
+std::string encodeFrame(std::string_view body) {
+  std::string frame = "Content-Length: " + std::to_string(body.size()) + "\r\n\r\n";
+  frame.append(body);
+  return frame;
+}
+
+} // namespace scevd

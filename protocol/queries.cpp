@@ -1,0 +1,47 @@
+#include "protocol/queries.h"
+
+#include "protocol/json_fields.h"
+
+namespace scevd {
+namespace {
+
+/// QueryParams with its numbers already in decimal strings.
+struct SpelledParams : QueryParams {};
+
+SCEVD_DEFINE_JSON(SpelledParams, textDocument, function, position, scope, bindings, limits, name,
+                  iteration, budget, target, cpu, operands, kind)
+
+void spellInteger(Json &value) {
+  if (value.is_number_integer())
+    value = value.dump();
+}
+
+} // namespace
+
+void to_json(Json &json, const QueryParams &value) { to_json(json, SpelledParams{value}); }
+
+void from_json(const Json &json, QueryParams &value) {
+  fields::expect(json.is_object(), "an object", json);
+  Json spelled = json;
+  spellInteger(spelled["iteration"]);
+  for (const char *member : {"bindings", "operands"})
+    for (Json &element : spelled[member])
+      spellInteger(element);
+  value = spelled.get<SpelledParams>();
+}
+
+SCEVD_DEFINE_JSON(TextDocumentIdentifier, uri)
+SCEVD_DEFINE_JSON_ENUM(Scope, "function", "file", "program")
+
+SCEVD_DEFINE_JSON(LoopsResult, version, scope, problems, loops)
+SCEVD_DEFINE_JSON(ExitValuesResult, version, scope, problems, exitValues)
+SCEVD_DEFINE_JSON(ExpansionCostResult, version, scope, problems, expansions)
+SCEVD_DEFINE_JSON(InstructionCostResult, version, scope, problems, instructions)
+SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, values)
+
+SCEVD_DEFINE_JSON(WorkerStats, pid, units)
+SCEVD_DEFINE_JSON(Stats, hits, misses, invalidations, units, documents, connections, pid,
+                  uptimeSeconds, socket, workers)
+SCEVD_DEFINE_JSON(ServerInfo, name, version, llvmVersion, build)
+
+} // namespace scevd

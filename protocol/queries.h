@@ -1,0 +1,104 @@
+#pragma once
+
+// The params and results of the scev/* methods.
+
+#include "protocol/answers_json.h"
+
+namespace scevd {
+
+struct TextDocumentIdentifier {
+  std::string uri;
+};
+
+/// How far the analysis may look.
+enum class Scope : std::uint8_t { Function, File, Program };
+
+/// The params of all five queries. Each ignores what does not bear on it.
+struct QueryParams {
+  TextDocumentIdentifier textDocument;
+  std::optional<std::string> function;
+  std::optional<Position> position;
+  Scope scope = Scope::Function;
+  /// On the wire these, `iteration` and `operands` may be JSON integers.
+  Bindings bindings;
+  Limits limits;
+  std::optional<std::string> name;
+  std::optional<std::string> iteration;
+  std::optional<std::uint32_t> budget;
+  std::optional<std::string> target;
+  std::optional<std::string> cpu;
+  std::map<std::uint32_t, std::string> operands;
+  /// The cost kind.
+  std::optional<std::string> kind;
+};
+
+/// What every query's result carries.
+struct QueryResult {
+  /// Absent for a file on disk.
+  std::optional<std::int64_t> version;
+  Scope scope = Scope::Function;
+  std::vector<Problem> problems;
+};
+
+struct LoopsResult : QueryResult {
+  std::vector<Loop> loops;
+};
+
+struct ExitValuesResult : QueryResult {
+  std::vector<ExitValue> exitValues;
+};
+
+struct ExpansionCostResult : QueryResult {
+  std::vector<Expansion> expansions;
+};
+
+struct InstructionCostResult : QueryResult {
+  std::vector<InstructionCost> instructions;
+};
+
+struct ValueResult : QueryResult {
+  std::vector<ValueEvolution> values;
+};
+
+struct WorkerStats {
+  std::int64_t pid = 0;
+  std::uint64_t units = 0;
+};
+
+/// The result of `scev/stats`.
+struct Stats {
+  /// Units found resident, built, and dropped for an edit.
+  std::uint64_t hits = 0;
+  std::uint64_t misses = 0;
+  std::uint64_t invalidations = 0;
+  std::uint64_t units = 0;
+  std::uint64_t documents = 0;
+  std::uint64_t connections = 0;
+  std::int64_t pid = 0;
+  std::uint64_t uptimeSeconds = 0;
+  std::optional<std::string> socket;
+  std::vector<WorkerStats> workers;
+};
+
+/// `serverInfo` in the result of `initialize`.
+struct ServerInfo {
+  std::string name;
+  std::string version;
+  std::string llvmVersion;
+  /// The daemon's buildId() when it started.
+  std::string build;
+};
+
+SCEVD_DECLARE_JSON(TextDocumentIdentifier);
+SCEVD_DECLARE_JSON(Scope);
+SCEVD_DECLARE_JSON(QueryParams);
+SCEVD_DECLARE_JSON(LoopsResult);
+SCEVD_DECLARE_JSON(ExitValuesResult);
+SCEVD_DECLARE_JSON(ExpansionCostResult);
+SCEVD_DECLARE_JSON(InstructionCostResult);
+SCEVD_DECLARE_JSON(ValueResult);
+SCEVD_DECLARE_JSON(WorkerStats);
+SCEVD_DECLARE_JSON(Stats);
+SCEVD_DECLARE_JSON(ServerInfo);
+
+} // namespace scevd

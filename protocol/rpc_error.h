@@ -1,0 +1,27 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace scevd {
+
+/// The error codes of JSON-RPC and of LSP.
+enum class ErrorCode : short {
+  ParseError = -32700,
+  InvalidRequest = -32600,
+  MethodNotFound = -32601,
+  InvalidParams = -32602,
+  InternalError = -32603,
+  ServerNotInitialized = -32002,
+  RequestFailed = -32803,
+};
+
+/// Thrown by a handler, and sent as the request's reply.
+class RpcError : public std::runtime_error {
+public:
+  RpcError(ErrorCode code, const std::string &message) : std::runtime_error(message), code(code) {}
+
+  ErrorCode code;
+};
+
+} // namespace scevd
