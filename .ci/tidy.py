@@ -34,10 +34,10 @@ def output(*command: str | Path) -> str:
 
 
 def recorded_inputs(build: Path) -> dict[Path, tuple[Path, ...]]:
-    """Map each compiled source to the files that the compiler read for it, itself first."""
+    """Map each compiled source to the files that the compiler read for it, itself included."""
     records = output("ninja", "-C", build, "-t", "deps").split("\n\n")
     lists = [[build / line.strip() for line in record.splitlines()[1:]] for record in records]
-    return {files[0]: tuple(files) for files in lists if files}
+    return {path: tuple(files) for files in lists for path in files if path.suffix == ".cpp"}
 
 
 def sources_for(build: Path, files: set[Path]) -> list[Source]:
@@ -47,7 +47,7 @@ def sources_for(build: Path, files: set[Path]) -> list[Source]:
     commands = {Path(entry["file"]): entry["command"] for entry in entries}
     users = {path for path, read in recorded_inputs(build).items() if not files.isdisjoint(read)}
     chosen = {path for path in files if path.suffix == ".cpp"}
-    chosen |= {path for path in users if path in commands and build not in path.parents}
+    chosen |= {path for path in users if path in commands}
     if chosen:
         objects = [f"{path}^" for path in chosen]
         subprocess.run(["ninja", "-C", build, "--quiet", *objects], check=True)

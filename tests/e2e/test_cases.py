@@ -1,0 +1,116 @@
+"""Checks the claims written beside the loops in tests/cases. See docs/development.md."""
+
+import re
+
+import pytest
+
+from tests.support import CASES
+from tests.support.ir import constant, counted
+
+MARK = re.compile(r"(?:;|//)\? (.+)")
+
+
+def codes(entries):
+    return [entry["code"] for entry in entries]
+
+
+def promises_an_end(count):
+    return count["kind"] in ("exact", "bounded") or count["constantMax"] is not None
+
+
+class Claims:
+    """One loop under some bindings. Each `claim_` method is a word of the grammar."""
+
+    def __init__(self, document, unbound, bindings):
+        self.document = document
+        self.unbound = unbound
+        self.params = {"function": unbound["function"], "bindings": bindings, "scope": "file"}
+        (self.loop,) = (it for it in document.loops(**self.params) if it["id"] == unbound["id"])
+        self.count = self.loop["tripCount"]
+
+    def check(self, claim):
+        word, _, argument = (f"exactly {claim}" if claim.isdigit() else claim).partition(" ")
+        getattr(self, f"claim_{word}")(*([argument] if argument else []))
+
+    def claim_exactly(self, trips):
+        assert constant(self.count["exact"]) == int(trips)
+        self.claim_runs(trips)
+
+    def claim_runs(self, trips):
+        for count in (self.count, self.unbound["tripCount"]):
+            assert count["kind"] != "endless"
+            assert constant(count["exact"]) in (None, int(trips))
+            for bound in (constant(count["max"]), count["constantMax"]):
+                assert bound is None or int(bound) >= int(trips)
+
+    def claim_max(self, span):
+        ends = [int(end) for end in span.split("..")]
+        assert self.count["constantMax"] is not None
+        assert ends[0] <= int(self.count["constantMax"]) <= ends[-1]
+
+    def claim_total(self, trips):
+        assert constant(self.loop["total"]["exact"]) == int(trips)
+
+    def claim_exit(self, name_and_value):
+        name, value = name_and_value.split()
+        left = self.document.ask("scev/exitValues", **self.params)["exitValues"]
+        named = [it for it in left if (it["loop"], it["name"]) == (self.loop["id"], name)]
+        assert [constant(it["value"]) for it in named] == [int(value)]
+
+    def claim_reads(self, texts):
+        assert self.count["exact"] is not None
+        accepted = ["".join(text.split()) for text in texts.split(" or ")]
+        assert "".join(self.count["exact"]["text"].split()) in accepted
+
+    def claim_assumes(self, code):
+        assert code in codes(self.count["assumptions"])
+
+    def claim_reason(self, code):
+        assert code in codes(self.count["reasons"])
+
+    def claim_endless(self):
+        assert self.count["kind"] == "endless"
+
+    def claim_hangs(self):
+        assert not promises_an_end(self.count)
+        if promises_an_end(self.unbound["tripCount"]):
+            assert "condition" in codes(self.unbound["tripCount"]["assumptions"])
+
+
+def check_loop(document, line, annotation):
+    starting = [it for it in document.loops(scope="file") if it["range"]["start"]["line"] == line]
+    assert starting, "no loop starts on this line"
+    for part in annotation.split("|"):
+        *settings, claim = part.split(" -> ")
+        bindings = dict(re.findall(r"([^\s,=]+)=([^\s,]+)", "".join(settings)))
+        print("claim:", part.strip())
+        Claims(document, starting[0], bindings).check(claim.strip())
+
+
+def annotated_loops():
+    for path in sorted(filter(lambda path: path.is_file(), CASES.rglob("*"))):
+        for line, text in enumerate(path.read_text().splitlines()):
+            if marked := MARK.search(text):
+                name = f"{path.relative_to(CASES)}:{line + 1}"
+                yield pytest.param(path, line, marked[1], id=name)
+
+
+@pytest.mark.parametrize(("path", "line", "annotation"), list(annotated_loops()))
+def test_case(shared_client, path, line, annotation):
+    check_loop(shared_client.file(path), line, annotation)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        *("%n=7 -> 8", "%n=7 -> runs 6", "%n=7 -> max 5..6", "%n=7 -> total 8"),
+        *("%n=7 -> exit %next 6", "%n=7 -> 7 | hangs", "endless", "reads %n"),
+        *("assumes whole-program", "reason volatile"),
+    ],
+)
+def test_a_false_claim_fails(shared_client, claim):
+    document = shared_client.open(counted("f", "%n", parameters="i32 %n"))
+    line = document.position("loop:")["line"]
+    check_loop(document, line, "%n=7 -> 7")
+    with pytest.raises(AssertionError):
+        check_loop(document, line, claim)
