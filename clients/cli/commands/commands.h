@@ -1,0 +1,22 @@
+#pragma once
+
+#include "clients/cli/options.h"
+
+namespace scevd::cli {
+
+// Queries.
+ExitStatus loops(const Options &options);
+ExitStatus exitValues(const Options &options);
+ExitStatus expansionCost(const Options &options);
+ExitStatus instructionCost(const Options &options);
+ExitStatus value(const Options &options);
+
+// Control of the daemon. `status` and `stop` never start one.
+ExitStatus call(const Options &options);
+ExitStatus status(const Options &options);
+ExitStatus stop(const Options &options);
+
+/// Writes a result to standard output.
+void printJson(const Json &result);
+
+} // namespace scevd::cli

@@ -1,0 +1,91 @@
+#include "clients/cli/commands/input.h"
+
+#include "protocol/uri.h"
+
+#include <nlohmann/json.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace scevd::cli {
+namespace {
+
+/// Whether only this process can read it: a pipe, a device, or one of our own descriptors.
+bool namesStream(const std::string &path) {
+  std::error_code ignored; // The daemon tells why a file cannot be read.
+  return path.starts_with("/dev/fd/") || path.starts_with("/proc/self/") ||
+         std::filesystem::is_fifo(path, ignored);
+}
+
+bool isUtf8(const Json &text) {
+  try {
+    return !text.dump().empty();
+  } catch (const Json::type_error &) {
+    return false;
+  }
+}
+
+} // namespace
+
+Input::Input(const std::string &argument)
+    : isStandardInput(argument == "-" || argument == "/dev/stdin"),
+      isStream(isStandardInput || namesStream(argument)),
+      shownName(isStandardInput ? "<stdin>" : argument) {
+  if (argument.empty())
+    throw std::runtime_error("a file's name is empty");
+  shownUri = isStandardInput ? "untitled:stdin" : pathToUri(argument);
+  if (isStream && !isStandardInput)
+    shownUri.replace(0, std::string_view("file://").size(), "untitled:");
+}
+
+Input::~Input() {
+  if (!temporaryPath.empty())
+    unlink(temporaryPath.c_str());
+}
+
+void Input::open(Connection &daemon) {
+  if (!isStream)
+    return;
+  Json text = read();
+  if (!isUtf8(text)) {
+    keepInTemporaryFile(text.get_ref<const std::string &>());
+    return;
+  }
+  Json params{{"textDocument", {{"uri", shownUri}, {"languageId", "llvm"}, {"version", 1}}}};
+  params["textDocument"]["text"] = std::move(text);
+  daemon.notify("textDocument/didOpen", std::move(params));
+}
+
+std::string Input::requestUri() const {
+  return temporaryPath.empty() ? shownUri : pathToUri(temporaryPath);
+}
+
+std::string Input::withoutInternalName(std::string message) const {
+  const std::string name = uriToPath(requestUri()).value_or(shownUri);
+  if (const std::size_t start = message.find(name); start != std::string::npos)
+    message.replace(start, name.size(), "the file");
+  return message;
+}
+
+std::string Input::read() const {
+  if (isStandardInput)
+    return readAll(STDIN_FILENO, "the file");
+  const Descriptor file(::open(shownName.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the file");
+  return readAll(file.get(), "the file");
+}
+
+void Input::keepInTemporaryFile(std::string_view bytes) {
+  const std::string suffix = bytes.starts_with("BC") ? ".bc" : ".ll";
+  std::string path = std::filesystem::temp_directory_path() / ("scev-XXXXXX" + suffix);
+  const Descriptor file(mkostemps(path.data(), static_cast<int>(suffix.size()), O_CLOEXEC),
+                        "cannot create " + path);
+  temporaryPath = path;
+  while (!bytes.empty()) {
+    const ssize_t size = write(file.get(), bytes.data(), bytes.size());
+    if (size < 0)
+      throwSystemError("cannot write " + path);
+    bytes.remove_prefix(size);
+  }
+}
+
+} // namespace scevd::cli

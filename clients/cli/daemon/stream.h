@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+
+namespace scevd::cli {
+
+class Disconnected : public std::runtime_error {
+public:
+  Disconnected() : std::runtime_error("the daemon closed the connection before it answered") {}
+};
+
+/// How long to wait for the daemon; for ever if absent.
+using Patience = std::optional<std::chrono::seconds>;
+
+/// Bytes to and from a daemon. Both calls throw Disconnected once it has gone.
+class Stream {
+public:
+  virtual ~Stream() = default;
+
+  virtual void send(std::string_view bytes) = 0;
+  /// Waits for at least one byte. The view lasts until the next call.
+  virtual std::string_view receive(Patience patience) = 0;
+};
+
+/// Null if nothing listens on the socket.
+std::unique_ptr<Stream> connectToSocket(const std::filesystem::path &path);
+
+} // namespace scevd::cli

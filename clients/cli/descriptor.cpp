@@ -1,0 +1,35 @@
+#include "clients/cli/descriptor.h"
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+#include <unistd.h>
+
+namespace scevd::cli {
+
+void throwSystemError(const std::string &action) {
+  throw std::system_error(errno, std::generic_category(), action);
+}
+
+std::string readAll(int descriptor, const std::string &name) {
+  std::string bytes;
+  std::array<char, 1 << 16> chunk;
+  while (const ssize_t size = read(descriptor, chunk.data(), chunk.size())) {
+    if (size < 0)
+      throwSystemError("cannot read " + name);
+    bytes.append(chunk.data(), size);
+  }
+  return bytes;
+}
+
+Descriptor::Descriptor(int number, const std::string &action) : number(number) {
+  if (number < 0)
+    throwSystemError(action);
+}
+
+Descriptor::~Descriptor() {
+  if (number >= 0)
+    close(number);
+}
+
+} // namespace scevd::cli

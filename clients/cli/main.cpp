@@ -1,0 +1,14 @@
+#include "clients/cli/options.h"
+
+using namespace scevd::cli;
+
+int main(int count, char **arguments) {
+  std::optional<Options> options;
+  try {
+    options = parseCommandLine(count, arguments);
+    return static_cast<int>(options ? options->command(*options) : ExitStatus::Answered);
+  } catch (const std::exception &error) {
+    Terminal(stderr, options ? options->color : ColorChoice::Auto).error("scev", error.what());
+    return static_cast<int>(ExitStatus::BadInput);
+  }
+}

@@ -1,0 +1,219 @@
+#include "clients/cli/options.h"
+
+#include "clients/cli/commands/commands.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <charconv>
+
+namespace scevd::cli {
+namespace {
+
+/// Takes one value of an option. Throws std::invalid_argument, saying what it expected.
+using Reader = std::function<void(const std::string &)>;
+
+CLI::Option *addOption(CLI::App &command, const std::string &name, const std::string &valueName,
+                       const std::string &help, const Reader &read) {
+  const auto readAll = [name, read](const CLI::results_t &values) {
+    for (const std::string &value : values) {
+      try {
+        read(value);
+      } catch (const std::invalid_argument &expected) {
+        throw CLI::ValidationError(name + " takes " + expected.what() + ", not '" + value + "'");
+      }
+    }
+    return true;
+  };
+  return command.add_option(name, CLI::callback_t(readAll), help)->type_name(valueName);
+}
+
+Reader storeIn(auto &target) {
+  return [&target](const std::string &value) { target = value; };
+}
+
+std::uint32_t wholeNumber(const std::string &text, std::uint32_t least = 0) {
+  std::uint32_t number = 0;
+  const char *end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end || number < least)
+    throw std::invalid_argument("a whole number from " + std::to_string(least) + " to " +
+                                std::to_string(UINT32_MAX));
+  return number;
+}
+
+template <class T>
+T oneOf(const std::string &text, std::initializer_list<std::pair<std::string, T>> choices) {
+  std::string expected;
+  for (const auto &[name, choice] : choices) {
+    if (name == text)
+      return choice;
+    expected += (expected.empty() ? "'" : " or '") + name + "'";
+  }
+  throw std::invalid_argument(expected);
+}
+
+/// Adds an option of the form `KEY=VALUE`, which may be repeated.
+void addPairs(CLI::App &command, const std::string &name, const std::string &form,
+              const std::string &help,
+              const std::function<void(const std::string &, const std::string &)> &read) {
+  addOption(command, name, form, help, [form, read](const std::string &text) {
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || equals == 0 || equals + 1 == text.size())
+      throw std::invalid_argument(form);
+    read(text.substr(0, equals), text.substr(equals + 1));
+  })->take_all();
+}
+
+/// Declares the commands, so that parsing fills in `options`.
+class Grammar {
+public:
+  Grammar(CLI::App &app, Options &options) : app(app), options(options), query(options.query) {}
+
+  void addCommands() {
+    addTripCounts();
+    addExpansionCost();
+    addInstructionCost();
+    addValue();
+    addControl();
+  }
+
+private:
+  enum class Files : std::uint8_t { One, Several };
+
+  void addTripCounts() {
+    addBindings(addQuery("loops", "How many times each loop runs", loops, Files::Several));
+    addBindings(
+        addQuery("exit-values", "What each loop leaves behind", exitValues, Files::Several));
+  }
+
+  void addExpansionCost() {
+    CLI::App &command =
+        addQuery("cost", "Whether LLVM's transforms find an expression cheap enough to compute",
+                 expansionCost, Files::One);
+    addOption(command, "NAME", "", "Only the cost of this value", storeIn(query.name));
+    addOption(command, "--value", "NAME", "The same as NAME", storeIn(query.name))
+        ->excludes("NAME");
+    addOption(command, "--budget", "N", "The most that counts as cheap; LLVM's own unless given",
+              [this](const std::string &text) { query.budget = wholeNumber(text); });
+    addTarget(command);
+  }
+
+  void addInstructionCost() {
+    CLI::App &command = addQuery("instruction-cost", "The target's cost of one instruction",
+                                 instructionCost, Files::One);
+    addOption(command, "NAME", "", "The instruction's result; without it, the one on --line",
+              storeIn(query.name));
+    addPairs(command, "--operand", "INDEX=VALUE", "Replace this operand, counting from 0",
+             [this](const std::string &index, const std::string &value) {
+               query.operands[wholeNumber(index)] = value;
+             });
+    addOption(command, "--kind", "KIND", "Only throughput, latency, code-size or size-latency",
+              storeIn(query.kind));
+    addTarget(command);
+  }
+
+  void addValue() {
+    CLI::App &command =
+        addQuery("value", "How one value changes from trip to trip", value, Files::One);
+    addOption(command, "NAME", "", "The value; without it, the one on --line", storeIn(query.name));
+    addOption(command, "--at", "ITERATION", "Also give its value on this trip, counting from 0",
+              storeIn(query.iteration));
+    addBindings(command);
+  }
+
+  void addControl() {
+    CLI::App &command = addCommand("call", "Send any request, and print its result as JSON", call);
+    addOption(command, "METHOD", "", "Such as scev/stats", storeIn(options.method))->required();
+    addOption(command, "JSON", "", "Its params", storeIn(options.params));
+    addCommand("status", "Show the daemon and its caches", status);
+    addCommand("stop", "Stop the daemon", stop);
+  }
+
+  CLI::App &addCommand(const std::string &name, const std::string &help, Command run) {
+    CLI::App &command = *app.add_subcommand(name, help);
+    command.callback([this, run] { options.command = run; });
+    command.add_flag("--json", options.json, "Print the result as JSON")->group("Output");
+    addOption(command, "--color", "WHEN", "auto, always or never", [this](const std::string &text) {
+      options.color = oneOf<ColorChoice>(text, {{"auto", ColorChoice::Auto},
+                                                {"always", ColorChoice::Always},
+                                                {"never", ColorChoice::Never}});
+    })->group("Output");
+    return command;
+  }
+
+  CLI::App &addQuery(const std::string &name, const std::string &help, Command run, Files files) {
+    CLI::App &command = addCommand(name, help, run);
+    command.add_flag("-v,--verbose", options.verbose, "Show every detail")->group("Output");
+    CLI::Option *file =
+        addOption(command, "FILE", "", "A .ll or .bc file, or - for standard input",
+                  [this](const std::string &path) { options.files.push_back(path); });
+    file->required();
+    if (files == Files::Several)
+      file->expected(1, -1)->allow_extra_args();
+    addSelection(command);
+    return command;
+  }
+
+  void addSelection(CLI::App &command) {
+    addOption(command, "--function", "NAME", "Only this function, by its IR or demangled name",
+              storeIn(query.function));
+    addOption(command, "--line", "N", "Only the innermost loop that holds this line",
+              [this](const std::string &text) {
+                query.position = Position{.line = wholeNumber(text, 1) - 1};
+              });
+    addOption(command, "--scope", "SCOPE", "How far to look: function, or file (the default)",
+              [this](const std::string &text) {
+                query.scope =
+                    oneOf<Scope>(text, {{"function", Scope::Function}, {"file", Scope::File}});
+              });
+    addPairs(command, "--limit", "NAME=N", "Set a ScalarEvolution limit, by its name in LLVM",
+             [this](const std::string &name, const std::string &limit) {
+               query.limits[name] = wholeNumber(limit);
+             });
+  }
+
+  void addBindings(CLI::App &command) {
+    addPairs(command, "--set", "NAME=VALUE", "Evaluate formulas and conditions with this value",
+             [this](const std::string &name, const std::string &value) {
+               query.bindings[name] = value;
+             });
+  }
+
+  void addTarget(CLI::App &command) {
+    addOption(command, "--target", "TRIPLE", "In place of the module's", storeIn(query.target));
+    addOption(command, "--cpu", "CPU", "In place of the function's", storeIn(query.cpu));
+  }
+
+  CLI::App &app;
+  Options &options;
+  QueryParams &query;
+};
+
+} // namespace
+
+std::optional<Options> parseCommandLine(int count, const char *const *arguments) {
+  CLI::App app("Tells how many times each loop runs.", "scev");
+  app.set_version_flag("--version", "scev " SCEV_VERSION " (LLVM " SCEV_LLVM_VERSION ")");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  Options options;
+  Grammar grammar(app, options);
+  grammar.addCommands();
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success &answered) {
+    app.exit(answered);
+    return std::nullopt;
+  } catch (const CLI::ParseError &error) {
+    const auto chosen = app.get_subcommands();
+    const std::string command = chosen.empty() ? "" : chosen.front()->get_name() + " ";
+    throw std::runtime_error(error.what() + ("\nSee 'scev " + command + "--help'."));
+  }
+  if (options.command == nullptr)
+    throw std::runtime_error("a command is required, as in 'scev loops FILE'\nSee 'scev --help'.");
+  return options;
+}
+
+} // namespace scevd::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "clients/cli/terminal/terminal.h"
+#include "protocol/queries.h"
+
+namespace scevd::cli {
+
+enum class ExitStatus : std::uint8_t { Answered = 0, BadInput = 2 };
+
+struct Options;
+using Command = ExitStatus (*)(const Options &options);
+
+/// What the user typed.
+struct Options {
+  Command command = nullptr;
+  std::vector<std::string> files;
+  /// The same for every file, but for `textDocument`.
+  QueryParams query{.scope = Scope::File};
+  /// For `scev call`.
+  std::string method;
+  std::optional<std::string> params;
+
+  bool json = false;
+  bool verbose = false;
+  ColorChoice color = ColorChoice::Auto;
+};
+
+/// Gives nothing once it has answered `--help` or `--version`. Throws on bad usage.
+std::optional<Options> parseCommandLine(int count, const char *const *arguments);
+
+} // namespace scevd::cli

@@ -1,0 +1,79 @@
+#include "clients/cli/reports/phrases.h"
+
+#include "clients/cli/terminal/text.h"
+#include "protocol/text/labels.h"
+
+namespace scevd::cli {
+
+std::string place(const Report &report, const std::optional<Range> &range) {
+  return range ? report.file + ":" + std::to_string(range->start.line + 1) : report.file;
+}
+
+std::string loopName(const Loop &loop) { return loop.llvm ? loop.llvm->header : "cycle"; }
+
+std::string describeLoop(const Report &report, const std::string &id) {
+  const auto found = report.loops.find(id);
+  if (found == report.loops.end())
+    return "loop " + id;
+  const Loop &loop = found->second;
+  return loop.displayName + ", loop " + loopName(loop) + " at " + place(report, loop.range) + ", " +
+         countLabel(loop.tripCount);
+}
+
+std::string brief(const Assumption &assumption) {
+  return assumption.condition ? "if " + *assumption.condition : "assumes: " + assumption.text;
+}
+
+void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,
+                     const Report &report) {
+  for (const Assumption &assumption : assumptions) {
+    const bool explain = report.verbose && assumption.condition;
+    notes.push_back({brief(assumption) + (explain ? ": " + assumption.text : ""), Style::Caution});
+  }
+}
+
+void noteReasons(Notes &notes, const std::vector<Reason> &reasons) {
+  for (const Reason &reason : reasons)
+    notes.push_back({reason.text});
+}
+
+void noteSourceNames(Notes &notes, const std::optional<Formula> &formula) {
+  if (!formula)
+    return;
+  std::vector<std::string> names;
+  for (const Variable &variable : formula->variables)
+    if (variable.sourceName && *variable.sourceName != variable.name.substr(1))
+      names.push_back(variable.name + " is " + *variable.sourceName);
+  if (!names.empty())
+    notes.push_back({"in the source, " + join(names, ", "), Style::Faint});
+}
+
+void noteTruncation(Notes &notes, bool truncated) {
+  if (truncated)
+    notes.push_back({"truncated: an expression is too large to print whole", Style::Caution});
+}
+
+void setSideBySide(Row &row, Notes &notes, Cell ours, Cell llvm) {
+  constexpr std::size_t widestOurs = 28;
+  constexpr std::size_t widestLlvm = 44;
+  const bool fits = displayWidth(ours.text) <= widestOurs && displayWidth(llvm.text) <= widestLlvm;
+  row.push_back(std::move(ours));
+  if (fits)
+    row.push_back(std::move(llvm));
+  else
+    notes.push_back({"LLVM: " + llvm.text, llvm.style});
+}
+
+std::string describeTarget(const std::string &target, const std::string &cpu) {
+  return (target.empty() ? "no particular target" : target) + (cpu.empty() ? "" : ", CPU " + cpu);
+}
+
+void printProblem(const Problem &problem, const std::string &file, const Terminal &terminal) {
+  std::string where = place({.file = file}, problem.range);
+  if (problem.range)
+    where += ":" + std::to_string(problem.range->start.character + 1);
+  const std::string function = problem.function ? "in function '" + *problem.function + "': " : "";
+  terminal.error(where, function + problem.text);
+}
+
+} // namespace scevd::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+// What several tables say in the same words.
+
+#include "clients/cli/reports/reports.h"
+
+namespace scevd::cli {
+
+/// Lines under an answer.
+using Notes = std::vector<Cell>;
+
+/// `file:line`, or the file alone where there are no lines.
+std::string place(const Report &report, const std::optional<Range> &range);
+
+/// The header's name, such as `%loop`.
+std::string loopName(const Loop &loop);
+/// `sum, loop %loop at sum.ll:8, × 100`.
+std::string describeLoop(const Report &report, const std::string &id);
+
+/// The assumption in as few words as it has: its condition, or else its sentence.
+std::string brief(const Assumption &assumption);
+void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,
+                     const Report &report);
+void noteReasons(Notes &notes, const std::vector<Reason> &reasons);
+/// `%0 is n in the source`, for the names in `formula` that debug info spells otherwise.
+void noteSourceNames(Notes &notes, const std::optional<Formula> &formula);
+void noteTruncation(Notes &notes, bool truncated);
+
+/// Ends `row` with our answer, and with LLVM's beside it. If either is long, LLVM's becomes the
+/// last note.
+void setSideBySide(Row &row, Notes &notes, Cell ours, Cell llvm);
+
+std::string describeTarget(const std::string &target, const std::string &cpu);
+
+} // namespace scevd::cli

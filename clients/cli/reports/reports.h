@@ -1,0 +1,30 @@
+#pragma once
+
+// Answers as tables for people.
+
+#include "clients/cli/terminal/table.h"
+#include "protocol/queries.h"
+
+namespace scevd::cli {
+
+/// What a table needs to know besides the answers, which are all about one file.
+struct Report {
+  std::string file;
+  bool verbose = false;
+  /// The trip that a value was asked at.
+  std::optional<std::string> iteration;
+  /// By id, for answers that refer to loops.
+  std::map<std::string, Loop> loops;
+};
+
+Table loopTable(const std::vector<Loop> &loops, const Report &report);
+Table exitValueTable(const std::vector<ExitValue> &values, const Report &report);
+Table expansionTable(const std::vector<Expansion> &expansions, const Report &report);
+Table instructionTable(const std::vector<InstructionCost> &instructions, const Report &report);
+Table valueTable(const std::vector<ValueEvolution> &values, const Report &report);
+Table statusTable(const ServerInfo &server, const Stats &stats);
+
+/// Writes `file:line:column: error: text`.
+void printProblem(const Problem &problem, const std::string &file, const Terminal &terminal);
+
+} // namespace scevd::cli

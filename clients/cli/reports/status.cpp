@@ -1,0 +1,38 @@
+#include "clients/cli/reports/reports.h"
+#include "clients/cli/terminal/text.h"
+
+namespace scevd::cli {
+namespace {
+
+std::string duration(std::uint64_t seconds) {
+  const std::uint64_t minutes = seconds / 60;
+  if (minutes == 0)
+    return std::to_string(seconds) + " s";
+  const std::string hours = minutes < 60 ? "" : std::to_string(minutes / 60) + " h ";
+  return hours + std::to_string(minutes % 60) + " min";
+}
+
+} // namespace
+
+Table statusTable(const ServerInfo &server, const Stats &stats) {
+  Table table;
+  const auto addFact = [&](const std::string &name, const std::string &fact) {
+    table.add({{"  " + name, Style::Faint}, {fact}});
+  };
+  table.add({{server.name + " " + server.version + " (LLVM " + server.llvmVersion + ")",
+              Style::Heading}});
+  addFact("process", std::to_string(stats.pid) + ", up " + duration(stats.uptimeSeconds));
+  addFact("socket", stats.socket.value_or("none"));
+  addFact("connections", std::to_string(stats.connections));
+  addFact("documents", std::to_string(stats.documents));
+  addFact("units", std::to_string(stats.units) + " resident");
+  addFact("hits", std::to_string(stats.hits));
+  addFact("misses", std::to_string(stats.misses));
+  addFact("invalidations", std::to_string(stats.invalidations));
+  for (const WorkerStats &worker : stats.workers)
+    addFact("worker",
+            "process " + std::to_string(worker.pid) + ", " + counted(worker.units, "unit"));
+  return table;
+}
+
+} // namespace scevd::cli
