@@ -1,0 +1,77 @@
+#include "analysis/formula/tidy.h"
+
+#include "analysis/formula/operations.h"
+
+namespace scevd {
+namespace {
+
+/// The length to minimise. A zero beside a `max` reads more easily than any other number.
+unsigned readingCost(const Expr &value) {
+  unsigned cost = 4 * value.size();
+  (void)value.any([&](const Atom &atom) {
+    cost -= atom.op == Op::Max && atom.args.back().is(0) ? 1 : 0;
+    return false;
+  });
+  return cost;
+}
+
+void addFormsOfExtremum(const Term &term, const Expr &rest, std::vector<Expr> &forms) {
+  const Atom &atom = *term.atom;
+  const Op flipped = atom.op == Op::Min ? Op::Max : Op::Min;
+  std::vector<Expr> pushed;
+  for (const Expr &arg : atom.args)
+    pushed.push_back(arg * term.factor + rest);
+  forms.push_back(apply(term.factor > 0 ? atom.op : flipped, pushed));
+}
+
+void addFormsOfDivision(const Term &term, const Expr &rest, std::vector<Expr> &forms) {
+  const Atom &atom = *term.atom;
+  const Expr &divisor = atom.args[1];
+  const Expr dividend = atom.op == Op::Ceil ? atom.args[0] + divisor - 1 : atom.args[0];
+  for (const std::int64_t moved : {0, 1, -1}) {
+    const Expr inside = dividend + divisor * moved;
+    const Expr outside = rest - term.factor * moved;
+    forms.push_back(floorOf(inside, divisor) * term.factor + outside);
+    forms.push_back(ceilOf(inside - divisor + 1, divisor) * term.factor + outside);
+  }
+  if (term.factor == 1 && rest.isConstant())
+    forms.push_back(apply(atom.op, {atom.args[0] + rest * divisor, divisor}));
+}
+
+Expr tidyTop(const Expr &value) {
+  std::vector<Expr> forms;
+  for (const Term &term : value.terms()) {
+    const Expr rest = value - Expr(term.atom) * term.factor;
+    if (term.atom->op == Op::Min || term.atom->op == Op::Max)
+      addFormsOfExtremum(term, rest, forms);
+    else if (term.atom->op == Op::Floor || term.atom->op == Op::Ceil)
+      addFormsOfDivision(term, rest, forms);
+  }
+  Expr best = value;
+  for (const Expr &form : forms) {
+    // Pushing a sum into a max can open further shortenings inside it.
+    const Atom *atom = form.soleAtom();
+    const bool pushed = atom != nullptr && (atom->op == Op::Min || atom->op == Op::Max) &&
+                        value.soleAtom() == nullptr && value.terms().size() == 1;
+    const Expr candidate = pushed ? tidy(form) : form;
+    if (readingCost(candidate) < readingCost(best))
+      best = candidate;
+  }
+  return best == value ? value : tidyTop(best);
+}
+
+} // namespace
+
+Expr tidy(const Expr &value) {
+  constexpr unsigned largest = 80;
+  if (value.size() > largest)
+    return value;
+  return tidyTop(value.mapAtoms([](const AtomPtr &atom) {
+    std::vector<Expr> args;
+    for (const Expr &arg : atom->args)
+      args.push_back(tidy(arg));
+    return args.empty() ? Expr(atom) : apply(atom->op, std::move(args));
+  }));
+}
+
+} // namespace scevd

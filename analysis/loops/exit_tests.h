@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/loops/conditions.h"
+
+namespace llvm {
+class Loop;
+} // namespace llvm
+
+namespace scevd {
+
+/// One way out of a loop. `a && b` makes two.
+struct ExitTest {
+  llvm::BasicBlock *block;
+  /// What must hold for the loop to go on; nothing for a branch that is no comparison.
+  std::optional<Comparison> stay;
+  /// Whether every trip that goes round has passed it.
+  bool everyTrip;
+  /// Whether it is the only test in its block's branch.
+  bool wholeBranch;
+
+  /// The instruction to point at.
+  [[nodiscard]] const llvm::Value &place() const;
+};
+
+/// The loop's exits, those of every trip first and in the order that they run. A call that
+/// unwinds out of the loop is a call that does not return, and no exit.
+std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const llvm::DominatorTree &tree);
+
+/// A call in the loop that may exit, throw or jump out.
+const llvm::Instruction *callThatMayNotReturn(const llvm::Loop &loop);
+
+} // namespace scevd

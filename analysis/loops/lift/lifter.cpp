@@ -1,0 +1,176 @@
+#include "analysis/loops/lift/lifter.h"
+
+#include "analysis/formula/text.h"
+#include "analysis/model/answer.h"
+
+#include <llvm/Analysis/ConstantFolding.h>
+
+namespace scevd {
+namespace {
+
+/// A larger expression is not read by anyone; the value keeps its own name instead.
+constexpr unsigned largestExpansion = 40;
+constexpr unsigned deepestExpansion = 400;
+/// No loop over integers of up to `widestType` bits outlasts this many bits of trips, short of
+/// repeating itself.
+constexpr unsigned tripBits = 520;
+constexpr unsigned widestType = 512;
+
+} // namespace
+
+Lifter::Lifter(WorkingCopy &copy, const Vocabulary &words, const BoundValues &bindings,
+               const llvm::Loop *loop)
+    : copy_(copy), words_(words), bindings_(bindings), loop_(loop) {
+  addSymbol(Role::Trip, nullptr, Sign::Unsigned, {"trip", 64, false},
+            rangeOfType(tripBits, Sign::Unsigned));
+  if (loop != nullptr)
+    for (const Comparison &guard : guardsOf(*loop->getHeader(), copy.analyses().dominators))
+      assume(guard, facts_);
+}
+
+bool Lifter::canLift(const llvm::Value &value) const {
+  return value.getType()->isIntOrPtrTy() && bitsOf(value) <= widestType;
+}
+
+unsigned Lifter::bitsOf(const llvm::Value &value) const {
+  return copy_.analyses().evolution.getTypeSizeInBits(value.getType());
+}
+
+bool Lifter::isInLoop(const llvm::Value &value) const {
+  const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+  return instruction != nullptr && loop_ != nullptr && loop_->contains(instruction);
+}
+
+const Meaning &Lifter::meaningOf(const Atom &symbol) const { return meanings_[symbol.symbol->id]; }
+
+bool Lifter::mentions(const Expr &value, Role role) const {
+  return value.any([&](const Atom &atom) { return atom.symbol && meaningOf(atom).role == role; });
+}
+
+bool Lifter::isFixed(const Expr &value) const {
+  return !value.any(
+      [&](const Atom &atom) { return atom.symbol && meaningOf(atom).role != Role::Entry; });
+}
+
+Expr Lifter::lift(llvm::Value &value, Sign sign, Premises &premises) {
+  if (const auto *constant = llvm::dyn_cast<llvm::ConstantInt>(&value))
+    return toInt(constant->getValue(), sign);
+  if (llvm::isa<llvm::ConstantPointerNull>(value))
+    return 0;
+  auto known = lifted_.find({&value, sign});
+  if (known == lifted_.end()) {
+    Derived derived = derive(value, sign);
+    if (const llvm::LoadInst *load = copy_.memory().restsOnTypes.lookup(&value))
+      derived.premises.add({Premise::Kind::StrictAliasing, load});
+    known = lifted_.insert_or_assign({&value, sign}, std::move(derived)).first;
+  }
+  premises.add(known->second.premises);
+  return known->second.value;
+}
+
+Derived Lifter::derive(llvm::Value &value, Sign sign) {
+  const unsigned bits = bitsOf(value);
+  const bool inLoop = isInLoop(value);
+  if (inLoop && llvm::isa<llvm::PHINode>(value) &&
+      llvm::cast<llvm::PHINode>(value).getParent() == loop_->getHeader())
+    return {addSymbol(Role::State, &value, sign, {}, rangeOfType(bits, sign))};
+
+  const std::vector<Name> names = inLoop ? std::vector<Name>() : words_.namesOnEntry(value, loop_);
+  if (const std::optional<Expr> bound = boundValue(value, names))
+    return {facts_.wrapped(*bound, bits, sign)};
+
+  Premises premises;
+  std::optional<Expr> expansion;
+  if (inProgress_.size() >= deepestExpansion) {
+    cut_.insert(&value);
+  } else if (!opaque_.contains(&value) && inProgress_.insert(&value).second) {
+    expansion = expand(*this, value, sign, premises);
+    if (!expansion)
+      expansion = foldedValue(value, sign, premises);
+    inProgress_.erase(&value);
+  }
+  const bool tooLarge = expansion && expansion->size() > largestExpansion;
+  const auto *user = llvm::dyn_cast<llvm::User>(&value);
+  if (tooLarge ||
+      (user != nullptr && llvm::any_of(user->operand_values(), [&](const auto *operand) {
+         return cut_.contains(operand);
+       })))
+    cut_.insert(&value);
+  if (expansion && !tooLarge && (names.empty() || isShowable(*expansion)))
+    return {*expansion, premises};
+  return {opaque(value, sign, names)};
+}
+
+std::optional<Expr> Lifter::boundValue(const llvm::Value &value,
+                                       const std::vector<Name> &names) const {
+  for (const Name &name : names) {
+    auto bound = bindings_.find(name.text);
+    if (bound == bindings_.end() && name.text.starts_with('%'))
+      bound = bindings_.find(name.text.substr(1));
+    if (bound == bindings_.end())
+      continue;
+    const Interval range = rangeOfType(bitsOf(value), name.sign);
+    if (!range.contains(bound->second))
+      throw BadQuestion(name.text + " cannot be " + decimal(bound->second) + ": its type holds " +
+                        decimal(range.lo) + " to " + decimal(range.hi));
+    return bound->second;
+  }
+  return std::nullopt;
+}
+
+/// Bindings reach through what is not arithmetic too: `xor`, a comparison, an earlier loop.
+std::optional<Expr> Lifter::foldedValue(llvm::Value &value, Sign sign, Premises &premises) {
+  auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+  if (instruction == nullptr || bindings_.empty() || instruction->mayReadOrWriteMemory())
+    return std::nullopt;
+  if (llvm::isa<llvm::PHINode>(instruction)) {
+    const llvm::SCEV *after = copy_.analyses().evolution.getSCEVAtScope(&value, loop_);
+    const std::optional<Expr> lifted =
+        isInLoop(value) ? std::nullopt : lift(*after, sign, premises);
+    return lifted && lifted->isConstant() ? lifted : std::nullopt;
+  }
+  llvm::SmallVector<llvm::Constant *> operands;
+  for (llvm::Value *operand : instruction->operand_values()) {
+    auto *constant = llvm::dyn_cast<llvm::Constant>(operand);
+    if (constant == nullptr && operand->getType()->isIntegerTy() && canLift(*operand))
+      if (const Expr lifted = lift(*operand, Sign::Signed, premises); lifted.isConstant())
+        constant =
+            llvm::ConstantInt::get(operand->getType(), toBits(lifted.offset(), bitsOf(*operand)));
+    if (constant == nullptr)
+      return std::nullopt;
+    operands.push_back(constant);
+  }
+  const auto *folded = llvm::dyn_cast_or_null<llvm::ConstantInt>(
+      llvm::ConstantFoldInstOperands(instruction, operands, instruction->getDataLayout()));
+  return folded != nullptr ? std::optional<Expr>(toInt(folded->getValue(), sign)) : std::nullopt;
+}
+
+Expr Lifter::opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names) {
+  const unsigned bits = bitsOf(value);
+  const auto [entry, isNew] = opaque_.try_emplace(&value, meanings_.size());
+  if (isNew) {
+    const Name name = names.empty() ? Name{.sign = sign} : names.front();
+    addSymbol(isInLoop(value) ? Role::Varying : Role::Entry, &value, name.sign,
+              {name.text, bits, name.sign == Sign::Signed, name.range},
+              knownRange(value, name.sign));
+  }
+  const Meaning &meaning = meanings_[entry->second];
+  return meaning.sign == sign ? meaning.symbol : facts_.wrapped(meaning.symbol, bits, sign);
+}
+
+Interval Lifter::knownRange(llvm::Value &value, Sign sign) const {
+  llvm::ScalarEvolution &evolution = copy_.analyses().evolution;
+  const llvm::SCEV *expression = evolution.getSCEV(&value);
+  return toInterval(sign == Sign::Signed ? evolution.getSignedRange(expression)
+                                         : evolution.getUnsignedRange(expression),
+                    sign);
+}
+
+Expr Lifter::addSymbol(Role role, llvm::Value *value, Sign sign, Variable variable,
+                       Interval range) {
+  const auto id = static_cast<unsigned>(meanings_.size());
+  meanings_.push_back({role, value, sign, Expr(Symbol{id, std::move(variable), std::move(range)})});
+  return meanings_.back().symbol;
+}
+
+} // namespace scevd

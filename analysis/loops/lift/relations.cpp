@@ -1,0 +1,80 @@
+// Comparisons, lifted.
+
+#include "analysis/loops/lift/lifter.h"
+
+namespace scevd {
+
+std::optional<bool> Relation::decidedBy(const Facts &facts) const {
+  if (kind == Kind::NonNegative) {
+    if (facts.proves(difference))
+      return true;
+    return facts.refutes(difference) ? std::optional(false) : std::nullopt;
+  }
+  if (facts.provesNonZero(difference))
+    return kind == Kind::NonZero;
+  if (facts.proves(difference) && facts.proves(-difference))
+    return kind == Kind::Zero;
+  return std::nullopt;
+}
+
+void Relation::addTo(Facts &facts) const {
+  if (kind == Kind::NonZero) {
+    facts.addNonZero(difference);
+    return;
+  }
+  facts.add(difference);
+  if (kind == Kind::Zero)
+    facts.add(-difference);
+}
+
+Relation Lifter::lift(const Comparison &comparison, Sign sign, Premises &premises) {
+  using llvm::ICmpInst;
+  const Expr left = lift(*comparison.left, sign, premises);
+  const Expr right = lift(*comparison.right, sign, premises);
+  if (const llvm::LoadInst *load = copy_.memory().restsOnTypes.lookup(comparison.condition))
+    premises.add({Premise::Kind::StrictAliasing, load});
+  const ICmpInst::Predicate predicate = comparison.predicate;
+  if (ICmpInst::isEquality(predicate))
+    return {predicate == ICmpInst::ICMP_EQ ? Relation::Kind::Zero : Relation::Kind::NonZero,
+            left - right};
+  const bool below = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
+  const std::int64_t gap = ICmpInst::isStrictPredicate(predicate) ? 1 : 0;
+  return {Relation::Kind::NonNegative, (below ? right - left : left - right) - gap};
+}
+
+Relation Lifter::lift(const Comparison &comparison, Premises &premises) {
+  if (!llvm::ICmpInst::isEquality(comparison.predicate)) {
+    const bool isSigned = llvm::ICmpInst::isSigned(comparison.predicate);
+    return lift(comparison, isSigned ? Sign::Signed : Sign::Unsigned, premises);
+  }
+  // Equality does not depend on the sign, so take the reading with fewer wraps.
+  Premises ifUnsigned;
+  Relation relation = lift(comparison, Sign::Unsigned, ifUnsigned);
+  if (relation.difference.mentions(Op::Mod) && !comparison.left->getType()->isPointerTy()) {
+    Premises ifSigned;
+    Relation other = lift(comparison, Sign::Signed, ifSigned);
+    if (other.difference.size() < relation.difference.size()) {
+      premises.add(ifSigned);
+      return other;
+    }
+  }
+  premises.add(ifUnsigned);
+  return relation;
+}
+
+// A branch on an overflowed value is undefined, so the premises of a guard that was passed hold.
+void Lifter::assume(const Comparison &comparison, Facts &facts) {
+  if (!canLift(*comparison.left))
+    return;
+  Premises premises;
+  if (!llvm::ICmpInst::isEquality(comparison.predicate)) {
+    lift(comparison, premises).addTo(facts);
+  } else {
+    lift(comparison, Sign::Unsigned, premises).addTo(facts);
+    if (!comparison.left->getType()->isPointerTy())
+      lift(comparison, Sign::Signed, premises).addTo(facts);
+  }
+  facts = premises.assumedIn(std::move(facts));
+}
+
+} // namespace scevd

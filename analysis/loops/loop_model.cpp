@@ -1,0 +1,180 @@
+#include "analysis/loops/loop_model.h"
+
+#include "analysis/formula/polynomial.h"
+#include "analysis/loops/count.h"
+
+namespace scevd {
+namespace {
+
+/// The first phi that the expression depends on, or else `fallback`.
+const llvm::Value &counterIn(const Expr &value, const Lifter &lifter, const llvm::Value &fallback) {
+  const llvm::Value *counter = &fallback;
+  (void)value.any([&](const Atom &atom) {
+    const bool isState = atom.symbol && lifter.meaningOf(atom).role == Role::State;
+    if (isState)
+      counter = lifter.meaningOf(atom).value;
+    return isState;
+  });
+  return *counter;
+}
+
+/// Whether a count multiplies by a modular inverse. It is true, but tells a reader nothing.
+bool hasMagicFactor(const Expr &count) {
+  constexpr std::int64_t largestPlain = 64;
+  return count.any([](const Atom &atom) {
+    return atom.op == Op::Mod && llvm::any_of(atom.args[0].terms(), [](const Term &term) {
+             return abs(term.factor) > largestPlain;
+           });
+  });
+}
+
+} // namespace
+
+const Limit *Exit::find(Limit::Kind kind) const {
+  const auto found = std::ranges::find(limits, kind, &Limit::kind);
+  return found == limits.end() ? nullptr : &*found;
+}
+
+LoopModel::LoopModel(FunctionModel &function, const llvm::Loop &loop)
+    : function_(function), loop_(loop),
+      lifter_(function.copy, function.words, function.bindings, &loop), recurrences_(lifter_, loop),
+      call_(scevd::callThatMayNotReturn(loop)) {
+  const std::vector<ExitTest> tests = exitTestsOf(loop, function.copy.analyses().dominators);
+  for (const ExitTest &test : tests)
+    exits_.push_back({test, limitsOf(test, tests.size() == 1 && call_ == nullptr)});
+  learnOfOuterCounters();
+}
+
+std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Comparison &stay,
+                                             bool onlyWayOut) {
+  Premises premises;
+  const Relation relation = lifter_.lift(stay, premises);
+  std::optional<Derived> closed = recurrences_.closedForm({relation.difference, premises});
+  learnOfOuterCounters();
+  if (closed)
+    closed->value = facts().simplify(closed->value);
+  const TestFacts given{
+      loop_,     test,     lifter_, recurrences_,
+      relation,  premises, closed,  counterIn(relation.difference, lifter_, test.place()),
+      onlyWayOut};
+  for (const auto rule : {limitByFixedOutcome, limitByLinearApproach, limitByLinearHit})
+    if (std::optional<Limit> limit = rule(given))
+      return limit;
+  return std::nullopt;
+}
+
+std::vector<Limit> LoopModel::limitsOf(const ExitTest &test, bool onlyWayOut) {
+  std::optional<Limit> ours;
+  if (test.stay && lifter_.canLift(*test.stay->left))
+    ours = limitByRules(test, *test.stay, onlyWayOut);
+  if (ours && ours->kind == Limit::Kind::Never)
+    return {*ours};
+  if (!test.everyTrip)
+    return {};
+  if (!ours)
+    return limitsByScalarEvolution(loop_, test, lifter_);
+
+  const Settled settled = settle(ours->premises, *this, ours->passes);
+  const bool conditional = settled.premises.hasCondition() ||
+                           (settled.broken && settled.broken->kind == Premise::Kind::Condition);
+  const bool restsOnFlags = llvm::any_of(ours->premises, [&](const Premise &premise) {
+    return premise.kind != Premise::Kind::Condition && premise.holds &&
+           premise.holds->mentions(lifter_.trip());
+  });
+  std::vector<Limit> limits{*ours};
+  // Where a flag forbids the wrap, ScalarEvolution takes the condition for granted.
+  if (!conditional || restsOnFlags)
+    return limits;
+  for (Limit &limit : limitsByScalarEvolution(loop_, test, lifter_)) {
+    if (limit.kind == Limit::Kind::Exactly && !hasMagicFactor(limit.passes))
+      return {limit};
+    if (limit.kind != Limit::Kind::Exactly)
+      limits.push_back(limit);
+  }
+  return limits;
+}
+
+std::optional<Derived> LoopModel::onTrip(llvm::Value &value, Sign sign) {
+  std::optional<Derived> closed = recurrences_.closedForm(value, sign);
+  learnOfOuterCounters();
+  return closed;
+}
+
+std::optional<Derived> LoopModel::translate(const Derived &foreign, const Lifter &from) {
+  Derived local;
+  const auto translated = [&](const Expr &value) {
+    return value.replace([&](const Atom &atom) -> std::optional<Expr> {
+      if (!atom.symbol)
+        return std::nullopt;
+      const Meaning &meaning = from.meaningOf(atom);
+      return lifter_.lift(*meaning.value, meaning.sign, local.premises);
+    });
+  };
+  if (!from.isFixed(foreign.value))
+    return std::nullopt;
+  local.value = translated(foreign.value);
+  for (Premise premise : foreign.premises) {
+    if (premise.holds)
+      premise.holds = translated(*premise.holds);
+    local.premises.add(premise);
+  }
+  return local;
+}
+
+void LoopModel::learnOfOuterCounters() {
+  while (symbolsSeen_ < lifter_.meanings().size()) {
+    const Meaning &meaning = lifter_.meanings()[symbolsSeen_++];
+    const auto *phi = llvm::dyn_cast_or_null<llvm::PHINode>(meaning.value);
+    if (meaning.role != Role::Entry || phi == nullptr)
+      continue;
+    const llvm::Loop *outer = function_.copy.analyses().loops.getLoopFor(phi->getParent());
+    if (outer != nullptr && outer->getHeader() == phi->getParent() && outer->contains(&loop_))
+      learnOfOuterCounter(meaning, *outer);
+  }
+}
+
+/// A counter that moves in a straight line lies between its first and its last value. Premises
+/// against undefined behaviour are taken as met, since that would have happened before entry.
+void LoopModel::learnOfOuterCounter(const Meaning &counter, const llvm::Loop &outer) {
+  LoopModel &model = function_.unbound().of(outer);
+  std::optional<Derived> closed = model.onTrip(*counter.value, counter.sign);
+  if (!closed)
+    return;
+  const std::optional<Expr> straight =
+      withoutWraps(closed->value, model.lifter(), *counter.value, closed->premises);
+  const std::optional<Line> line =
+      straight ? asLine(*straight, model.lifter().trip()) : std::nullopt;
+  if (!line)
+    return;
+  const std::optional<Derived> trips = countRuns(model, *loop_.getHeader()).max;
+  const bool bounded = trips && !trips->premises.hasCondition();
+  const Expr lastTrip = bounded ? trips->value - 1 : model.lifter().trip().range().hi;
+  const Settled settled = settle(closed->premises, model, lastTrip);
+  const bool rises = model.facts().proves(line->step);
+  if (settled.premises.hasCondition() || (!rises && !model.facts().proves(-line->step)) ||
+      (settled.broken && settled.broken->kind == Premise::Kind::Condition))
+    return;
+  const Expr direction = rises ? 1 : -1;
+  if (const auto first = translate({line->start}, model.lifter()))
+    lifter_.facts().add((counter.symbol - first->value) * direction);
+  if (const auto last = translate({line->start + line->step * lastTrip}, model.lifter());
+      last && bounded)
+    lifter_.facts().add((last->value - counter.symbol) * direction);
+}
+
+LoopModel &FunctionModel::of(const llvm::Loop &loop) {
+  std::unique_ptr<LoopModel> &model = loops_[&loop];
+  if (!model)
+    model = std::make_unique<LoopModel>(*this, loop);
+  return *model;
+}
+
+FunctionModel &FunctionModel::unbound() {
+  if (bindings.empty())
+    return *this;
+  if (!unbound_)
+    unbound_ = std::make_unique<FunctionModel>(copy, words, BoundValues());
+  return *unbound_;
+}
+
+} // namespace scevd

@@ -1,0 +1,111 @@
+#include "analysis/loops/premise.h"
+
+#include "analysis/formula/text.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace scevd {
+namespace {
+
+using Kind = Premise::Kind;
+
+Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
+  const std::string subject = words.describe(*premise.subject);
+  Assumption assumption{.range = words.rangeOf(*premise.subject)};
+  if (premise.holds && isShowable(*premise.holds) && premise.kind != Kind::InBounds)
+    assumption.condition = inequalityText(*premise.holds);
+  const std::string needs = assumption.condition ? ": " + *assumption.condition + "." : ".";
+  switch (premise.kind) {
+  case Kind::Condition:
+    assumption.code = "condition";
+    assumption.text = assumption.condition && premise.holds
+                          ? "Holds if " + inequalityInWords(*premise.holds) + "; otherwise "
+                          : "Holds unless ";
+    assumption.text += subject + " " + std::string(premise.otherwise) + ".";
+    break;
+  case Kind::NoSignedOverflow:
+  case Kind::NoUnsignedOverflow:
+    assumption.code =
+        premise.kind == Kind::NoSignedOverflow ? "no-signed-overflow" : "no-unsigned-overflow";
+    assumption.text = "Assumes that " + subject + " does not overflow" + needs;
+    break;
+  case Kind::InBounds:
+    assumption.code = "in-bounds";
+    assumption.text = "Assumes that " + subject + " stays within its object.";
+    break;
+  case Kind::StrictAliasing:
+    assumption.code = "strict-aliasing";
+    assumption.text = "Assumes that no store of another type changes " + subject + ".";
+    break;
+  case Kind::CallsReturn:
+    assumption.code = "calls-return";
+    assumption.text = "Assumes that the calls in the loop return, such as " + subject + ".";
+    break;
+  }
+  return assumption;
+}
+
+} // namespace
+
+void Premises::add(Premise premise) {
+  // Past this many, a long chain of operations only repeats that none of them overflows.
+  constexpr std::size_t mostOfAKind = 12;
+  const auto sameKind = [&](const Premise &other) { return other.kind == premise.kind; };
+  const bool enough = premise.kind != Kind::Condition &&
+                      static_cast<std::size_t>(llvm::count_if(list_, sameKind)) >= mostOfAKind;
+  if (!enough && !llvm::is_contained(list_, premise))
+    list_.push_back(std::move(premise));
+}
+
+void Premises::add(const Premises &others) {
+  for (const Premise &premise : others)
+    add(premise);
+}
+
+void Premises::addWithin(const Expr &value, const Interval &range, const Facts &facts,
+                         Premise premise) {
+  for (const Expr &room : {value - range.lo, range.hi - value}) {
+    premise.holds = room;
+    if (!facts.proves(room))
+      add(premise);
+  }
+}
+
+bool Premises::hasCondition() const {
+  return llvm::any_of(list_, [](const Premise &each) { return each.kind == Kind::Condition; });
+}
+
+Facts Premises::assumedIn(Facts facts) const {
+  for (const Premise &premise : list_)
+    if (premise.holds && !premise.holds->isConstant())
+      facts.add(*premise.holds);
+  return facts;
+}
+
+void listAssumptions(const Premises &premises, const Vocabulary &words, std::string_view claim,
+                     std::vector<Assumption> &assumptions) {
+  for (const Premise &premise : premises) {
+    Assumption fresh = toAssumption(premise, words);
+    auto listed = llvm::find_if(assumptions, [&](const Assumption &other) {
+      return other.code == fresh.code &&
+             (fresh.condition ? other.condition == fresh.condition : other.text == fresh.text);
+    });
+    if (listed == assumptions.end())
+      listed = assumptions.insert(listed, std::move(fresh));
+    if (!claim.empty() && !llvm::is_contained(listed->appliesTo, claim))
+      listed->appliesTo.emplace_back(claim);
+  }
+}
+
+Reason explainBroken(const Premise &premise, const Vocabulary &words) {
+  const std::string subject = words.describe(*premise.subject);
+  const std::optional<Range> range = words.rangeOf(*premise.subject);
+  if (premise.kind == Kind::Condition)
+    return {"condition-fails",
+            "With these values, " + subject + " " + std::string(premise.otherwise) + ".", range};
+  const std::string fault = premise.kind == Kind::InBounds ? " leaves its object" : " overflows";
+  return {"overflow", "Before the loop can end, " + subject + fault + ", which is undefined.",
+          range};
+}
+
+} // namespace scevd

@@ -1,0 +1,83 @@
+#include "analysis/unit/aliasing.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace scevd {
+
+Aliasing::Aliasing(llvm::Function &function, Analyses &analyses)
+    : basic_(function.getDataLayout(), function, analyses.library, analyses.assumptions,
+             &analyses.dominators),
+      proved_(analyses.library), promised_(analyses.library) {
+  proved_.addAAResult(basic_);
+  promised_.addAAResult(typeBased_);
+}
+
+bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadInst &load,
+                         bool &usedTypes) {
+  // LLVM counts a volatile read as a write, to keep it in order. It changes no memory.
+  const bool onlyReads = llvm::isa<llvm::LoadInst>(instruction) && !instruction.isAtomic();
+  if (onlyReads || !instruction.mayWriteToMemory())
+    return false;
+  const llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
+  if (!llvm::isModSet(proved_.getModRefInfo(&instruction, location)))
+    return false;
+  // A store through the very same pointer is type punning, which real code does on purpose.
+  const llvm::Value *target = llvm::getLoadStorePointerOperand(&instruction);
+  if ((target != nullptr && proved_.isMustAlias(target, location.Ptr)) ||
+      llvm::isModSet(promised_.getModRefInfo(&instruction, location)))
+    return true;
+  usedTypes = true;
+  return false;
+}
+
+llvm::Value *Aliasing::accessedBy(llvm::Instruction &instruction, const llvm::LoadInst &load) {
+  const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
+  if (address == nullptr || instruction.isVolatile() || instruction.isAtomic() ||
+      llvm::getLoadStoreType(&instruction) != load.getType() ||
+      !proved_.isMustAlias(address, load.getPointerOperand()))
+    return nullptr;
+  auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+  return store != nullptr ? store->getValueOperand() : &instruction;
+}
+
+// Walks every path backwards. All must meet one access before any change; that access then
+// dominates `place`. The address must not be computed on the way, or it could be another trip's.
+llvm::Value *Aliasing::availableBefore(llvm::Instruction &place, const llvm::LoadInst &load,
+                                       bool &usedTypes) {
+  constexpr unsigned mostInstructions = 500;
+  const llvm::Value *base = load.getPointerOperand()->stripInBoundsConstantOffsets();
+  llvm::SmallVector<llvm::BasicBlock::reverse_iterator> pending{
+      std::next(place.getReverseIterator())};
+  llvm::SmallVector<llvm::BasicBlock *> blocks{place.getParent()};
+  llvm::SmallPtrSet<llvm::BasicBlock *, 8> seen;
+  llvm::Instruction *access = nullptr;
+  bool neededTypes = false;
+  unsigned visited = 0;
+  while (!pending.empty()) {
+    llvm::BasicBlock *block = blocks.pop_back_val();
+    auto at = pending.pop_back_val();
+    for (; at != block->rend() && accessedBy(*at, load) == nullptr; ++at)
+      if (++visited > mostInstructions || &*at == base || mayChange(*at, load, neededTypes))
+        return nullptr;
+    if (at != block->rend()) {
+      if (&*at == &place || (access != nullptr && access != &*at))
+        return nullptr;
+      access = &*at;
+      continue;
+    }
+    if (llvm::pred_empty(block))
+      return nullptr;
+    for (llvm::BasicBlock *previous : llvm::predecessors(block)) {
+      if (seen.insert(previous).second) {
+        blocks.push_back(previous);
+        pending.push_back(previous->rbegin());
+      }
+    }
+  }
+  if (access == nullptr)
+    return nullptr;
+  usedTypes = usedTypes || neededTypes;
+  return accessedBy(*access, load);
+}
+
+} // namespace scevd

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/unit/analyses.h"
+
+#include <llvm/Analysis/BasicAliasAnalysis.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+
+namespace llvm {
+class LoadInst;
+} // namespace llvm
+
+namespace scevd {
+
+/// LLVM's alias analyses, telling apart what is proved and what only the types promise.
+class Aliasing {
+public:
+  Aliasing(llvm::Function &function, Analyses &analyses);
+
+  /// Whether the instruction may change what the load reads. Sets `usedTypes` if only strict
+  /// aliasing says that it does not.
+  bool mayChange(const llvm::Instruction &instruction, const llvm::LoadInst &load, bool &usedTypes);
+
+  /// The value read or written, if the instruction is a plain access to just what `load` reads.
+  llvm::Value *accessedBy(llvm::Instruction &instruction, const llvm::LoadInst &load);
+
+  /// The value that `load` would read just before `place`, if an earlier access gives it.
+  llvm::Value *availableBefore(llvm::Instruction &place, const llvm::LoadInst &load,
+                               bool &usedTypes);
+
+private:
+  llvm::BasicAAResult basic_;
+  llvm::TypeBasedAAResult typeBased_{false};
+  llvm::AAResults proved_;
+  llvm::AAResults promised_;
+};
+
+} // namespace scevd

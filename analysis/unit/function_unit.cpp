@@ -1,0 +1,281 @@
+#include "analysis/unit/function_unit.h"
+
+#include "analysis/cost/costs.h"
+#include "analysis/loops/report.h"
+#include "analysis/loops/totals.h"
+#include "analysis/unit/limits.h"
+#include "analysis/unit/notation.h"
+#include "analysis/values/values.h"
+
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Demangle/Demangle.h>
+
+namespace scevd {
+namespace {
+
+Int parseNumber(const std::string &text, const std::string &what) {
+  const std::optional<Int> number = parseDecimal(text);
+  if (!number)
+    throw BadQuestion(what + " must be a whole number in decimal, not '" + text + "'");
+  return *number;
+}
+
+BoundValues parseBindings(const Bindings &bindings) {
+  BoundValues values;
+  for (const auto &[name, text] : bindings)
+    values.emplace(name, parseNumber(text, "the value of " + name));
+  return values;
+}
+
+/// A working copy with its models. ScalarEvolution remembers what it was asked, so each line of
+/// questioning gets its own.
+struct Workbench {
+  Workbench(llvm::Function &function, const Origin &origin, const BoundValues &bindings,
+            const llvm::Value *focus = nullptr)
+      : copy(function, focus), words(origin.vocabularyFor(copy)), model(copy, *words, bindings) {}
+
+  const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
+    return *copy.analyses().loops.getLoopFor(llvm::cast<llvm::BasicBlock>(copy.copyOf(header)));
+  }
+
+  WorkingCopy copy;
+  std::unique_ptr<Vocabulary> words;
+  FunctionModel model;
+};
+
+bool knowsMore(const TripCount &ours, const LlvmCounts &stock,
+               const std::optional<llvm::APInt> &stockMax) {
+  if (ours.kind == CountKind::Endless)
+    return true;
+  if (ours.exact && !stock.backedgeTakenCount)
+    return true;
+  if (!ours.max || !ours.constantMax)
+    return false;
+  const bool stockIsConstant =
+      stock.symbolicMaxBackedgeTakenCount == stock.constantMaxBackedgeTakenCount;
+  if (!stockMax || (stockIsConstant && !ours.max->constant))
+    return true;
+  // A slightly better constant beside the same formula is no news.
+  return ours.max->constant && parseDecimal(*ours.constantMax) <= toInt(*stockMax, Sign::Unsigned);
+}
+
+std::vector<std::string> noWrapFlags(const llvm::SCEV *expression) {
+  std::vector<std::string> flags;
+  if (const auto *recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(expression)) {
+    if (recurrence->hasNoUnsignedWrap())
+      flags.emplace_back("nuw");
+    if (recurrence->hasNoSignedWrap())
+      flags.emplace_back("nsw");
+    if (recurrence->hasNoSelfWrap() && flags.empty())
+      flags.emplace_back("nw");
+  }
+  return flags;
+}
+
+} // namespace
+
+/// What stays between questions, for as long as they come with the same limits.
+struct FunctionUnit::Resident {
+  Resident(FunctionUnit &unit, Limits limits)
+      : limits(std::move(limits)), stock(unit.function_, unit.slots_),
+        sites(unit.origin_.sites(stock.loops())) {}
+
+  Limits limits;
+  StockEvolution stock;
+  std::vector<Site> sites;
+  std::optional<std::vector<Loop>> unboundLoops;
+};
+
+/// Answers one question.
+class FunctionUnit::Session {
+public:
+  Session(FunctionUnit &unit, const Question &question)
+      : unit_(unit), origin_(unit.origin_), stock_(unit.resident_->stock),
+        sites_(unit.resident_->sites), question_(question),
+        bindings_(parseBindings(question.bindings)) {}
+
+  std::vector<Loop> loops() {
+    std::vector<Loop> loops;
+    if (sites_.empty())
+      return loops;
+    Workbench bench(unit_.function_, origin_, bindings_);
+    for (const Site &site : sites_) {
+      Loop &loop = loops.emplace_back(site.loop);
+      loop.function = unit_.name_;
+      loop.displayName = llvm::demangle(unit_.name_);
+      if (site.header != nullptr)
+        count(bench, site, loop);
+    }
+    return loops;
+  }
+
+  std::vector<ExitValue> exitValues() {
+    std::vector<ExitValue> values;
+    if (sites_.empty())
+      return values;
+    Workbench bench(unit_.function_, origin_, bindings_);
+    for (const Site &site : sites_) {
+      if (site.header == nullptr)
+        continue;
+      const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
+      ExitValues leaving(bench.model.of(bench.loopAt(*site.header)));
+      for (const NamedValue &named : origin_.valuesLeaving(written, stock_.loops())) {
+        ExitValue &value = values.emplace_back(ExitValue{.loop = site.loop.id,
+                                                         .name = named.name.text,
+                                                         .range = named.name.range,
+                                                         .usedAfterLoop = named.usedAfterLoop});
+        leaving.describe(*bench.copy.copyOf(*named.value), named.name.sign, value);
+        bool truncated = false;
+        for (const auto &[loop, after] : stock_.expressionsOf(*named.value).afterLoops)
+          if (loop == &written)
+            value.llvm = llvmNotation(after, truncated);
+      }
+    }
+    return values;
+  }
+
+  std::vector<ValueEvolution> values() {
+    std::optional<Int> iteration;
+    if (question_.iteration)
+      iteration = parseNumber(*question_.iteration, "the iteration");
+    if (iteration && *iteration < 0)
+      throw BadQuestion("the iteration cannot be negative");
+    std::vector<ValueEvolution> values;
+    for (const NamedValue &named : origin_.find(question_, stock_.loops()))
+      values.push_back(evolutionOf(named, iteration));
+    return values;
+  }
+
+  std::vector<Expansion> expansions() {
+    if (!question_.name)
+      return expansionCosts(costSubject(), question_, nullptr);
+    std::vector<Expansion> all;
+    for (const NamedValue &named : origin_.find(question_, stock_.loops()))
+      llvm::append_range(all, expansionCosts(costSubject(), question_, named.value));
+    return all;
+  }
+
+  std::vector<InstructionCost> instructions() {
+    std::vector<InstructionCost> costs;
+    for (const NamedValue &named : origin_.find(question_, stock_.loops())) {
+      if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(named.value))
+        costs.push_back(instructionCost(costSubject(), question_, *instruction));
+      else if (question_.name)
+        throw BadQuestion(named.name.text + " is no instruction, so it has no cost");
+    }
+    return costs;
+  }
+
+private:
+  void count(Workbench &bench, const Site &site, Loop &loop) {
+    LoopModel &model = bench.model.of(bench.loopAt(*site.header));
+    loop.tripCount = tripCountOf(model);
+    if (!site.inIrreducible)
+      loop.total = totalOf(bench.model, model.loop());
+    for (auto &[block, exit] : exitCountsOf(model)) {
+      if (const llvm::Value *written = bench.copy.writtenOf(*block))
+        exit.block = origin_.nameOf(*written);
+      loop.exits.push_back(std::move(exit));
+    }
+    const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
+    loop.llvm = stock_.countsOf(written);
+    loop.beyondLlvm = knowsMore(loop.tripCount, *loop.llvm, stock_.constantMaxOf(written));
+  }
+
+  ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration) {
+    ValueEvolution result{
+        .function = unit_.name_, .name = named.name.text, .range = named.name.range};
+    llvm::raw_string_ostream(result.type) << *named.value->getType();
+    Workbench bench(unit_.function_, origin_, bindings_, named.value);
+    llvm::Value &value = *bench.copy.copyOf(*named.value);
+    const llvm::Loop *loop = named.header != nullptr ? &bench.loopAt(*named.header) : nullptr;
+    describeEvolution(bench.model, loop, value, named.name.sign, iteration, result);
+    if (loop != nullptr) {
+      result.loop = idOf(*named.header);
+      const llvm::Loop &written = *stock_.loops().getLoopFor(named.header);
+      for (const NamedValue &leaving : origin_.valuesLeaving(written, stock_.loops())) {
+        if (leaving.name.text != named.name.text)
+          continue;
+        ExitValue exit;
+        ExitValues(bench.model.of(*loop))
+            .describe(*bench.copy.copyOf(*leaving.value), leaving.name.sign, exit);
+        result.exitValue = exit.value;
+        for (Assumption &assumption : exit.assumptions)
+          noteForExitValue(std::move(assumption), result.assumptions);
+      }
+    }
+    if (const llvm::SCEV *stock = stock_.expressionsOf(*named.value).own) {
+      result.llvm = llvmNotation(stock, result.truncated);
+      result.noWrap = noWrapFlags(stock);
+    }
+    return result;
+  }
+
+  static void noteForExitValue(Assumption assumption, std::vector<Assumption> &listed) {
+    auto same = std::ranges::find(listed, assumption.text, &Assumption::text);
+    if (same == listed.end())
+      same = listed.insert(same, std::move(assumption));
+    same->appliesTo.emplace_back("exitValue");
+  }
+
+  [[nodiscard]] std::optional<std::string> idOf(const llvm::BasicBlock &header) const {
+    const auto site = std::ranges::find(sites_, &header, &Site::header);
+    return site == sites_.end() ? std::nullopt : std::optional(site->loop.id);
+  }
+
+  CostSubject costSubject() {
+    return {unit_.function_, unit_.name_,
+            [this](const llvm::Value &value) { return origin_.nameOf(value); },
+            [this](const llvm::Instruction &instruction) { return origin_.rangeOf(instruction); },
+            [this](const llvm::BasicBlock &header) { return idOf(header); }};
+  }
+
+  FunctionUnit &unit_;
+  const Origin &origin_;
+  StockEvolution &stock_;
+  const std::vector<Site> &sites_;
+  const Question &question_;
+  BoundValues bindings_;
+};
+
+FunctionUnit::FunctionUnit(llvm::Function &function, std::string name, const Origin &origin,
+                           llvm::ModuleSlotTracker &slots)
+    : function_(function), name_(std::move(name)), origin_(origin), slots_(slots) {}
+
+FunctionUnit::~FunctionUnit() = default;
+
+Answer FunctionUnit::answer(const Question &question) {
+  const LimitScope limits(question.limits);
+  if (!resident_ || resident_->limits != question.limits) {
+    resident_.reset();
+    resident_ = std::make_unique<Resident>(*this, question.limits);
+  }
+  Session session(*this, question);
+  Answer answer;
+  if (question.bindings.empty()) {
+    if (!resident_->unboundLoops)
+      resident_->unboundLoops = session.loops();
+    answer.loops = *resident_->unboundLoops;
+  } else {
+    answer.loops = session.loops();
+  }
+  switch (question.kind) {
+  case QuestionKind::Loops:
+    break;
+  case QuestionKind::ExitValues:
+    answer.exitValues = session.exitValues();
+    break;
+  case QuestionKind::ExpansionCost:
+    answer.expansions = session.expansions();
+    break;
+  case QuestionKind::InstructionCost:
+    answer.instructions = session.instructions();
+    break;
+  case QuestionKind::Value:
+    answer.values = session.values();
+    break;
+  }
+  return answer;
+}
+
+} // namespace scevd

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "analysis/formula/integer.h"
+#include "analysis/model/range.h"
+
+#include <vector>
+
+namespace llvm {
+class BasicBlock;
+class Loop;
+class Value;
+} // namespace llvm
+
+namespace scevd {
+
+/// What the user calls a value.
+struct Name {
+  std::string text;
+  Sign sign = Sign::Signed;
+  std::optional<Range> range;
+};
+
+/// How the values of a working copy read to the user.
+class Vocabulary {
+public:
+  virtual ~Vocabulary() = default;
+
+  /// The names that stand for this value on entry to the loop, best first.
+  [[nodiscard]] virtual std::vector<Name> namesOnEntry(const llvm::Value &value,
+                                                       const llvm::Loop *loop) const = 0;
+  /// The value as the subject of a sentence.
+  [[nodiscard]] virtual std::string describe(const llvm::Value &value) const = 0;
+  [[nodiscard]] virtual std::optional<Range> rangeOf(const llvm::Value &value) const = 0;
+  /// The block whose runs are the loop's trips.
+  [[nodiscard]] virtual const llvm::BasicBlock &bodyOf(const llvm::Loop &loop) const = 0;
+};
+
+} // namespace scevd

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "analysis/unit/analyses.h"
+#include "analysis/unit/memory.h"
+
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+namespace scevd {
+
+/// A copy of a function in the form that our analysis needs. It is for reading, not for running.
+///
+/// - It makes no promise to terminate, so no count silently rests on `mustprogress`.
+/// - Loads of constants are folded, and memory that a loop cannot change is read before it.
+/// - Each loop has one preheader and one latch. Headers stay as they are, and so do trip counts.
+class WorkingCopy {
+public:
+  /// Memory is also promoted for the sake of `focus`, a value of `written`.
+  explicit WorkingCopy(llvm::Function &written, const llvm::Value *focus = nullptr);
+  WorkingCopy(const WorkingCopy &) = delete;
+  WorkingCopy &operator=(const WorkingCopy &) = delete;
+
+  [[nodiscard]] llvm::Function &function() const { return *function_; }
+  [[nodiscard]] Analyses &analyses() { return analyses_; }
+  [[nodiscard]] const Analyses &analyses() const { return analyses_; }
+  [[nodiscard]] const MemoryNotes &memory() const { return memory_; }
+
+  /// What became of a value or block of the written function.
+  [[nodiscard]] llvm::Value *copyOf(const llvm::Value &written) const;
+  /// The value or block that this one copies; null for one that was added.
+  [[nodiscard]] const llvm::Value *writtenOf(const llvm::Value &copy) const;
+
+private:
+  struct Erase {
+    void operator()(llvm::Function *function) const { function->eraseFromParent(); }
+  };
+
+  llvm::ValueToValueMapTy copies_;
+  std::unique_ptr<llvm::Function, Erase> function_;
+  /// Nothing is erased from the copy, so these addresses are never reused.
+  llvm::DenseMap<const llvm::Value *, const llvm::Value *> originals_;
+  Analyses analyses_;
+  MemoryNotes memory_;
+};
+
+} // namespace scevd

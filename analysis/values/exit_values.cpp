@@ -1,0 +1,49 @@
+#include "analysis/formula/text.h"
+#include "analysis/loops/reasons.h"
+#include "analysis/values/values.h"
+
+namespace scevd {
+
+ExitValues::ExitValues(LoopModel &model)
+    : model_(model), trips_(countRuns(model, *model.loop().getHeader())) {}
+
+void ExitValues::describe(llvm::Value &value, Sign sign, ExitValue &result) {
+  const Vocabulary &words = model_.function().words;
+  const std::optional<Derived> closed = model_.onTrip(value, sign);
+  if (!closed) {
+    result.reasons = {explainValue(model_, value)};
+    return;
+  }
+  const Expr &trip = model_.lifter().trip();
+  const bool moves = closed->value.mentions(trip);
+  if (trips_.endless || (moves && !trips_.exact)) {
+    result.reasons = explainCount(model_, trips_);
+    return;
+  }
+  if (model_.facts().contradictory()) {
+    result.reasons = {{"not-reached", "The loop is not reached with these values.", std::nullopt}};
+    return;
+  }
+
+  const Expr lastTrip = trips_.exact ? trips_.exact->value - 1 : Expr(0);
+  Premises premises;
+  // A call that does not return leaves no exit value to be wrong about.
+  if (moves && trips_.exact)
+    for (const Premise &premise : trips_.exact->premises)
+      if (premise.kind != Premise::Kind::CallsReturn)
+        premises.add(premise);
+  premises.add(closed->premises);
+  const Settled settled = settle(premises, model_, lastTrip);
+  if (settled.broken) {
+    result.reasons = {explainBroken(*settled.broken, words)};
+    return;
+  }
+  result.value = toFormula(
+      settled.premises.assumedIn(model_.facts()).simplify(closed->value.replace(trip, lastTrip)));
+  if (result.value)
+    listAssumptions(settled.premises, words, "", result.assumptions);
+  else
+    result.reasons = {{"unnamed-value", "It depends on a value that has no name here.", {}}};
+}
+
+} // namespace scevd

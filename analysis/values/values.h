@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analysis/loops/count.h"
+#include "analysis/model/value.h"
+
+namespace scevd {
+
+/// What the values of one loop are on leaving it.
+class ExitValues {
+public:
+  explicit ExitValues(LoopModel &model);
+
+  /// Fills in `value`, or `reasons`, and `assumptions`. A value that not every exit sees is given
+  /// for the exits that do.
+  void describe(llvm::Value &value, Sign sign, ExitValue &result);
+
+private:
+  LoopModel &model_;
+  /// The runs of the header.
+  Count trips_;
+};
+
+/// Fills in how a value evolves in `loop`, which is null outside all loops.
+void describeEvolution(FunctionModel &function, const llvm::Loop *loop, llvm::Value &value,
+                       Sign sign, const std::optional<Int> &iteration, ValueEvolution &result);
+
+} // namespace scevd
