@@ -6,7 +6,7 @@
 namespace scevd {
 
 /// The error codes of JSON-RPC and of LSP.
-enum class ErrorCode : short {
+enum class ErrorCode : int {
   ParseError = -32700,
   InvalidRequest = -32600,
   MethodNotFound = -32601,

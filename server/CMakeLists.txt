@@ -1,0 +1,30 @@
+find_package(spdlog REQUIRED)
+find_package(CLI11 REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+# What the daemon and a worker say to each other.
+add_library(scevd_jobs STATIC workers/job.cpp)
+target_link_libraries(scevd_jobs PUBLIC scevd_protocol)
+
+# The daemon. Of LLVM it links only the demangler, which stands alone.
+scevd_sources(server_sources daemon documents queries rpc workers)
+list(FILTER server_sources EXCLUDE REGEX "/job\\.cpp$")
+add_library(scevd_server STATIC ${server_sources})
+target_include_directories(scevd_server SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(scevd_server
+  PUBLIC scevd_jobs scevd_outline Threads::Threads
+  PRIVATE spdlog::spdlog LLVMDemangle ${XXHASH_LIBRARY})
+# Asio 1.22 does not detect Clang's standard coroutines.
+target_compile_definitions(scevd_server
+  PUBLIC ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE
+  PRIVATE SCEVD_VERSION="${PROJECT_VERSION}" SCEVD_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
+target_precompile_headers(scevd_server PRIVATE
+  <utility> <asio/awaitable.hpp> <asio/co_spawn.hpp> <asio/io_context.hpp>
+  <asio/local/stream_protocol.hpp> <asio/steady_timer.hpp> <asio/use_awaitable.hpp>
+  <filesystem> <nlohmann/json.hpp> <spdlog/spdlog.h>)
+
+add_executable(scevd daemon_main.cpp)
+target_link_libraries(scevd PRIVATE scevd_server CLI11::CLI11)
+
+add_executable(scevd-worker worker_main.cpp)
+target_link_libraries(scevd-worker PRIVATE scevd_jobs scevd_engine Threads::Threads)

@@ -1,0 +1,20 @@
+#include "protocol/lsp.h"
+
+#include "protocol/json_fields.h"
+
+namespace scevd {
+
+SCEVD_DEFINE_JSON(GeneralCapabilities, positionEncodings)
+SCEVD_DEFINE_JSON(ClientCapabilities, general)
+SCEVD_DEFINE_JSON(InitializeParams, capabilities)
+SCEVD_DEFINE_JSON(TextDocumentSyncOptions, openClose, change)
+SCEVD_DEFINE_JSON(ServerCapabilities, positionEncoding, textDocumentSync)
+SCEVD_DEFINE_JSON(InitializeResult, capabilities, serverInfo)
+
+SCEVD_DEFINE_JSON(TextDocumentItem, uri, version, text)
+SCEVD_DEFINE_JSON(DidOpenParams, textDocument)
+SCEVD_DEFINE_JSON(ContentChange, range, text)
+SCEVD_DEFINE_JSON(DidChangeParams, textDocument, contentChanges)
+SCEVD_DEFINE_JSON(DidCloseParams, textDocument)
+
+} // namespace scevd

@@ -1,0 +1,180 @@
+#include "server/daemon/daemon.h"
+
+#include "protocol/endpoint.h"
+#include "server/daemon/methods.h"
+#include "server/rpc/connection.h"
+#include "server/rpc/socket_listener.h"
+
+#include <asio/io_context.hpp>
+#include <asio/signal_set.hpp>
+#include <asio/steady_timer.hpp>
+#include <spdlog/sinks/rotating_file_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <sched.h>
+
+#include <set>
+
+namespace scevd {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// How long a stopping daemon waits for the replies under way.
+constexpr std::chrono::seconds gracePeriod(2);
+constexpr std::size_t logFileBytes = std::size_t{4} << 20;
+
+std::size_t usableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+std::unique_ptr<SocketListener> listenerFor(asio::io_context &io, const DaemonOptions &options) {
+  return options.socket ? std::make_unique<SocketListener>(io.get_executor(), *options.socket)
+                        : nullptr;
+}
+
+/// The process as a whole: its listeners, its connections, and when it ends.
+class Daemon {
+public:
+  Daemon(asio::io_context &io, const DaemonOptions &options)
+      : io(io), options(options), listener(listenerFor(io, options)),
+        workers(io.get_executor(), programDirectory() / "scevd-worker",
+                options.workers > 0 ? options.workers : usableCores()) {}
+
+  int run() {
+    spdlog::info("{} started with {} workers on {}", versionLine(), workers.size(),
+                 options.socket.value_or("stdio"));
+    signals.async_wait([this](asio::error_code, int) { stop(); });
+    if (options.stdio)
+      spawn(io.get_executor(), serveStdio());
+    if (listener)
+      spawn(io.get_executor(), acceptAll());
+    watchForIdleness();
+    io.run();
+
+    for (const auto &connection : connections)
+      connection->close();
+    workers.stop();
+    spdlog::info("stopped");
+    return exitStatus;
+  }
+
+private:
+  Task<> serveStdio() {
+    const auto connection = admit(stdioTransport(io.get_executor()));
+    co_await serve(connection);
+    exitStatus = connection->session().exitStatus;
+    stop();
+  }
+
+  Task<> acceptAll() {
+    while (auto transport = co_await listener->accept())
+      spawn(io.get_executor(), serve(admit(std::move(transport))));
+  }
+
+  std::shared_ptr<Connection> admit(std::shared_ptr<Transport> transport) {
+    return *connections
+                .insert(std::make_shared<Connection>(io.get_executor(), std::move(transport),
+                                                     router, services))
+                .first;
+  }
+
+  Task<> serve(std::shared_ptr<Connection> connection) {
+    co_await connection->serve();
+    connections.erase(connection);
+    if (stopping && connections.empty())
+      io.stop();
+    watchForIdleness();
+  }
+
+  void watchForIdleness() {
+    if (options.idleTimeout <= 0 || !connections.empty())
+      return;
+    const std::chrono::duration<double> timeout(options.idleTimeout);
+    idleTimer.expires_after(std::chrono::duration_cast<Clock::duration>(timeout));
+    idleTimer.async_wait([this](asio::error_code restarted) {
+      if (!restarted && connections.empty())
+        stop();
+    });
+  }
+
+  void stop() {
+    if (std::exchange(stopping, true))
+      return;
+    if (listener)
+      listener->close();
+    for (const auto &connection : connections)
+      connection->finish();
+    graceTimer.expires_after(connections.empty() ? Clock::duration() : gracePeriod);
+    graceTimer.async_wait([this](asio::error_code) { io.stop(); });
+  }
+
+  [[nodiscard]] Stats stats() const {
+    std::size_t documents = files.size();
+    for (const auto &connection : connections)
+      documents += connection->session().documents.size();
+    const auto uptime = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - started);
+    return {.hits = units.counters.hits,
+            .misses = units.counters.misses,
+            .invalidations = units.counters.invalidations,
+            .units = units.counters.units,
+            .documents = documents,
+            .connections = connections.size(),
+            .pid = getpid(),
+            .uptimeSeconds = static_cast<std::uint64_t>(uptime.count()),
+            .socket = options.socket,
+            .workers = workers.stats()};
+  }
+
+  asio::io_context &io;
+  const DaemonOptions &options;
+  asio::signal_set signals{io, SIGINT, SIGTERM, SIGHUP};
+  std::unique_ptr<SocketListener> listener;
+  WorkerPool workers;
+  UnitCache units{workers};
+  DiskDocuments files{units, workers};
+  Services services{workers,
+                    units,
+                    files,
+                    {"scevd", SCEVD_VERSION, SCEVD_LLVM_VERSION, buildId(programDirectory())},
+                    [this] { return stats(); },
+                    [this] { stop(); }};
+  Router router = makeRouter();
+  std::set<std::shared_ptr<Connection>> connections;
+  asio::steady_timer idleTimer{io};
+  asio::steady_timer graceTimer{io};
+  Clock::time_point started = Clock::now();
+  bool stopping = false;
+  int exitStatus = 0;
+};
+
+/// spdlog's own default is standard output, which may be the protocol stream.
+void startLogging(const std::optional<std::string> &file) {
+  spdlog::set_default_logger(file ? spdlog::rotating_logger_mt("scevd", *file, logFileBytes, 1)
+                                  : spdlog::stderr_logger_mt("scevd"));
+  spdlog::flush_on(spdlog::level::info);
+}
+
+} // namespace
+
+std::string versionLine() { return "scevd " SCEVD_VERSION " (LLVM " SCEVD_LLVM_VERSION ")"; }
+
+void runDaemon(DaemonOptions options) {
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    startLogging(options.logFile);
+    if (!options.stdio && !options.socket)
+      options.socket = defaultSocketPath();
+    asio::io_context io(1);
+    Daemon daemon(io, options);
+    // Suspended coroutines and offloaded work still refer to the daemon, so it is not destroyed.
+    std::_Exit(daemon.run());
+  } catch (const std::exception &error) {
+    fmt::print(stderr, "scevd: {}\n", error.what());
+    std::_Exit(dynamic_cast<const SocketTaken *>(&error) != nullptr ? socketTakenStatus : 2);
+  }
+}
+
+} // namespace scevd

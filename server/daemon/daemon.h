@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace scevd {
+
+struct DaemonOptions {
+  bool stdio = false;
+  /// With neither this nor `stdio`, the daemon listens on the default socket.
+  std::optional<std::string> socket;
+  /// Seconds without a connection after which the daemon leaves; 0 for never.
+  double idleTimeout = 0;
+  /// 0 for one per core.
+  unsigned workers = 0;
+  /// Standard error if absent.
+  std::optional<std::string> logFile;
+};
+
+/// `scevd 0.1.0 (LLVM 22.1.8)`.
+std::string versionLine();
+
+/// Serves, and then ends the process. If it cannot start, it says why on standard error.
+[[noreturn]] void runDaemon(DaemonOptions options);
+
+} // namespace scevd

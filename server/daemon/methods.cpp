@@ -1,0 +1,57 @@
+#include "server/daemon/methods.h"
+
+#include "server/documents/sync.h"
+#include "server/queries/queries.h"
+
+namespace scevd {
+namespace {
+
+InitializeResult initialize(Session &session, InitializeParams params) {
+  static const std::map<std::string, PositionEncoding> encodings{
+      {"utf-8", PositionEncoding::Utf8},
+      {"utf-16", PositionEncoding::Utf16},
+      {"utf-32", PositionEncoding::Utf32}};
+  InitializeResult result{.serverInfo = session.services.info};
+  for (std::string &offer : params.capabilities.general.positionEncodings)
+    if (const auto known = encodings.find(offer); known != encodings.end()) {
+      session.encoding = known->second;
+      result.capabilities.positionEncoding = std::move(offer);
+      break;
+    }
+  session.phase = Session::Phase::Running;
+  return result;
+}
+
+std::nullptr_t shutDown(Session &session, NoParams /*params*/) {
+  session.phase = Session::Phase::ShutDown;
+  return nullptr;
+}
+
+Stats stats(Session &session, NoParams /*params*/) { return session.services.stats(); }
+
+std::nullptr_t stop(Session &session, NoParams /*params*/) {
+  session.services.stop();
+  return nullptr;
+}
+
+} // namespace
+
+Router makeRouter() {
+  Router router;
+  router.request("initialize", initialize);
+  router.request("shutdown", shutDown);
+  router.notification("textDocument/didOpen", didOpen);
+  router.notification("textDocument/didChange", didChange);
+  router.notification("textDocument/didClose", didClose);
+
+  router.request("scev/loops", queryLoops);
+  router.request("scev/exitValues", queryExitValues);
+  router.request("scev/expansionCost", queryExpansionCost);
+  router.request("scev/instructionCost", queryInstructionCost);
+  router.request("scev/value", queryValue);
+  router.request("scev/stats", stats);
+  router.request("scev/stop", stop);
+  return router;
+}
+
+} // namespace scevd

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "server/documents/disk_documents.h"
+
+namespace scevd {
+
+/// What all connections share.
+struct Services {
+  WorkerPool &workers;
+  UnitCache &units;
+  DiskDocuments &files;
+  ServerInfo info;
+  std::function<Stats()> stats;
+  /// Gives up the socket at once, and ends the daemon when the replies under way are written.
+  std::function<void()> stop;
+};
+
+/// What belongs to one connection. It outlives the connection's requests.
+struct Session {
+  enum class Phase : std::uint8_t { New, Running, ShutDown };
+
+  Services &services;
+  Phase phase = Phase::New;
+  /// What LSP wants a server on stdio to exit with.
+  int exitStatus = 0;
+  PositionEncoding encoding = PositionEncoding::Utf16;
+  /// The open documents, by documentName().
+  std::map<std::string, std::shared_ptr<Document>> documents;
+};
+
+} // namespace scevd

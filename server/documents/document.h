@@ -1,0 +1,65 @@
+#pragma once
+
+#include "analysis/input/outline/unit_text.h"
+#include "server/documents/position_encoding.h"
+#include "server/workers/unit_cache.h"
+
+namespace scevd {
+
+class Document;
+
+/// A document's text at one moment. Edits do not reach it.
+struct Snapshot {
+  std::shared_ptr<Document> document;
+  std::shared_ptr<const Outline> outline;
+  std::optional<std::int64_t> version;
+  /// The text is a disassembly, so its positions mean nothing to the user.
+  bool fromBitcode = false;
+};
+
+/// IR text, open or from disk. It keeps alive the units that were built from it, until an edit
+/// changes them, and the latest results, until any edit.
+class Document : public std::enable_shared_from_this<Document> {
+public:
+  /// A query's result as it was sent, and how many units it came from.
+  struct Result {
+    std::string json;
+    std::size_t units = 0;
+  };
+
+  explicit Document(UnitCache &cache) : cache(cache) {}
+
+  void edit(Range range, std::string_view text, PositionEncoding encoding);
+  void replaceAll(std::shared_ptr<Outline> text, bool isDisassembly = false);
+  void setVersion(std::optional<std::int64_t> number);
+  [[nodiscard]] Snapshot snapshot() { return {shared_from_this(), outline, version, fromBitcode}; }
+
+  /// The unit of a function's symbol, or with an empty one, of the rest of the module.
+  std::shared_ptr<ResidentUnit> acquireUnit(const Snapshot &from, const std::string &symbol,
+                                            const UnitText &text);
+
+  [[nodiscard]] const Result *findResult(const Snapshot &from, const std::string &request) const;
+  void keepResult(const Snapshot &from, std::string request, Result result);
+
+private:
+  struct HeldUnit {
+    std::shared_ptr<ResidentUnit> unit;
+    std::vector<Dependency> dependencies;
+  };
+
+  [[nodiscard]] bool isCurrent(const Snapshot &snapshot) const {
+    return snapshot.outline == outline && snapshot.version == version;
+  }
+  void dropChangedUnits(const Splice &splice);
+  bool survives(const std::string &symbol, HeldUnit &held) const;
+
+  UnitCache &cache;
+  std::shared_ptr<Outline> outline = std::make_shared<Outline>();
+  std::optional<std::int64_t> version;
+  bool fromBitcode = false;
+  std::unordered_map<std::string, HeldUnit> functions;
+  std::shared_ptr<ResidentUnit> rest;
+  std::deque<std::pair<std::string, Result>> results;
+};
+
+} // namespace scevd

@@ -1,0 +1,21 @@
+#pragma once
+
+// LSP's text synchronisation, and finding the text that a request is about.
+
+#include "protocol/lsp.h"
+#include "server/daemon/session.h"
+
+namespace scevd {
+
+Task<> didOpen(Session &session, DidOpenParams params);
+Task<> didChange(Session &session, DidChangeParams params);
+Task<> didClose(Session &session, DidCloseParams params);
+
+/// A file's path, so that every spelling of its URI names the same document; else the URI.
+std::string documentName(const std::string &uri);
+
+/// The session's text as it is at this call, else the file. Throws RpcError, here or in the task,
+/// if there is neither or it is not IR.
+Task<Snapshot> snapshotOf(Session &session, const std::string &uri);
+
+} // namespace scevd

@@ -1,0 +1,66 @@
+#include "server/queries/answer_visitor.h"
+
+namespace scevd {
+namespace {
+
+struct Walk {
+  const AnswerVisitor &visitor;
+
+  template <class... Parts> void all(Parts &...parts) const { (one(parts), ...); }
+
+  template <class T> void one(std::optional<T> &part) const {
+    if (part)
+      one(*part);
+  }
+
+  template <class T> void one(std::vector<T> &parts) const {
+    for (T &part : parts)
+      one(part);
+  }
+
+  void one(std::optional<Range> &range) const {
+    if (range)
+      range = visitor.range(*range);
+  }
+
+  void one(std::vector<Range> &ranges) const {
+    std::size_t kept = 0;
+    for (const Range range : ranges)
+      if (const auto mapped = visitor.range(range))
+        ranges[kept++] = *mapped;
+    ranges.resize(kept);
+  }
+
+  void one(Variable &x) const {
+    one(x.range);
+    if (visitor.variable)
+      visitor.variable(x);
+  }
+
+  void one(Formula &x) const { all(x.variables); }
+  void one(Assumption &x) const { all(x.range); }
+  void one(Reason &x) const { all(x.range); }
+  void one(TripCount &x) const { all(x.exact, x.max, x.assumptions, x.reasons); }
+  void one(Total &x) const { all(x.exact, x.max, x.assumptions); }
+  void one(ExitCount &x) const { all(x.range, x.exact, x.max, x.assumptions); }
+  void one(Loop &x) const {
+    all(x.range, x.head, x.backEdges, x.spans, x.tripCount, x.total, x.exits);
+  }
+  void one(ExitValue &x) const { all(x.range, x.value, x.assumptions, x.reasons); }
+  void one(Expansion &x) const { all(x.range); }
+  void one(InstructionCost &x) const { all(x.range); }
+  void one(ValueEvolution &x) const {
+    all(x.range, x.start, x.step, x.strideBytes, x.atIteration, x.exitValue, x.assumptions,
+        x.reasons);
+  }
+  void one(Problem &x) const { all(x.range); }
+};
+
+} // namespace
+
+void AnswerVisitor::visit(Answer &answer) const {
+  Walk{*this}.all(answer.loops, answer.exitValues, answer.expansions, answer.instructions,
+                  answer.values, answer.problems);
+}
+
+} // namespace scevd

@@ -1,0 +1,169 @@
+#include "server/queries/inquiry.h"
+
+#include "analysis/input/outline/debug_info.h"
+#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/text_checks.h"
+#include "server/queries/answer_visitor.h"
+
+#include <algorithm>
+#include <set>
+
+namespace scevd {
+namespace {
+
+template <class T> void moveAppend(std::vector<T> &to, std::vector<T> &from) {
+  to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
+}
+
+void moveAppend(Answer &to, Answer &from) {
+  moveAppend(to.loops, from.loops);
+  moveAppend(to.exitValues, from.exitValues);
+  moveAppend(to.expansions, from.expansions);
+  moveAppend(to.instructions, from.instructions);
+  moveAppend(to.values, from.values);
+  moveAppend(to.problems, from.problems);
+}
+
+/// Adds the problems that are not known yet: those on other lines, or without a place, in other
+/// words. A function's own problem stays, since it tells why that function has no answer.
+void addNewProblems(std::vector<Problem> &known, std::vector<Problem> found) {
+  const auto identity = [](const Problem &problem) {
+    return problem.range ? std::to_string(problem.range->start.line) : problem.text;
+  };
+  std::set<std::string> seen;
+  for (const Problem &problem : known)
+    seen.insert(identity(problem));
+  for (Problem &problem : found)
+    if (seen.insert(identity(problem)).second)
+      known.push_back(std::move(problem));
+}
+
+bool isAboutOneValue(QuestionKind kind) {
+  return kind == QuestionKind::Value || kind == QuestionKind::InstructionCost;
+}
+
+class Inquiry {
+public:
+  Inquiry(Snapshot snapshot, Selection selection, Question question)
+      : snapshot(std::move(snapshot)), outline(*this->snapshot.outline),
+        selection(std::move(selection)), question(std::move(question)) {}
+
+  Task<Findings> run(std::size_t width) {
+    const std::vector<std::size_t> functions = selectFunctions(outline, selection);
+    std::vector<Answer> answers(functions.size());
+    std::vector<Problem> otherProblems;
+    const std::function<Task<>(std::size_t)> step = [&](std::size_t i) {
+      return i < functions.size() ? askFunction(functions[i], answers[i])
+                                  : checkRest(otherProblems);
+    };
+    co_await forEachConcurrently(functions.size() + (selection.isWholeFile() ? 1 : 0), width, step);
+
+    Answer &all = findings.answer;
+    for (Answer &answer : answers)
+      moveAppend(all, answer);
+    addNewProblems(all.problems, std::move(otherProblems));
+    if (selection.name && isAboutOneValue(question.kind) && all.values.empty() &&
+        all.instructions.empty() && all.problems.empty())
+      throw unknownName(selection);
+    co_return std::move(findings);
+  }
+
+private:
+  Task<> askFunction(std::size_t section, Answer &answer) {
+    if (auto problem = checkFunctionName(outline, section)) {
+      answer.problems.push_back(std::move(*problem));
+      co_return;
+    }
+    UnitText unit = functionUnit(outline, section);
+    const Question asked = questionFor(section, unit);
+    ++findings.units;
+    answer = co_await ask(unit, outline[section].symbol(), asked);
+    place(answer, unit, section);
+    if (selection.position && !selection.name)
+      narrowToLoop(answer, *selection.position);
+  }
+
+  Task<> checkRest(std::vector<Problem> &problems) {
+    UnitText unit = restUnit(outline);
+    const Question anything;
+    Answer answer = co_await ask(unit, std::string(), anything);
+    placeProblems(answer.problems, unit);
+    problems = std::move(answer.problems);
+    addNewProblems(problems, checkTopLevel(outline));
+  }
+
+  [[nodiscard]] Question questionFor(std::size_t section, const UnitText &unit) const {
+    Question asked = question;
+    asked.name = selection.name;
+    if (selection.position && !selection.name && isAboutOneValue(question.kind))
+      asked.position = {selection.position->line - outline.firstLine(section) + unit.source.line,
+                        selection.position->character};
+    return asked;
+  }
+
+  /// Takes the unit's source.
+  Task<Answer> ask(UnitText &text, std::string symbol, const Question &asked) {
+    const auto unit = snapshot.document->acquireUnit(snapshot, symbol, text);
+    const PendingReply pending = unit->ask(std::move(text.source), asked);
+    const JobReply *reply = co_await pending->get();
+    if (reply->status == JobReply::Status::BadQuestion)
+      throw BadQuestion(reply->text);
+    Answer answer = reply->answer;
+    if (reply->status != JobReply::Status::Done) {
+      const bool crashed = reply->status == JobReply::Status::Crashed;
+      findings.repeatable = findings.repeatable && !crashed;
+      answer.problems.push_back({.code = crashed ? "crash" : "internal-error",
+                                 .text = "the analysis failed: " + reply->text});
+    }
+    co_return answer;
+  }
+
+  void placeProblems(std::vector<Problem> &problems, const UnitText &unit) const {
+    for (Problem &problem : problems)
+      if (problem.range)
+        problem.range = unit.placeProblem(outline, *problem.range, problem.text);
+  }
+
+  /// Moves an answer from the unit's text to the document's, and adds what only that knows.
+  void place(Answer &answer, const UnitText &unit, std::size_t section) const {
+    std::vector<Problem> problems = std::exchange(answer.problems, {});
+    placeProblems(problems, unit);
+    for (Problem &problem : problems) {
+      problem.function = bareName(outline[section].symbol());
+      if (!problem.range)
+        problem.range = outline.rangeOf(section, outline[section].line(0));
+    }
+    if (auto problem = problems.empty() ? checkDebugReferences(outline, section) : std::nullopt)
+      problems.push_back(std::move(*problem));
+
+    std::optional<SourceNames> names;
+    const auto addSourceName = [&](Variable &variable) {
+      if (!names)
+        names.emplace(outline, section);
+      variable.sourceName = names->of(variable.name);
+    };
+    AnswerVisitor{[&](Range range) { return unit.toDocument(outline, range); }, addSourceName}
+        .visit(answer);
+    for (Loop &loop : answer.loops)
+      loop.source = sourceOf(outline, loop);
+    answer.problems = std::move(problems);
+  }
+
+  Snapshot snapshot;
+  const Outline &outline;
+  Selection selection;
+  Question question;
+  Findings findings;
+};
+
+} // namespace
+
+Task<Findings> inquire(Snapshot snapshot, Selection selection, Question question,
+                       std::size_t width) {
+  if (isAboutOneValue(question.kind) && !selection.name && !selection.position)
+    throw BadQuestion("give the value's name, or a position");
+  Inquiry inquiry(std::move(snapshot), std::move(selection), std::move(question));
+  co_return co_await inquiry.run(width);
+}
+
+} // namespace scevd

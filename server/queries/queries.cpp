@@ -1,0 +1,126 @@
+#include "server/queries/queries.h"
+
+#include "server/documents/sync.h"
+#include "server/queries/answer_visitor.h"
+#include "server/queries/inquiry.h"
+
+namespace scevd {
+namespace {
+
+/// Enough that a worker finds its next job waiting, and few enough that another request's job is
+/// not far back in the queue.
+constexpr std::size_t jobsPerWorker = 8;
+/// The result of more units than this is serialised off the Asio thread.
+constexpr std::size_t manyUnits = 64;
+
+using Encoder = std::function<std::string(Answer &, const QueryResult &)>;
+
+Question questionOf(QuestionKind kind, const QueryParams &params) {
+  return {.kind = kind,
+          .bindings = params.bindings,
+          .limits = params.limits,
+          .iteration = params.iteration,
+          .budget = params.budget,
+          .target = params.target,
+          .cpu = params.cpu,
+          .operands = params.operands,
+          .costKind = params.kind};
+}
+
+Selection selectionOf(QuestionKind kind, const QueryParams &params, const Snapshot &snapshot,
+                      PositionEncoding encoding) {
+  Selection selection{params.function};
+  if (params.position && snapshot.fromBitcode)
+    throw BadQuestion("bitcode has no lines; choose by function, or disassemble it first");
+  if (params.position)
+    selection.position = toBytes(*snapshot.outline, *params.position, encoding);
+  if (params.name && kind != QuestionKind::Loops && kind != QuestionKind::ExitValues) {
+    const bool hasSigil = params.name->starts_with('%') || params.name->starts_with('@');
+    selection.name = (hasSigil ? "" : "%") + *params.name;
+  }
+  return selection;
+}
+
+/// Puts an answer in the client's terms: its URI and its position encoding.
+void address(Answer &answer, const std::string &uri, const Snapshot &snapshot,
+             PositionEncoding encoding) {
+  AnswerVisitor{[&](Range range) -> std::optional<Range> {
+    if (snapshot.fromBitcode)
+      return std::nullopt;
+    return Range{fromBytes(*snapshot.outline, range.start, encoding),
+                 fromBytes(*snapshot.outline, range.end, encoding)};
+  }}.visit(answer);
+  for (Loop &loop : answer.loops)
+    loop.uri = uri;
+  for (Problem &problem : answer.problems)
+    problem.uri = uri;
+}
+
+/// Equal for requests that have the same result on the same text.
+std::string requestKey(QuestionKind kind, const QueryParams &params, PositionEncoding encoding) {
+  return static_cast<char>(kind) + (static_cast<char>(encoding) + serialize(params));
+}
+
+Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params,
+                          Task<Snapshot> text, Encoder encode) {
+  const Snapshot snapshot = co_await std::move(text);
+  std::string request = requestKey(kind, params, session.encoding);
+  RawJson json;
+  if (const Document::Result *kept = snapshot.document->findResult(snapshot, request)) {
+    session.services.units.counters.hits += kept->units;
+    json.text = kept->json;
+    co_return json;
+  }
+
+  Task<Findings> inquiry =
+      inquire(snapshot, selectionOf(kind, params, snapshot, session.encoding),
+              questionOf(kind, params), jobsPerWorker * session.services.workers.size());
+  Findings findings = co_await std::move(inquiry);
+  address(findings.answer, params.textDocument.uri, snapshot, session.encoding);
+  const QueryResult common{snapshot.version, Scope::Function, std::move(findings.answer.problems)};
+  const std::function<void()> write = [&] { json.text = encode(findings.answer, common); };
+  if (findings.units < manyUnits)
+    write();
+  else
+    co_await offload(write);
+  if (findings.repeatable)
+    snapshot.document->keepResult(snapshot, std::move(request), {json.text, findings.units});
+  co_return json;
+}
+
+/// Not a coroutine, so that the snapshot is taken before the next message is read.
+template <class Result, class List>
+Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, List Answer::*list) {
+  Task<Snapshot> text = snapshotOf(session, params.textDocument.uri);
+  return answerQuery(session, kind, std::move(params), std::move(text),
+                     [list](Answer &answer, const QueryResult &common) {
+                       return serialize(Result{common, std::move(answer.*list)});
+                     });
+}
+
+} // namespace
+
+Task<RawJson> queryLoops(Session &session, QueryParams params) {
+  return query<LoopsResult>(session, QuestionKind::Loops, std::move(params), &Answer::loops);
+}
+
+Task<RawJson> queryExitValues(Session &session, QueryParams params) {
+  return query<ExitValuesResult>(session, QuestionKind::ExitValues, std::move(params),
+                                 &Answer::exitValues);
+}
+
+Task<RawJson> queryExpansionCost(Session &session, QueryParams params) {
+  return query<ExpansionCostResult>(session, QuestionKind::ExpansionCost, std::move(params),
+                                    &Answer::expansions);
+}
+
+Task<RawJson> queryInstructionCost(Session &session, QueryParams params) {
+  return query<InstructionCostResult>(session, QuestionKind::InstructionCost, std::move(params),
+                                      &Answer::instructions);
+}
+
+Task<RawJson> queryValue(Session &session, QueryParams params) {
+  return query<ValueResult>(session, QuestionKind::Value, std::move(params), &Answer::values);
+}
+
+} // namespace scevd

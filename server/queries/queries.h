@@ -1,0 +1,16 @@
+#pragma once
+
+// The five scev/* queries, from params to the result's text.
+
+#include "server/daemon/session.h"
+#include "server/rpc/router.h"
+
+namespace scevd {
+
+Task<RawJson> queryLoops(Session &session, QueryParams params);
+Task<RawJson> queryExitValues(Session &session, QueryParams params);
+Task<RawJson> queryExpansionCost(Session &session, QueryParams params);
+Task<RawJson> queryInstructionCost(Session &session, QueryParams params);
+Task<RawJson> queryValue(Session &session, QueryParams params);
+
+} // namespace scevd

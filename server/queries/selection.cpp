@@ -1,0 +1,145 @@
+#include "server/queries/selection.h"
+
+#include "analysis/input/outline/lexer.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+#include <algorithm>
+
+namespace scevd {
+namespace {
+
+/// `ns::sum` for `ns::sum<int>`.
+std::string_view withoutTemplateArguments(std::string_view name) {
+  int depth = 0;
+  for (std::size_t i = name.size(); name.ends_with('>') && i-- > 0;) {
+    depth += static_cast<int>(name[i] == '>') - static_cast<int>(name[i] == '<');
+    if (depth == 0)
+      return name.substr(0, i - (name.substr(0, i).ends_with("::") ? 2 : 0));
+  }
+  return name;
+}
+
+/// Rust's legacy mangling ends a path in `::h` and 16 hexadecimal digits.
+std::string_view withoutRustHash(std::string_view name) {
+  constexpr std::size_t hashSize = 19;
+  const std::size_t hash = name.rfind("::h");
+  return hash != std::string_view::npos && hash + hashSize == name.size() ? name.substr(0, hash)
+                                                                          : name;
+}
+
+bool mentions(const Section &function, std::string_view name) {
+  const std::string symbol = symbolOf(name);
+  Lexer lexer(function.entity().text);
+  while (const Token token = lexer.next())
+    if (token.isName(name.front()) &&
+        (token.text[1] == '"' ? symbolOf(token.text) == symbol : token.is(symbol)))
+      return true;
+  return false;
+}
+
+std::vector<std::size_t> allFunctions(const Outline &outline) {
+  std::vector<std::size_t> functions;
+  for (std::size_t i = 0; i < outline.sections().size(); ++i)
+    if (outline[i].kind() == EntityKind::Function)
+      functions.push_back(i);
+  return functions;
+}
+
+std::vector<std::size_t> functionsCalled(const Outline &outline, const std::string &wanted) {
+  const std::string symbol = wanted.starts_with('@') ? symbolOf(wanted) : "@" + wanted;
+  std::vector<std::size_t> found = outline.findAll(symbol);
+  const bool declared = !found.empty() && outline[found.front()].kind() == EntityKind::Declaration;
+  std::erase_if(found, [&](std::size_t i) { return outline[i].kind() != EntityKind::Function; });
+  if (found.empty()) {
+    found = allFunctions(outline);
+    std::erase_if(found, [&](std::size_t i) {
+      return outline[i].symbol().empty() || !namesFunction(wanted, bareName(outline[i].symbol()));
+    });
+  }
+  if (found.empty())
+    throw BadQuestion(declared ? "function '" + wanted + "' is only declared in this file"
+                               : "no function named '" + wanted + "' in this file");
+  return found;
+}
+
+bool holdsLine(const Range &range, std::uint32_t line) {
+  return range.start.line <= line && Position{line, 0} < range.end;
+}
+
+bool holdsLine(const Loop &loop, std::uint32_t line) {
+  if (loop.spans.empty())
+    return loop.range && holdsLine(*loop.range, line);
+  return std::ranges::any_of(loop.spans, [&](const Range &span) { return holdsLine(span, line); });
+}
+
+} // namespace
+
+bool namesFunction(std::string_view wanted, std::string_view irName) {
+  if (irName == wanted)
+    return true;
+  const std::string full = llvm::demangle(irName);
+  std::string brief;
+  if (!llvm::nonMicrosoftDemangle(irName, brief, /*CanHaveLeadingDot=*/true, /*ParseParams=*/false))
+    brief = full;
+  const std::string_view path = withoutRustHash(brief);
+  // A template's full name starts with its return type.
+  const std::string_view signature =
+      std::string_view(full).substr(std::min(full.find(brief), full.size()));
+  return wanted == full || wanted == signature || wanted == brief || wanted == path ||
+         wanted == withoutTemplateArguments(path);
+}
+
+std::vector<std::size_t> selectFunctions(const Outline &outline, const Selection &selection) {
+  std::vector<std::size_t> functions;
+  if (selection.function)
+    functions = functionsCalled(outline, *selection.function);
+  else if (!selection.position)
+    functions = allFunctions(outline);
+
+  if (selection.position) {
+    const std::size_t here = outline.sectionAt(selection.position->line);
+    const bool wanted = selection.function ? std::ranges::binary_search(functions, here)
+                                           : outline[here].kind() == EntityKind::Function;
+    functions.assign(wanted ? 1 : 0, here);
+  }
+  if (selection.name) {
+    std::erase_if(functions, [&](std::size_t i) { return !mentions(outline[i], *selection.name); });
+    if (functions.empty())
+      throw unknownName(selection);
+  }
+  return functions;
+}
+
+const Loop *loopAt(const std::vector<Loop> &loops, Position position) {
+  const auto fit = [&](const Loop &loop) {
+    const bool holdsCharacter =
+        loop.range && loop.range->start.line == position.line && loop.range->contains(position);
+    return std::pair(holdsCharacter, loop.depth);
+  };
+  const Loop *best = nullptr;
+  for (const Loop &loop : loops)
+    if (holdsLine(loop, position.line) && (best == nullptr || fit(loop) > fit(*best)))
+      best = &loop;
+  return best;
+}
+
+void narrowToLoop(Answer &answer, Position position) {
+  const Loop *chosen = loopAt(answer.loops, position);
+  const std::optional<std::string> id =
+      chosen != nullptr ? std::optional(chosen->id) : std::nullopt;
+  std::erase_if(answer.loops, [&](const Loop &loop) { return loop.id != id; });
+  std::erase_if(answer.exitValues, [&](const ExitValue &value) { return value.loop != id; });
+  std::erase_if(answer.expansions, [&](const Expansion &cost) { return cost.loop != id; });
+}
+
+BadQuestion unknownName(const Selection &selection) {
+  std::string place = "this file";
+  if (selection.function)
+    place = "function '" + *selection.function + "'";
+  else if (selection.position)
+    place = "the function on line " + std::to_string(selection.position->line + 1);
+  return BadQuestion{"no value named '" + selection.name.value_or("") + "' in " + place};
+}
+
+} // namespace scevd

@@ -1,0 +1,37 @@
+#pragma once
+
+// JSON-RPC 2.0's envelopes.
+
+#include "protocol/json.h"
+#include "protocol/rpc_error.h"
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+
+namespace scevd {
+
+inline constexpr int maxJsonDepth = 64;
+
+struct Message {
+  enum class Kind : std::uint8_t { Request, Notification, Response, Invalid };
+
+  Kind kind = Kind::Invalid;
+  /// As JSON text. It is `null` for an invalid message whose id cannot be told.
+  std::string id = "null";
+  std::string method;
+  /// An empty object if there are none.
+  Json params;
+  /// What is wrong with an invalid message.
+  std::optional<RpcError> error;
+};
+
+Message parseMessage(std::string_view body);
+
+std::string resultReply(std::string_view id, std::string_view result);
+std::string errorReply(std::string_view id, const RpcError &error);
+
+/// The exception being handled, as an error to send.
+RpcError currentError();
+
+} // namespace scevd

@@ -1,0 +1,94 @@
+#include "server/rpc/transport.h"
+
+#include <asio/posix/stream_descriptor.hpp>
+#include <asio/redirect_error.hpp>
+#include <asio/use_awaitable.hpp>
+#include <asio/write.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace scevd {
+namespace {
+
+using Descriptor = asio::posix::stream_descriptor;
+
+class DescriptorTransport : public Transport {
+public:
+  DescriptorTransport(const Executor &executor, int descriptor) : stream(executor, descriptor) {}
+
+  Task<std::size_t> read(std::span<char> buffer) override {
+    asio::error_code ended;
+    co_return co_await stream.async_read_some(asio::buffer(buffer.data(), buffer.size()),
+                                              asio::redirect_error(asio::use_awaitable, ended));
+  }
+
+  Task<bool> write(std::string_view bytes) override {
+    asio::error_code error;
+    co_await asio::async_write(stream, asio::buffer(bytes.data(), bytes.size()),
+                               asio::redirect_error(asio::use_awaitable, error));
+    co_return !error;
+  }
+
+  void close() override { stream.close(); }
+
+private:
+  Descriptor stream;
+};
+
+class StdioTransport : public Transport {
+public:
+  explicit StdioTransport(const Executor &executor)
+      : input(executor, dup(STDIN_FILENO)), output(executor, dup(STDOUT_FILENO)) {}
+
+  Task<std::size_t> read(std::span<char> buffer) override { return input.read(buffer); }
+  Task<bool> write(std::string_view bytes) override { return output.write(bytes); }
+
+  void close() override {
+    input.close();
+    output.close();
+    // Asio made them non-blocking, which a shell that shares them would inherit.
+    fcntl(STDIN_FILENO, F_SETFL, inputFlags);
+    fcntl(STDOUT_FILENO, F_SETFL, outputFlags);
+  }
+
+private:
+  int inputFlags = fcntl(STDIN_FILENO, F_GETFL);
+  int outputFlags = fcntl(STDOUT_FILENO, F_GETFL);
+  DescriptorTransport input;
+  DescriptorTransport output;
+};
+
+} // namespace
+
+std::shared_ptr<Transport> stdioTransport(const Executor &executor) {
+  return std::make_shared<StdioTransport>(executor);
+}
+
+std::shared_ptr<Transport> socketTransport(const Executor &executor, int socket) {
+  return std::make_shared<DescriptorTransport>(executor, socket);
+}
+
+void WriteQueue::push(std::string bytes) {
+  queue.push_back(std::move(bytes));
+  if (queue.size() == 1)
+    spawn(executor, drain(shared_from_this()));
+}
+
+Task<> WriteQueue::flush() {
+  while (!queue.empty())
+    co_await emptied.wait();
+}
+
+Task<> WriteQueue::drain(std::shared_ptr<WriteQueue> self) {
+  while (!self->queue.empty()) {
+    const bool written = co_await self->transport->write(self->queue.front());
+    if (written)
+      self->queue.pop_front();
+    else
+      self->queue.clear();
+  }
+  self->emptied.notify();
+}
+
+} // namespace scevd

@@ -1,0 +1,91 @@
+// scevd-worker: runs LLVM for the daemon. It holds only caches, so it may be killed at any time.
+
+#include "protocol/framing.h"
+#include "server/workers/job.h"
+
+#include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <unordered_map>
+
+namespace scevd {
+namespace {
+
+/// LLVM recurses on nested types, constants and expressions. Only pages in use take memory.
+constexpr std::size_t stackBytes = std::size_t{512} << 20;
+
+class Worker {
+public:
+  void serve() {
+    FrameDecoder decoder;
+    std::vector<char> buffer(std::size_t{64} << 10);
+    sendAll(encodeFrame(""));
+    for (ssize_t size = 0; (size = read(workerDescriptor, buffer.data(), buffer.size())) > 0;) {
+      decoder.feed(std::string_view(buffer.data(), size));
+      while (const auto message = decoder.next()) {
+        Job job = decodeJob(*message);
+        if (job.kind == Job::Kind::Drop)
+          units.erase(job.unit);
+        else
+          sendAll(encodeReply(run(std::move(job))));
+      }
+    }
+  }
+
+private:
+  JobReply run(Job job) {
+    try {
+      if (job.kind == Job::Kind::Disassemble)
+        return {.text = disassemble(job.bitcode)};
+      if (job.source)
+        units[job.unit] = loadIrUnit(std::move(*job.source));
+      return {.answer = units.at(job.unit)->answer(job.question)};
+    } catch (const BadQuestion &error) {
+      return {.status = JobReply::Status::BadQuestion, .text = error.what()};
+    } catch (const std::exception &error) {
+      return {.status = JobReply::Status::Failed, .text = error.what()};
+    }
+  }
+
+  static void sendAll(std::string_view bytes) {
+    while (!bytes.empty()) {
+      const ssize_t sent = send(workerDescriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+      if (sent < 0 && errno == ENOTSOCK)
+        std::fputs("scevd-worker is started by scevd, and is of no use alone\n", stderr);
+      if (sent < 0)
+        _exit(2);
+      bytes.remove_prefix(sent);
+    }
+  }
+
+  std::unordered_map<UnitId, std::unique_ptr<Unit>> units;
+};
+
+[[noreturn]] void *serve(void * /*unused*/) {
+  Worker worker;
+  worker.serve();
+  _exit(0); // The kernel frees thousands of units faster than their destructors.
+}
+
+} // namespace
+} // namespace scevd
+
+int main() {
+  prctl(PR_SET_PDEATHSIG, SIGKILL); // A busy worker would not notice its socket closing.
+  std::signal(SIGINT, SIG_IGN); // Ctrl-C reaches the whole group, and is the daemon's to handle.
+  const rlimit noCoreFiles{};   // Half-typed IR crashes LLVM as a matter of course.
+  setrlimit(RLIMIT_CORE, &noCoreFiles);
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, scevd::stackBytes);
+  pthread_t thread{};
+  if (pthread_create(&thread, &attributes, scevd::serve, nullptr) != 0)
+    scevd::serve(nullptr); // A memory limit forbids the large stack.
+  return pthread_join(thread, nullptr);
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+// What the daemon and a worker say to each other: MessagePack in the framing of protocol/framing.h.
+// A worker first sends an empty message, then one reply for each job but Drop, in order.
+
+#include "analysis/engine.h"
+
+namespace scevd {
+
+/// The worker's end of its socket.
+inline constexpr int workerDescriptor = 3;
+
+/// Counts from 1.
+using UnitId = std::uint64_t;
+
+struct Job {
+  enum class Kind : std::uint8_t { Ask, Drop, Disassemble };
+
+  Kind kind = Kind::Ask;
+  UnitId unit = 0;
+  Question question;
+  /// For Ask, when the worker does not hold the unit yet.
+  std::optional<IrUnitText> source;
+  std::string bitcode;
+};
+
+struct JobReply {
+  enum class Status : std::uint8_t { Done, BadQuestion, Failed, Crashed };
+
+  Status status = Status::Done;
+  Answer answer;
+  /// The disassembly, or what went wrong.
+  std::string text;
+};
+
+std::string encodeJob(const Job &job);
+Job decodeJob(std::string_view message);
+std::string encodeReply(const JobReply &reply);
+JobReply decodeReply(std::string_view message);
+
+} // namespace scevd

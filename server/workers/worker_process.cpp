@@ -1,0 +1,78 @@
+#include "server/workers/worker_process.h"
+
+#include <spdlog/spdlog.h>
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+
+namespace scevd {
+namespace {
+
+/// Starts the program with `socket` and the daemon's standard error. It gets nothing else, so what
+/// LLVM prints cannot reach a client. Returns an errno.
+int launch(std::string program, int socket, pid_t &pid) {
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, socket, workerDescriptor);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&files, workerDescriptor + 1);
+  const std::array<char *, 2> arguments{program.data(), nullptr};
+  const int error = posix_spawn(&pid, program.c_str(), &files, nullptr, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+} // namespace
+
+WorkerProcess::WorkerProcess(const Executor &executor, const std::filesystem::path &program) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot connect to a worker");
+  transport = socketTransport(executor, ends[0]);
+  output = std::make_shared<WriteQueue>(executor, transport);
+  const int error = launch(program, ends[1], processId);
+  close(ends[1]);
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot start " + program.string());
+}
+
+Task<std::optional<JobReply>> WorkerProcess::receive() {
+  try {
+    while (true) {
+      while (const std::optional<std::string> message = decoder.next())
+        if (std::exchange(greeted, true))
+          co_return decodeReply(*message);
+      const std::size_t size = co_await transport->read(buffer);
+      if (size == 0)
+        break;
+      decoder.feed(std::string_view(buffer.data(), size));
+    }
+  } catch (const std::exception &error) {
+    spdlog::error("worker {} sent a bad reply: {}", processId, error.what());
+  }
+  co_return std::nullopt;
+}
+
+std::string WorkerProcess::end() {
+  if (!ending) {
+    kill(processId, SIGKILL);
+    transport->close();
+    int status = 0;
+    while (waitpid(processId, &status, 0) < 0 && errno == EINTR) {
+    }
+    ending = WIFSIGNALED(status)
+                 ? fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
+                 : fmt::format("exit status {}", WEXITSTATUS(status));
+  }
+  return *ending;
+}
+
+} // namespace scevd
