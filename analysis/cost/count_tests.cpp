@@ -3,6 +3,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/LoopPeel.h>
+#include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 namespace scevd {
 namespace {
@@ -53,7 +54,8 @@ std::vector<CostTest> countTests(
     if (!test || llvm::isa<llvm::SCEVCouldNotCompute>(count))
       return;
     test->expansion.transform = transform;
-    rehearsal.measure(test->expansion, count, loop, pointBefore(loop, analyses.DT), analyses.SE,
+    llvm::SCEVExpander expander(analyses.SE, "count");
+    rehearsal.measure(test->expansion, count, loop, pointBefore(loop, analyses.DT), expander,
                       analyses.TTI);
     tests.push_back(std::move(*test));
   });

@@ -117,8 +117,9 @@ CostTest testInPlace(const CostSubject &subject, const CostTarget &target,
   else
     loop = &placeholderLoop(function, analyses.loops);
   test.expansion.name = subject.nameOf(original);
-  rehearsal.measure(test.expansion, analyses.evolution.getSCEV(value), *loop, *point,
-                    analyses.evolution, target.costModel(function));
+  llvm::SCEVExpander expander(analyses.evolution, "value");
+  rehearsal.measure(test.expansion, analyses.evolution.getSCEV(value), *loop, *point, expander,
+                    target.costModel(function));
   return test;
 }
 

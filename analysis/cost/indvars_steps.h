@@ -18,6 +18,9 @@ public:
   void rewriteExitValues();
   void deleteDeadCode();
 
+  /// The pass expands recurrences literally, so one that exists already is not free.
+  [[nodiscard]] llvm::SCEVExpander &expander() { return expander_; }
+
 private:
   llvm::Loop &loop_;
   Rehearsal::LoopAnalyses &analyses_;

@@ -58,14 +58,15 @@ llvm::Value *currentValue(const Leaver &leaver) {
 /// The closed form that the pass would expand: the one that holds at every exit if it is safe, else
 /// the one for this exit. Null if there is neither.
 const llvm::SCEV *exitValueOf(llvm::Value &value, const llvm::BasicBlock &exiting,
-                              const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
+                              const llvm::Loop &loop, llvm::SCEVExpander &expander) {
+  llvm::ScalarEvolution &evolution = *expander.getSE();
   const auto ifClosed = [&](const llvm::SCEV *form) {
     return !llvm::isa<llvm::SCEVCouldNotCompute>(form) && evolution.isLoopInvariant(form, &loop)
                ? form
                : nullptr;
   };
   const llvm::SCEV *general = ifClosed(evolution.getSCEVAtScope(&value, loop.getParentLoop()));
-  if (general != nullptr && llvm::SCEVExpander(evolution, "cost").isSafeToExpand(general))
+  if (general != nullptr && expander.isSafeToExpand(general))
     return general;
   const llvm::SCEV *count = evolution.getExitCount(&loop, &exiting);
   const auto *recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(&value));
@@ -80,6 +81,7 @@ struct LoopTester {
   Rehearsal &rehearsal;
   llvm::Loop &loop;
   Rehearsal::LoopAnalyses &analyses;
+  IndVarsSteps &steps;
   std::vector<CostTest> &tests;
 
   /// Null if the loop is not listed.
@@ -91,14 +93,14 @@ struct LoopTester {
     test->key += ' ' + name;
     test->expansion.name = name;
     test->expansion.transform = transform;
-    rehearsal.measure(test->expansion, expression, loop, point, analyses.SE, analyses.TTI);
+    rehearsal.measure(test->expansion, expression, loop, point, steps.expander(), analyses.TTI);
     return &tests.emplace_back(std::move(*test));
   }
 
   void exitValue(const Leaver &leaver) const {
     llvm::Value *value = currentValue(leaver);
     const llvm::SCEV *form =
-        value == nullptr ? nullptr : exitValueOf(*value, *leaver.exiting, loop, analyses.SE);
+        value == nullptr ? nullptr : exitValueOf(*value, *leaver.exiting, loop, steps.expander());
     if (form == nullptr)
       return;
     const llvm::Instruction *point = llvm::dyn_cast<llvm::Instruction>(value);
@@ -125,8 +127,7 @@ struct LoopTester {
 
   /// The pass tests the user midway through `simplifyUsers`, when it may have seen more values
   /// than here. So the cost measured is an upper bound, and a replacement under less lowers it.
-  void invariantUser(const llvm::Instruction &original, llvm::Instruction &user,
-                     IndVarsSteps &steps) const {
+  void invariantUser(const llvm::Instruction &original, llvm::Instruction &user) const {
     const llvm::SCEV *form = analyses.SE.getSCEV(&user);
     if (!analyses.SE.isLoopInvariant(form, &loop))
       return;
@@ -134,8 +135,7 @@ struct LoopTester {
                          rehearsal.copy().subject().nameOf(original), form, user);
     if (test == nullptr)
       return;
-    test->expansion.safe = llvm::SCEVExpander(analyses.SE, "cost")
-                               .isSafeToExpandAt(form, &pointBefore(loop, analyses.DT));
+    test->expansion.safe = steps.expander().isSafeToExpandAt(form, &pointBefore(loop, analyses.DT));
     steps.simplifyUsers();
     const llvm::Value *replacement = rehearsal.copy().copyOf(original);
     if (replacement != nullptr && loop.isLoopInvariant(replacement))
@@ -153,8 +153,8 @@ std::vector<CostTest> exitTests(Rehearsal &rehearsal) {
       for (const llvm::Loop *each : analyses.LI.getLoopsInPreorder())
         leavers[each] = leaversOf(*each, rehearsal.copy(), analyses);
 
-    const LoopTester tester{rehearsal, loop, analyses, tests};
     IndVarsSteps steps(loop, analyses);
+    const LoopTester tester{rehearsal, loop, analyses, steps, tests};
     steps.simplifyUsers();
     for (const Leaver &leaver : leavers[&loop])
       tester.exitValue(leaver);
@@ -173,7 +173,7 @@ std::vector<CostTest> invariantUserTests(Rehearsal &rehearsal, const llvm::Instr
     if (copy == nullptr || !tests.empty() || analyses.LI.getLoopFor(copy->getParent()) != &loop)
       return;
     IndVarsSteps steps(loop, analyses);
-    LoopTester{rehearsal, loop, analyses, tests}.invariantUser(user, *copy, steps);
+    LoopTester{rehearsal, loop, analyses, steps, tests}.invariantUser(user, *copy);
     steps.deleteDeadCode();
   };
   rehearsal.visitLoops(visit, AfterVisit::RunIndVars);

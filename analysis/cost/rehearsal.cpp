@@ -1,9 +1,9 @@
 #include "analysis/cost/rehearsal.h"
 
-#include "analysis/unit/analyses.h"
 #include "analysis/unit/notation.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
+#include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/MemorySSA.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/IndVarSimplify.h>
@@ -88,7 +88,7 @@ std::optional<CostTest> Rehearsal::testOn(const llvm::Loop &loop, std::string su
 }
 
 void Rehearsal::measure(Expansion &expansion, const llvm::SCEV *expression, llvm::Loop &loop,
-                        const llvm::Instruction &point, llvm::ScalarEvolution &evolution,
+                        const llvm::Instruction &point, llvm::SCEVExpander &expander,
                         const llvm::TargetTransformInfo &model) const {
   expansion.expression =
       ScratchCopy::withOriginalNumbers(llvmNotation(expression, expansion.truncated).value_or(""));
@@ -96,7 +96,6 @@ void Rehearsal::measure(Expansion &expansion, const llvm::SCEV *expression, llvm
   if (const llvm::Value *original = copy_.originalOf(point))
     expansion.range = copy_.subject().rangeOf(*llvm::cast<llvm::Instruction>(original));
 
-  llvm::SCEVExpander expander(evolution, "cost");
   expansion.cost = leastBudget([&](std::uint32_t budget) {
     return expander.isHighCostExpansion(expression, &loop, budget, &model, &point);
   });

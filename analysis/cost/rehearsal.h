@@ -4,6 +4,10 @@
 
 #include <llvm/Analysis/LoopAnalysisManager.h>
 
+namespace llvm {
+class SCEVExpander;
+} // namespace llvm
+
 namespace scevd {
 
 /// One cost test, as seen in one rehearsal.
@@ -35,7 +39,7 @@ public:
   [[nodiscard]] std::optional<CostTest> testOn(const llvm::Loop &loop, std::string subject) const;
   /// Fills in the expression and its cost at `point`. It must not be could-not-compute.
   void measure(Expansion &expansion, const llvm::SCEV *expression, llvm::Loop &loop,
-               const llvm::Instruction &point, llvm::ScalarEvolution &evolution,
+               const llvm::Instruction &point, llvm::SCEVExpander &expander,
                const llvm::TargetTransformInfo &model) const;
 
 private:
