@@ -101,6 +101,11 @@ std::optional<Expr> sumOver(const Expr &value, const Expr &x, const Expr &count)
   return quotientOf(sum, polynomial->denominator * factorial(points));
 }
 
+Expr overOneDenominator(const Expr &value) {
+  const Fraction fraction = asFraction(value);
+  return quotientOf(fraction.numerator, fraction.denominator);
+}
+
 Expr binomial(const Expr &n, unsigned k) { return quotientOf(fallingPower(n, k), factorial(k)); }
 
 } // namespace scevd

@@ -26,6 +26,9 @@ std::optional<Line> asLine(const Expr &value, const Expr &x);
 /// The sum of a polynomial over x = 0 … count - 1, for count >= 0.
 std::optional<Expr> sumOver(const Expr &value, const Expr &x, const Expr &count);
 
+/// An equal expression in which exact quotients are added up to one.
+Expr overOneDenominator(const Expr &value);
+
 /// n choose k.
 Expr binomial(const Expr &n, unsigned k);
 

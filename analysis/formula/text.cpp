@@ -68,7 +68,8 @@ std::vector<Expr> factorsOf(const Expr &value) {
 /// The text, safe to multiply or divide from the right.
 std::string productText(const Expr &value) {
   std::vector<std::string> parts;
-  for (const Expr &factor : factorsOf(value))
+  const std::vector<Expr> factors = factorsOf(value);
+  for (const Expr &factor : llvm::map_range(factors, tidy))
     parts.push_back(isSum(factor) ? parenthesized(text(factor)) : text(factor));
   return llvm::join(parts, " * ");
 }

@@ -1,6 +1,7 @@
 #include "analysis/formula/tidy.h"
 
 #include "analysis/formula/operations.h"
+#include "analysis/formula/polynomial.h"
 
 namespace scevd {
 namespace {
@@ -47,6 +48,8 @@ Expr tidyTop(const Expr &value) {
     else if (term.atom->op == Op::Floor || term.atom->op == Op::Ceil)
       addFormsOfDivision(term, rest, forms);
   }
+  if (value.mentions(Op::Quotient))
+    forms.push_back(overOneDenominator(value));
   Expr best = value;
   for (const Expr &form : forms) {
     // Pushing a sum into a max can open further shortenings inside it.

@@ -12,7 +12,10 @@ using Kind = Premise::Kind;
 Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
   const std::string subject = words.describe(*premise.subject);
   Assumption assumption{.range = words.rangeOf(*premise.subject)};
-  if (premise.holds && isShowable(*premise.holds) && premise.kind != Kind::InBounds)
+  // "Does not overflow" says it all; its inequality is added only where that is short.
+  constexpr unsigned longestAside = 5;
+  if (premise.holds && isShowable(*premise.holds) && premise.kind != Kind::InBounds &&
+      (premise.kind == Kind::Condition || premise.holds->size() <= longestAside))
     assumption.condition = inequalityText(*premise.holds);
   const std::string needs = assumption.condition ? ": " + *assumption.condition + "." : ".";
   switch (premise.kind) {
@@ -31,7 +34,8 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
     break;
   case Kind::InBounds:
     assumption.code = "in-bounds";
-    assumption.text = "Assumes that " + subject + " stays within its object.";
+    assumption.text =
+        "Assumes that " + subject + " stays within its object, as all addresses must.";
     break;
   case Kind::StrictAliasing:
     assumption.code = "strict-aliasing";
@@ -87,8 +91,9 @@ void listAssumptions(const Premises &premises, const Vocabulary &words, std::str
   for (const Premise &premise : premises) {
     Assumption fresh = toAssumption(premise, words);
     auto listed = llvm::find_if(assumptions, [&](const Assumption &other) {
-      return other.code == fresh.code &&
-             (fresh.condition ? other.condition == fresh.condition : other.text == fresh.text);
+      const bool same =
+          fresh.condition ? other.condition == fresh.condition : other.text == fresh.text;
+      return other.code == fresh.code && (same || premise.kind == Kind::InBounds);
     });
     if (listed == assumptions.end())
       listed = assumptions.insert(listed, std::move(fresh));

@@ -96,9 +96,22 @@ Derived Lifter::derive(llvm::Value &value, Sign sign) {
          return cut_.contains(operand);
        })))
     cut_.insert(&value);
-  if (expansion && !tooLarge && (names.empty() || isShowable(*expansion)))
+  if (expansion && !tooLarge && (names.empty() || readsBetterThanName(*expansion)))
     return {*expansion, premises};
   return {opaque(value, sign, names)};
+}
+
+/// A wrap is hard to read. It is worth writing out only to put a value in terms of parameters.
+bool Lifter::readsBetterThanName(const Expr &expansion) const {
+  const bool wraps = expansion.any([](const Atom &atom) {
+    constexpr std::int64_t smallestWord = 256;
+    return atom.op == Op::Mod && atom.args[1].offset() >= smallestWord &&
+           atom.args[0].soleAtom() == nullptr;
+  });
+  const bool ofParameters = !expansion.any([&](const Atom &atom) {
+    return atom.symbol && !llvm::isa_and_nonnull<llvm::Argument>(meaningOf(atom).value);
+  });
+  return isShowable(expansion) && (!wraps || ofParameters);
 }
 
 std::optional<Expr> Lifter::boundValue(const llvm::Value &value,

@@ -79,7 +79,9 @@ public:
 
 private:
   Derived derive(llvm::Value &value, Sign sign);
-  std::optional<Expr> boundValue(const llvm::Value &value, const std::vector<Name> &names) const;
+  [[nodiscard]] bool readsBetterThanName(const Expr &expansion) const;
+  [[nodiscard]] std::optional<Expr> boundValue(const llvm::Value &value,
+                                               const std::vector<Name> &names) const;
   std::optional<Expr> foldedValue(llvm::Value &value, Sign sign, Premises &premises);
   Expr opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names);
   Expr addSymbol(Role role, llvm::Value *value, Sign sign, Variable variable, Interval range);
