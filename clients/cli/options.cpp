@@ -117,7 +117,7 @@ private:
   void addValue() {
     CLI::App &command =
         addQuery("value", "How one value changes from trip to trip", value, Files::One);
-    addOption(command, "NAME", "", "The value; without it, the one on --line", storeIn(query.name));
+    addOption(command, "NAME", "", "The value", storeIn(query.name))->required();
     addOption(command, "--at", "ITERATION", "Also give its value on this trip, counting from 0",
               storeIn(query.iteration));
     addBindings(command);

@@ -122,8 +122,10 @@ private:
     if (std::exchange(shownAny, true))
       output.write("\n");
     if (answers.empty()) {
+      const std::optional<Position> &asked = options.query.position;
+      const std::string line = asked ? ":" + std::to_string(asked->line + 1) : "";
       Table note;
-      note.add({{input.name() + ": " + query.nothing}});
+      note.add({{input.name() + line + ": " + query.nothing}});
       note.print(output);
       return;
     }
@@ -156,11 +158,6 @@ ExitStatus run(const Options &options, const Query &query) {
   return QueryRun(query, options).run();
 }
 
-void requireNameOrLine(const Options &options) {
-  if (!options.query.name && !options.query.position)
-    throw std::runtime_error("NAME or --line is required");
-}
-
 } // namespace
 
 ExitStatus loops(const Options &options) {
@@ -187,7 +184,8 @@ ExitStatus expansionCost(const Options &options) {
 }
 
 ExitStatus instructionCost(const Options &options) {
-  requireNameOrLine(options);
+  if (!options.query.name && !options.query.position)
+    throw std::runtime_error("NAME or --line is required");
   return run(options, {.method = "scev/instructionCost",
                        .list = "instructions",
                        .table = fromJson<InstructionCost, instructionTable>,
@@ -195,7 +193,6 @@ ExitStatus instructionCost(const Options &options) {
 }
 
 ExitStatus value(const Options &options) {
-  requireNameOrLine(options);
   return run(options, {.method = "scev/value",
                        .list = "values",
                        .table = fromJson<ValueEvolution, valueTable>,

@@ -43,13 +43,13 @@ Cell llvmCell(const Loop &loop) {
   return {llvmLabel(loop.llvm), Style::Faint};
 }
 
-/// ` if %n ≤ 255`, for each assumption that the loop's own count does not already list.
+/// ` (if %n ≤ 255)`, for each assumption that the loop's own count does not already list.
 std::string furtherAssumptions(const std::vector<Assumption> &assumptions, const Loop &loop) {
   std::string text;
   const std::vector<Assumption> &listed = loop.tripCount.assumptions;
   for (const Assumption &assumption : assumptions)
     if (std::ranges::find(listed, assumption.text, &Assumption::text) == listed.end())
-      text += ", " + brief(assumption);
+      text += " (" + brief(assumption) + ")";
   return text;
 }
 
@@ -87,6 +87,24 @@ void noteExits(Notes &notes, const Loop &loop, const Report &report) {
     notes.back().text += "; " + counted(uncounted, "other exit") + " ?";
 }
 
+/// What qualifies the label comes first: the reasons for a `?`, and the assumptions of a count.
+Notes notesOn(const Loop &loop, const Report &report) {
+  const TripCount &count = loop.tripCount;
+  Notes notes;
+  if (count.kind == CountKind::Unknown) {
+    noteReasons(notes, count.reasons);
+    noteFigures(notes, loop);
+    noteAssumptions(notes, count.assumptions, report);
+  } else {
+    noteAssumptions(notes, count.assumptions, report);
+    noteSourceNames(notes, count.exact ? count.exact : count.max);
+    noteFigures(notes, loop);
+    noteReasons(notes, count.reasons);
+  }
+  noteExits(notes, loop, report);
+  return notes;
+}
+
 void noteLlvmDetail(Notes &notes, const LlvmCounts &llvm) {
   const auto note = [&](const std::string &name, const std::optional<std::string> &value) {
     if (value)
@@ -112,17 +130,10 @@ std::string sourcePlace(const std::optional<SourceLocation> &source, const Repor
 
 /// `level` counts the enclosing loops that are shown.
 void addLoop(Table &table, const Loop &loop, std::size_t level, const Report &report) {
-  const TripCount &count = loop.tripCount;
-  Notes notes;
-  noteAssumptions(notes, count.assumptions, report);
-  noteReasons(notes, count.reasons);
-  noteFigures(notes, loop);
-  noteExits(notes, loop, report);
-  noteSourceNames(notes, count.exact ? count.exact : count.max);
-
+  Notes notes = notesOn(loop, report);
   const std::string branch = level == 0 ? "" : std::string(2 * (level - 1), ' ') + "└ ";
   Row row{{"  " + place(report, loop.range)}, {branch + loopName(loop)}};
-  setSideBySide(row, notes, countCell(count), llvmCell(loop));
+  setSideBySide(row, notes, countCell(loop.tripCount), llvmCell(loop));
   table.add(std::move(row));
   if (loop.llvm && report.verbose)
     noteLlvmDetail(notes, *loop.llvm);
@@ -143,9 +154,14 @@ std::string summary(const std::vector<Loop> &loops) {
     if (const auto number = std::ranges::count(loops, look.kind, kindOf))
       kinds.push_back(std::to_string(number) + " " + look.name);
   }
-  std::string text = counted(loops.size(), "loop") + ": " + join(kinds, ", ") + ".";
+  const std::size_t cycles =
+      std::ranges::count_if(loops, [](const Loop &loop) { return !loop.llvm; });
+  std::string text = counted(loops.size() - cycles, "loop");
+  if (cycles > 0)
+    text += " and " + counted(cycles, "irreducible cycle");
+  text += ": " + join(kinds, ", ") + ".";
   if (const auto beyond = std::ranges::count_if(loops, &Loop::beyondLlvm))
-    text += " ★ More is known than LLVM finds for " + std::to_string(beyond) + ".";
+    text += " ★ " + std::to_string(beyond) + " beyond what LLVM finds.";
   return text;
 }
 
@@ -155,6 +171,7 @@ Table loopTable(const std::vector<Loop> &loops, const Report &report) {
   Table table;
   table.add(
       {{}, {"LOOP", Style::Faint}, {"TRIPS", Style::Faint}, {"LLVM'S BACK EDGES", Style::Faint}});
+  Advice advice;
   std::map<std::string, std::size_t> levels;
   const std::string *function = nullptr;
   for (const Loop &loop : loops) {
@@ -165,9 +182,11 @@ Table loopTable(const std::vector<Loop> &loops, const Report &report) {
     const std::size_t level = parent == levels.end() ? 0 : parent->second + 1;
     levels[loop.id] = level;
     addLoop(table, loop, level, report);
+    advice.collect(loop.tripCount.reasons);
   }
   table.addBlankLine();
   table.add({{summary(loops)}});
+  advice.addTo(table);
   return table;
 }
 

@@ -4,6 +4,15 @@
 #include "protocol/text/labels.h"
 
 namespace scevd::cli {
+namespace {
+
+/// Unoptimised IR is explained in one sentence. The rest says how to mend the whole file.
+std::size_t adviceStart(const Reason &reason) {
+  const std::size_t stop = reason.text.find(". ");
+  return reason.code == "unoptimized" && stop != std::string::npos ? stop + 1 : reason.text.size();
+}
+
+} // namespace
 
 std::string place(const Report &report, const std::optional<Range> &range) {
   return range ? report.file + ":" + std::to_string(range->start.line + 1) : report.file;
@@ -21,20 +30,31 @@ std::string describeLoop(const Report &report, const std::string &id) {
 }
 
 std::string brief(const Assumption &assumption) {
-  return assumption.condition ? "if " + *assumption.condition : "assumes: " + assumption.text;
+  return assumption.condition ? "if " + *assumption.condition : assumption.text;
 }
 
 void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,
                      const Report &report) {
-  for (const Assumption &assumption : assumptions) {
-    const bool explain = report.verbose && assumption.condition;
-    notes.push_back({brief(assumption) + (explain ? ": " + assumption.text : ""), Style::Caution});
-  }
+  for (const Assumption &assumption : assumptions)
+    notes.push_back({report.verbose ? assumption.text : brief(assumption), Style::Caution});
 }
 
 void noteReasons(Notes &notes, const std::vector<Reason> &reasons) {
   for (const Reason &reason : reasons)
-    notes.push_back({reason.text});
+    notes.push_back({reason.text.substr(0, adviceStart(reason))});
+}
+
+void Advice::collect(const std::vector<Reason> &reasons) {
+  for (const Reason &reason : reasons)
+    if (const std::size_t start = adviceStart(reason); start < reason.text.size())
+      texts.insert(reason.text.substr(start + 1));
+}
+
+void Advice::addTo(Table &table) const {
+  for (const std::string &text : texts) {
+    table.addBlankLine();
+    table.add({{text, Style::Caution}});
+  }
 }
 
 void noteSourceNames(Notes &notes, const std::optional<Formula> &formula) {
@@ -42,7 +62,7 @@ void noteSourceNames(Notes &notes, const std::optional<Formula> &formula) {
     return;
   std::vector<std::string> names;
   for (const Variable &variable : formula->variables)
-    if (variable.sourceName && *variable.sourceName != variable.name.substr(1))
+    if (variable.sourceName && !(variable.name + ".").starts_with("%" + *variable.sourceName + "."))
       names.push_back(variable.name + " is " + *variable.sourceName);
   if (!names.empty())
     notes.push_back({"in the source, " + join(names, ", "), Style::Faint});

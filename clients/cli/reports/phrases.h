@@ -4,6 +4,8 @@
 
 #include "clients/cli/reports/reports.h"
 
+#include <set>
+
 namespace scevd::cli {
 
 /// Lines under an answer.
@@ -22,9 +24,19 @@ std::string brief(const Assumption &assumption);
 void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,
                      const Report &report);
 void noteReasons(Notes &notes, const std::vector<Reason> &reasons);
-/// `%0 is n in the source`, for the names in `formula` that debug info spells otherwise.
+/// `%0 is n in the source`, for the names in `formula` that do not show it as `%n.1` does.
 void noteSourceNames(Notes &notes, const std::optional<Formula> &formula);
 void noteTruncation(Notes &notes, bool truncated);
+
+/// What `noteReasons` leaves out, since it is about the whole file: said once, under the table.
+class Advice {
+public:
+  void collect(const std::vector<Reason> &reasons);
+  void addTo(Table &table) const;
+
+private:
+  std::set<std::string> texts;
+};
 
 /// Ends `row` with our answer, and with LLVM's beside it. If either is long, LLVM's becomes the
 /// last note.

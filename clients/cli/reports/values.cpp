@@ -8,6 +8,13 @@
 namespace scevd::cli {
 namespace {
 
+void addAdvice(Table &table, const auto &values) {
+  Advice advice;
+  for (const auto &value : values)
+    advice.collect(value.reasons);
+  advice.addTo(table);
+}
+
 void addExitValue(Table &table, const ExitValue &value, const Report &report) {
   Notes notes;
   noteAssumptions(notes, value.assumptions, report);
@@ -72,7 +79,7 @@ void addEvolution(Table &table, const ValueEvolution &value, const Report &repor
   noteSourceNames(notes, value.start);
   noteTruncation(notes, value.truncated);
   for (Cell &note : notes)
-    addFact("", std::move(note));
+    addFact("note", std::move(note));
   addFact("LLVM", {value.llvm.value_or("?"), Style::Faint});
 }
 
@@ -87,6 +94,7 @@ Table exitValueTable(const std::vector<ExitValue> &values, const Report &report)
     addExitValuesOfLoop(table, {first, end}, report);
     first = end;
   }
+  addAdvice(table, values);
   return table;
 }
 
@@ -97,6 +105,7 @@ Table valueTable(const std::vector<ValueEvolution> &values, const Report &report
       table.addBlankLine();
     addEvolution(table, value, report);
   }
+  addAdvice(table, values);
   return table;
 }
 

@@ -41,7 +41,7 @@ std::string Table::render(const Row &row, const Terminal &terminal) const {
   }
   const Cell &last = row.back();
   const std::size_t columns = terminal.columns().value_or(0);
-  if (columns < indent + leastRoomToWrap)
+  if (indent == 0 || columns < indent + leastRoomToWrap)
     return text + terminal.paint(last.text, last.style) + "\n";
 
   std::vector<std::string> lines;

@@ -17,7 +17,7 @@ using Row = std::vector<Cell>;
 /// Rows in aligned columns.
 ///
 /// The last cell of a row runs on to the right and widens no column, so a note or a heading is
-/// just a shorter row. On a terminal that cell is wrapped under itself.
+/// just a shorter row. On a terminal an indented last cell is wrapped under itself.
 class Table {
 public:
   void add(Row row);
