@@ -1,6 +1,7 @@
 #include "server/rpc/async.h"
 
 #include <asio/co_spawn.hpp>
+#include <asio/post.hpp>
 #include <asio/redirect_error.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/thread_pool.hpp>
@@ -40,16 +41,21 @@ Task<> runLane(Steps &steps) {
   steps.laneEnded.notify();
 }
 
+void logFailure(const std::exception_ptr &failure) {
+  try {
+    if (failure)
+      std::rethrow_exception(failure);
+  } catch (const std::exception &error) {
+    spdlog::error("a task failed: {}", error.what());
+  }
+}
+
 } // namespace
 
 void spawn(const Executor &executor, Task<> task) {
-  asio::co_spawn(executor, std::move(task), [](const std::exception_ptr &failure) {
-    try {
-      if (failure)
-        std::rethrow_exception(failure);
-    } catch (const std::exception &error) {
-      spdlog::error("a task failed: {}", error.what());
-    }
+  // co_spawn alone may run the task at once, in the middle of its caller.
+  asio::post(executor, [executor, task = std::move(task)]() mutable {
+    asio::co_spawn(executor, std::move(task), &logFailure);
   });
 }
 

@@ -16,7 +16,7 @@ namespace scevd {
 template <class T = void> using Task = asio::awaitable<T>;
 using Executor = asio::any_io_executor;
 
-/// Runs a task on its own. An exception that escapes it is logged.
+/// Runs a task on its own, starting after this returns. An exception that escapes it is logged.
 void spawn(const Executor &executor, Task<> task);
 
 /// Runs `work` on another thread, and resumes when it is done or has thrown.
