@@ -3,6 +3,8 @@
 
 #include "analysis/formula/bound_search.h"
 
+#include "analysis/formula/operations.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace scevd {
@@ -130,10 +132,9 @@ private:
     const bool opened =
         atom.op == Op::Symbol || atom.op == Op::Min || atom.op == Op::Max || atom.op == Op::Mod;
     if (!opened && !facts_.empty()) {
-      std::vector<Interval> args;
-      for (const Expr &arg : atom.args)
-        args.push_back({least(arg), -least(-arg)});
-      const Interval narrowed = rangeOf(atom.op, args);
+      const Interval narrowed = rangeOf(atom.op, mapped(atom.args, [&](const Expr &arg) {
+                                          return Interval{least(arg), -least(-arg)};
+                                        }));
       range = {std::max(range.lo, narrowed.lo), std::min(range.hi, narrowed.hi)};
     }
     return pivot.factor > 0 ? range.lo : range.hi;

@@ -84,9 +84,7 @@ Expr Facts::simplify(const Expr &value) const {
   return value.mapAtoms([&](const AtomPtr &atom) {
     if (atom->op == Op::Symbol)
       return Expr(atom);
-    std::vector<Expr> args;
-    for (const Expr &arg : atom->args)
-      args.push_back(simplify(arg));
+    std::vector<Expr> args = mapped(atom->args, [&](const Expr &arg) { return simplify(arg); });
     if (atom->op == Op::Min || atom->op == Op::Max)
       return simplifyExtremum(atom->op, std::move(args));
     if (atom->op == Op::Mod)

@@ -8,6 +8,14 @@ namespace scevd {
 
 Expr apply(Op op, std::vector<Expr> args);
 
+template <class Map> auto mapped(const std::vector<Expr> &args, Map map) {
+  std::vector<decltype(map(args.front()))> results;
+  results.reserve(args.size());
+  for (const Expr &arg : args)
+    results.push_back(map(arg));
+  return results;
+}
+
 inline Expr minOf(const Expr &a, const Expr &b) { return apply(Op::Min, {a, b}); }
 inline Expr maxOf(const Expr &a, const Expr &b) { return apply(Op::Max, {a, b}); }
 inline Expr floorOf(const Expr &a, const Expr &divisor) { return apply(Op::Floor, {a, divisor}); }

@@ -184,6 +184,10 @@ std::string inequalityText(const Expr &value) {
   }
   if (lesser.isConstant())
     return text(greater) + " ≥ " + decimal(-value.offset());
+  const Atom *wrap = lesser.soleAtom();
+  if (greater.isConstant() && wrap != nullptr && wrap->op == Op::Mod && isUnsignedReading(*wrap) &&
+      value.offset() * 2 < wrap->args[1].offset())
+    return "0 ≤ " + text(wrap->args[0]) + " ≤ " + decimal(value.offset());
   if (greater.isConstant())
     return text(lesser) + " ≤ " + decimal(value.offset());
   if (value.offset() == -1)

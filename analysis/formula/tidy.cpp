@@ -19,9 +19,7 @@ unsigned readingCost(const Expr &value) {
 void addFormsOfExtremum(const Term &term, const Expr &rest, std::vector<Expr> &forms) {
   const Atom &atom = *term.atom;
   const Op flipped = atom.op == Op::Min ? Op::Max : Op::Min;
-  std::vector<Expr> pushed;
-  for (const Expr &arg : atom.args)
-    pushed.push_back(arg * term.factor + rest);
+  const auto pushed = mapped(atom.args, [&](const Expr &arg) { return arg * term.factor + rest; });
   forms.push_back(apply(term.factor > 0 ? atom.op : flipped, pushed));
 }
 
@@ -39,6 +37,20 @@ void addFormsOfDivision(const Term &term, const Expr &rest, std::vector<Expr> &f
     forms.push_back(apply(atom.op, {atom.args[0] + rest * divisor, divisor}));
 }
 
+/// In a product nothing can be pushed into a max, but a number can be moved across it:
+/// `s * max(n - 1, 0) + s` is `s * max(n, 1)`.
+void addFormsOfProduct(const Atom &product, const Expr &whole, std::vector<Expr> &forms) {
+  for (const Expr &factor : product.args) {
+    const Atom &atom = *factor.soleAtom();
+    if (atom.op != Op::Min && atom.op != Op::Max)
+      continue;
+    const Int shift = atom.args[0].offset();
+    const Expr shifted =
+        apply(atom.op, mapped(atom.args, [&](const Expr &arg) { return arg - shift; }));
+    forms.push_back(whole.replace(factor, shifted + shift));
+  }
+}
+
 Expr tidyTop(const Expr &value) {
   std::vector<Expr> forms;
   for (const Term &term : value.terms()) {
@@ -47,9 +59,10 @@ Expr tidyTop(const Expr &value) {
       addFormsOfExtremum(term, rest, forms);
     else if (term.atom->op == Op::Floor || term.atom->op == Op::Ceil)
       addFormsOfDivision(term, rest, forms);
+    else if (term.atom->op == Op::Product)
+      addFormsOfProduct(*term.atom, value, forms);
   }
-  if (value.mentions(Op::Quotient))
-    forms.push_back(overOneDenominator(value));
+
   Expr best = value;
   for (const Expr &form : forms) {
     // Pushing a sum into a max can open further shortenings inside it.
@@ -69,11 +82,9 @@ Expr tidy(const Expr &value) {
   constexpr unsigned largest = 80;
   if (value.size() > largest)
     return value;
-  return tidyTop(value.mapAtoms([](const AtomPtr &atom) {
-    std::vector<Expr> args;
-    for (const Expr &arg : atom->args)
-      args.push_back(tidy(arg));
-    return args.empty() ? Expr(atom) : apply(atom->op, std::move(args));
+  const Expr joined = value.mentions(Op::Quotient) ? overOneDenominator(value) : value;
+  return tidyTop((joined.size() < value.size() ? joined : value).mapAtoms([](const AtomPtr &atom) {
+    return atom->args.empty() ? Expr(atom) : apply(atom->op, mapped(atom->args, tidy));
   }));
 }
 

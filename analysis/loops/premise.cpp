@@ -75,6 +75,12 @@ void Premises::addWithin(const Expr &value, const Interval &range, const Facts &
   }
 }
 
+Premises Premises::without(Kind kind) const {
+  Premises rest = *this;
+  std::erase_if(rest.list_, [&](const Premise &premise) { return premise.kind == kind; });
+  return rest;
+}
+
 bool Premises::hasCondition() const {
   return llvm::any_of(list_, [](const Premise &each) { return each.kind == Kind::Condition; });
 }
@@ -89,10 +95,17 @@ Facts Premises::assumedIn(Facts facts) const {
 void listAssumptions(const Premises &premises, const Vocabulary &words, std::string_view claim,
                      std::vector<Assumption> &assumptions) {
   for (const Premise &premise : premises) {
-    Assumption fresh = toAssumption(premise, words);
+    // Several inequalities against one overflow are one assumption.
+    const bool several =
+        premise.kind != Kind::Condition && llvm::count_if(premises, [&](const Premise &other) {
+                                             return other.kind == premise.kind;
+                                           }) > 1;
+    Assumption fresh =
+        toAssumption(several ? Premise{premise.kind, premise.subject} : premise, words);
     auto listed = llvm::find_if(assumptions, [&](const Assumption &other) {
-      const bool same =
-          fresh.condition ? other.condition == fresh.condition : other.text == fresh.text;
+      const bool same = premise.kind == Kind::Condition && fresh.condition
+                            ? other.condition == fresh.condition
+                            : other.text == fresh.text;
       return other.code == fresh.code && (same || premise.kind == Kind::InBounds);
     });
     if (listed == assumptions.end())
@@ -100,6 +113,14 @@ void listAssumptions(const Premises &premises, const Vocabulary &words, std::str
     if (!claim.empty() && !llvm::is_contained(listed->appliesTo, claim))
       listed->appliesTo.emplace_back(claim);
   }
+}
+
+std::optional<Formula> claim(const std::optional<Derived> &derived, std::string_view name,
+                             const Vocabulary &words, std::vector<Assumption> &assumptions) {
+  std::optional<Formula> formula = derived ? toFormula(derived->value) : std::nullopt;
+  if (formula)
+    listAssumptions(derived->premises, words, name, assumptions);
+  return formula;
 }
 
 Reason explainBroken(const Premise &premise, const Vocabulary &words) {

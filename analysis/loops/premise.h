@@ -37,6 +37,7 @@ public:
   /// Adds that `value` lies in `range`, as far as the facts do not show it.
   void addWithin(const Expr &value, const Interval &range, const Facts &facts, Premise premise);
 
+  [[nodiscard]] Premises without(Premise::Kind kind) const;
   [[nodiscard]] bool hasCondition() const;
   [[nodiscard]] std::size_t size() const { return list_.size(); }
   [[nodiscard]] auto begin() const { return list_.begin(); }
@@ -58,6 +59,10 @@ struct Derived {
 /// Adds the premises to `assumptions`, each once, noting the claim that rests on them.
 void listAssumptions(const Premises &premises, const Vocabulary &words, std::string_view claim,
                      std::vector<Assumption> &assumptions);
+
+/// The value as a formula, if there is one to show. Its premises are then listed for `name`.
+std::optional<Formula> claim(const std::optional<Derived> &derived, std::string_view name,
+                             const Vocabulary &words, std::vector<Assumption> &assumptions);
 
 /// Why there is no result, when the premise is false.
 Reason explainBroken(const Premise &premise, const Vocabulary &words);

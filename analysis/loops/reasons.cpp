@@ -14,10 +14,14 @@ public:
     for (llvm::Value *root : roots)
       add(root);
     // Nearest first. What a load's address or a call's arguments come from is beside the point.
-    for (std::size_t index = 0; index < slice_.size(); ++index)
-      if (!llvm::isa<llvm::LoadInst, llvm::CallBase>(slice_[index]))
-        for (llvm::Value *operand : slice_[index]->operand_values())
+    std::size_t visited = 0;
+    while (visited < slice_.size()) {
+      llvm::Instruction *instruction = slice_[visited++];
+      if (!llvm::isa<llvm::LoadInst, llvm::CallBase>(instruction) ||
+          llvm::isa<llvm::IntrinsicInst>(instruction))
+        for (llvm::Value *operand : instruction->operand_values())
           add(operand);
+    }
   }
 
   std::optional<Reason> cause() {
@@ -112,8 +116,8 @@ Reason explainExit(LoopModel &model, const Exit &exit) {
   const std::optional<Range> range = model.function().words.rangeOf(test.place());
   if (test.stay && staysTheSame(model, *test.stay->left) && staysTheSame(model, *test.stay->right))
     return {"never-updated",
-            "Nothing in the loop changes what this test compares, so it ends the loop at once or "
-            "never.",
+            "Nothing in the loop changes what this test compares, so this exit is taken on the "
+            "first trip or never.",
             range};
   if (exit.find(Limit::Kind::Never) != nullptr)
     return {"always-true", "This test lets the loop go on for every value that it can see.", range};

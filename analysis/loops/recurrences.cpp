@@ -168,7 +168,7 @@ std::optional<Expr> withoutWraps(const Expr &value, Lifter &lifter, const llvm::
       straight = false;
       return std::nullopt;
     }
-    const Expr moved = lifter.facts().remainder(line->start, modulus) + line->step * lifter.trip();
+    Expr moved = lifter.facts().remainder(line->start, modulus) + line->step * lifter.trip();
     for (const Expr &room : {moved, modulus - 1 - moved})
       premises.add({Premise::Kind::Condition, &subject, room, "wraps around"});
     return moved;

@@ -7,22 +7,13 @@
 namespace scevd {
 namespace {
 
-std::optional<Formula> claim(const std::optional<Derived> &derived, std::string_view name,
-                             const Vocabulary &words, std::vector<Assumption> &assumptions) {
-  std::optional<Formula> formula = derived ? toFormula(derived->value) : std::nullopt;
-  if (formula)
-    listAssumptions(derived->premises, words, name, assumptions);
-  return formula;
-}
-
 Int multipleOf(LoopModel &model, const Derived &exact) {
   const Int divisor = std::max(knownDivisor(exact.value), Int(1));
   const llvm::Loop &loop = model.loop();
   if (exact.value.isConstant() || &model.function().words.bodyOf(loop) != loop.getHeader())
     return divisor;
   // ScalarEvolution also knows what the guards say of remainders.
-  return lcm(divisor,
-             Int(model.function().copy.analyses().evolution.getSmallConstantTripMultiple(&loop)));
+  return lcm(divisor, Int(tripMultipleOf(loop, model.function().copy.analyses().evolution)));
 }
 
 } // namespace

@@ -120,15 +120,10 @@ Total totalOf(FunctionModel &function, const llvm::Loop &loop) {
   }
 
   Total total;
-  if (count.exact && (total.exact = toFormula(count.exact->value)))
-    listAssumptions(count.exact->premises, function.words, "exact", total.assumptions);
-  if (count.max && (total.max = toFormula(count.max->value))) {
-    Premises needed;
-    for (const Premise &premise : count.max->premises)
-      if (premise.kind != Premise::Kind::CallsReturn)
-        needed.add(premise);
-    listAssumptions(needed, function.words, "max", total.assumptions);
-  }
+  total.exact = claim(count.exact, "exact", function.words, total.assumptions);
+  if (count.max)
+    count.max->premises = count.max->premises.without(Premise::Kind::CallsReturn);
+  total.max = claim(count.max, "max", function.words, total.assumptions);
   return total;
 }
 

@@ -1,5 +1,7 @@
 #include "analysis/unit/analyses.h"
 
+#include "analysis/unit/limits.h"
+
 #include <llvm/IR/Module.h>
 
 #include <map>
@@ -12,6 +14,11 @@ llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function) {
   const llvm::Triple &triple = function.getParent()->getTargetTriple();
   return llvm::TargetLibraryInfo(byTriple.try_emplace(triple.str(), triple).first->second,
                                  &function);
+}
+
+unsigned tripMultipleOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
+  const LimitScope usual({{"scev-addops-inline-threshold", 500}});
+  return evolution.getSmallConstantTripMultiple(&loop);
 }
 
 Analyses::Analyses(llvm::Function &function)

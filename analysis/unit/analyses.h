@@ -11,6 +11,10 @@ namespace scevd {
 /// What the C library offers on the function's target.
 llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function);
 
+/// ScalarEvolution's trip multiple. Its sum of a zero-extended count recurses for ever when the
+/// limit on a sum's operands is low, so it is asked under the default limit.
+unsigned tripMultipleOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution);
+
 /// A fresh ScalarEvolution with what it needs. Its answers depend on the order of the questions,
 /// so each independent line of questioning gets its own.
 struct Analyses {

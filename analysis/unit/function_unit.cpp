@@ -266,7 +266,15 @@ Answer FunctionUnit::answer(const Question &question) {
     answer.exitValues = session.exitValues();
     break;
   case QuestionKind::ExpansionCost:
-    answer.expansions = session.expansions();
+    try {
+      answer.expansions = session.expansions();
+    } catch (const BadQuestion &error) {
+      // With nothing overridden, it is the function's own target that is unknown.
+      if (question.target || question.cpu || question.name)
+        throw;
+      answer.problems.push_back(
+          {.function = name_, .code = "unknown-target", .text = error.what()});
+    }
     break;
   case QuestionKind::InstructionCost:
     answer.instructions = session.instructions();

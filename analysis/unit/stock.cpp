@@ -94,7 +94,7 @@ void StockEvolution::askCounts(const llvm::Loop &loop, llvm::ModuleSlotTracker &
   questions.askExits(Kind::SymbolicMaximum, &LlvmExit::symbolicMaxExitCount);
   questions.askPredicated();
   if (counts.backedgeTakenCount)
-    counts.tripMultiple = analyses_.evolution.getSmallConstantTripMultiple(&loop);
+    counts.tripMultiple = tripMultipleOf(loop, analyses_.evolution);
   counts_[&loop] = std::move(counts);
 }
 

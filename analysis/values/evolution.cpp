@@ -70,7 +70,7 @@ public:
 
 private:
   /// Lists what the step rests on; false if that is known to fail.
-  bool state(Premises premises) {
+  bool state(const Premises &premises) {
     if (!runs_) {
       // With no last trip to check them on, the premises speak of `trip`.
       Premises open;

@@ -29,9 +29,7 @@ void ExitValues::describe(llvm::Value &value, Sign sign, ExitValue &result) {
   Premises premises;
   // A call that does not return leaves no exit value to be wrong about.
   if (moves && trips_.exact)
-    for (const Premise &premise : trips_.exact->premises)
-      if (premise.kind != Premise::Kind::CallsReturn)
-        premises.add(premise);
+    premises = trips_.exact->premises.without(Premise::Kind::CallsReturn);
   premises.add(closed->premises);
   const Settled settled = settle(premises, model_, lastTrip);
   if (settled.broken) {

@@ -38,6 +38,7 @@ SUM = bounded_by(
         "%n = sub i32 %w, %a",
     ]
 )
+LONG_SUM = bounded_by(["%x = add i32 %a, %b", "%y = add i32 %x, %c", "%n = add i32 %d, %y"])
 LONG_PRODUCT = bounded_by(
     [
         "%x = mul i32 %a, %b",
@@ -65,7 +66,7 @@ def test_the_iteration_limit_changes_a_count_for_one_request_only(shared_client)
     ("text", "limit", "low"),
     [
         (SUM, "scalar-evolution-max-arith-depth", 0),
-        (SUM, "scev-addops-inline-threshold", 1),
+        (LONG_SUM, "scev-addops-inline-threshold", 1),
         (LONG_PRODUCT, "scev-mulops-inline-threshold", 0),
     ],
     ids=["depth", "add operands", "multiply operands"],

@@ -126,7 +126,7 @@ def test_no_value_is_given_past_an_undefined_overflow(shared_client):
 def test_exit_values_are_closed_forms_or_have_a_reason(shared_client):
     left = {it["name"]: it for it in shared_client.open(SUMS).ask("scev/exitValues")["exitValues"]}
     assert left["%next"]["value"]["text"] == "max(%n, 1)"
-    assert left["%sum.next"]["value"]["text"] == "max(%n - 1, 0) * max(%n, 1) / 2"
+    assert left["%sum.next"]["value"]["text"] == "max(%n, 1) * max(%n - 1, 0) / 2"
     assert "mod(" in left["%byte"]["value"]["text"]
     assert [name for name, it in left.items() if it["usedAfterLoop"]] == ["%byte"]
     assert left["%mixed"]["value"] is None

@@ -43,7 +43,7 @@ std::vector<Region> regionsOf(llvm::Function &function, const llvm::LoopInfo &lo
     regions.push_back(
         {loop->getHeader(), llvm::SmallVector<const llvm::BasicBlock *>(loop->blocks())});
   std::ranges::sort(regions, std::greater(),
-                           [](const Region &region) { return region.blocks.size(); });
+                    [](const Region &region) { return region.blocks.size(); });
 
   llvm::DenseMap<const llvm::BasicBlock *, std::size_t> innermost;
   for (auto [index, region] : llvm::enumerate(regions)) {
@@ -100,7 +100,7 @@ std::vector<Site> IrOrigin::sites(const llvm::LoopInfo &loops) const {
   std::multimap<std::optional<std::size_t>, std::size_t> children;
   auto byText = llvm::to_vector(llvm::seq(regions.size()));
   std::ranges::sort(byText, {},
-                           [&](std::size_t index) { return order.lookup(regions[index].header); });
+                    [&](std::size_t index) { return order.lookup(regions[index].header); });
   for (const std::size_t index : byText)
     children.emplace(regions[index].parent, index);
 

@@ -99,8 +99,7 @@ std::optional<Expr> Lifter::lift(const llvm::SCEV &expression, Sign sign, Premis
                         copy_.analyses().evolution.getTypeSizeInBits(expression.getType()), sign);
 }
 
-/// A recurrence of this loop is a polynomial in the trip. One of an enclosing loop is fixed here,
-/// and is written as its distance from one of that loop's counters.
+/// A recurrence of this loop is a polynomial in the trip.
 std::optional<Expr> Lifter::liftRecurrence(const llvm::SCEVAddRecExpr &recurrence, Sign sign,
                                            Premises &premises) {
   constexpr std::size_t mostOperands = 5;
@@ -117,6 +116,14 @@ std::optional<Expr> Lifter::liftRecurrence(const llvm::SCEVAddRecExpr &recurrenc
   }
   if (loop_ == nullptr || owner == loop_ || !owner->contains(loop_))
     return std::nullopt;
+  return liftOuterRecurrence(recurrence, sign, premises);
+}
+
+/// One of an enclosing loop is fixed here, and is written as its distance from one of that loop's
+/// counters.
+std::optional<Expr> Lifter::liftOuterRecurrence(const llvm::SCEVAddRecExpr &recurrence, Sign sign,
+                                                Premises &premises) {
+  const llvm::Loop *owner = recurrence.getLoop();
   llvm::ScalarEvolution &evolution = copy_.analyses().evolution;
   for (llvm::PHINode &counter : owner->getHeader()->phis()) {
     if (counter.getType() != recurrence.getType() || inProgress_.contains(&counter))

@@ -88,6 +88,8 @@ private:
   Relation lift(const Comparison &comparison, Sign sign, Premises &premises);
   std::optional<Expr> liftRecurrence(const llvm::SCEVAddRecExpr &recurrence, Sign sign,
                                      Premises &premises);
+  std::optional<Expr> liftOuterRecurrence(const llvm::SCEVAddRecExpr &recurrence, Sign sign,
+                                          Premises &premises);
   [[nodiscard]] bool isInLoop(const llvm::Value &value) const;
 
   WorkingCopy &copy_;
