@@ -18,6 +18,8 @@ target_link_libraries(scevd_server
 target_compile_definitions(scevd_server
   PUBLIC ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE
   PRIVATE SCEVD_VERSION="${PROJECT_VERSION}" SCEVD_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
+# GCC misreads how Asio allocates coroutine frames.
+target_compile_options(scevd_server PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 target_precompile_headers(scevd_server PRIVATE
   <utility> <asio/awaitable.hpp> <asio/co_spawn.hpp> <asio/io_context.hpp>
   <asio/local/stream_protocol.hpp> <asio/steady_timer.hpp> <asio/use_awaitable.hpp>

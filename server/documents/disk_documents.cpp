@@ -1,6 +1,6 @@
 #include "server/documents/disk_documents.h"
 
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 #include "protocol/framing.h"
 #include "protocol/rpc_error.h"
 #include "server/documents/file_kind.h"

@@ -1,6 +1,6 @@
 #include "server/documents/file_kind.h"
 
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 #include "protocol/rpc_error.h"
 
 #include <algorithm>

@@ -17,9 +17,11 @@ std::uint32_t unitsAt(unsigned char byte, PositionEncoding encoding) {
 Position toBytes(const Outline &outline, Position position, PositionEncoding encoding) {
   const std::string_view line = outline.line(position.line);
   std::uint32_t bytes = 0;
-  for (std::uint32_t units = 0; bytes < line.size(); ++bytes)
-    if ((units += unitsAt(line[bytes], encoding)) > position.character)
+  for (std::uint32_t units = 0; bytes < line.size(); ++bytes) {
+    units += unitsAt(line[bytes], encoding);
+    if (units > position.character)
       break;
+  }
   return {position.line, bytes};
 }
 

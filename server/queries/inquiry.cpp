@@ -1,7 +1,7 @@
 #include "server/queries/inquiry.h"
 
 #include "analysis/input/outline/debug_info.h"
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 #include "analysis/input/outline/text_checks.h"
 #include "server/queries/answer_visitor.h"
 

@@ -1,6 +1,6 @@
 #include "server/queries/selection.h"
 
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 
 #include <llvm/Demangle/Demangle.h>
 

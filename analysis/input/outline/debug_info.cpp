@@ -1,6 +1,6 @@
 #include "analysis/input/outline/debug_info.h"
 
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 
 #include <charconv>
 

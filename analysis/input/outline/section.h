@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/input/outline/entity.h"
+#include "analysis/input/outline/syntax/entity.h"
 #include "analysis/model/range.h"
 
 #include <memory>

@@ -1,11 +1,12 @@
 #include "analysis/input/outline/unit_text.h"
 
 #include "analysis/input/outline/debug_info.h"
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <ranges>
 #include <unordered_set>
 
 namespace scevd {
@@ -89,8 +90,8 @@ private:
     unit.dependencies.push_back(dependencyOn(symbol));
     if (symbol == "target" || symbol.starts_with('#')) { // LLVM lets these be given again.
       const std::vector<std::size_t> all = outline.findAll(symbol);
-      for (auto section = all.rbegin(); section != all.rend(); ++section)
-        pending.push_back({Step::Enter, {}, *section});
+      for (const std::size_t section : std::views::reverse(all))
+        pending.push_back({Step::Enter, {}, section});
     } else if (const auto section = outline.find(symbol)) {
       enter(*section);
     }

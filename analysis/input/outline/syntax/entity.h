@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/input/outline/line_kind.h"
+#include "analysis/input/outline/syntax/line_kind.h"
 
 #include <string>
 #include <vector>

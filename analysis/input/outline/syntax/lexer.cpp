@@ -1,4 +1,4 @@
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 
 #include <algorithm>
 #include <array>
@@ -50,9 +50,11 @@ bool Lexer::skipBrackets() {
   int depth = next().nesting();
   if (depth <= 0)
     return false;
-  while (const Token token = next())
-    if ((depth += token.nesting()) == 0)
+  while (const Token token = next()) {
+    depth += token.nesting();
+    if (depth == 0)
       return true;
+  }
   return false;
 }
 

@@ -1,6 +1,6 @@
-#include "analysis/input/outline/entity.h"
+#include "analysis/input/outline/syntax/entity.h"
 
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,6 +1,6 @@
-#include "analysis/input/outline/line_kind.h"
+#include "analysis/input/outline/syntax/line_kind.h"
 
-#include "analysis/input/outline/lexer.h"
+#include "analysis/input/outline/syntax/lexer.h"
 
 namespace scevd {
 namespace {
