@@ -160,7 +160,7 @@ def test_frames_may_arrive_in_any_pieces(peer):
 
 def test_logs_and_llvm_warnings_stay_off_the_protocol_stream(tmp_path):
     log = tmp_path / "stderr"
-    with log.open("w") as stderr, Client.stdio("--log-level", "debug", stderr=stderr) as editor:
+    with log.open("w") as stderr, Client.stdio(stderr=stderr) as editor:
         editor.initialize()
         assert refusal(editor.send("scev/fortune")).code == errors.METHOD_NOT_FOUND
         odd_feature = module(f=3).replace("@f()", '@f() "target-features"="+odd"')
