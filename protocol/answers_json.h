@@ -1,6 +1,6 @@
 #pragma once
 
-// The JSON of the analysis model, on the wire to clients and to workers alike.
+// The JSON of the analysis model.
 
 #include "analysis/model/answer.h"
 #include "analysis/model/question.h"

@@ -1,33 +1,53 @@
 #include "server/workers/job.h"
 
-#include "protocol/answers_json.h"
 #include "protocol/framing.h"
-#include "protocol/json_fields.h"
+
+#define CEREAL_SERIALIZE_FUNCTION_NAME members
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <nlohmann/detail/macro_scope.hpp>
+
+#include <sstream>
 
 namespace scevd {
 
-SCEVD_DEFINE_JSON(IrUnitText, text, function, line)
-SCEVD_DEFINE_JSON_ENUM(Job::Kind, "ask", "drop", "disassemble")
-SCEVD_DEFINE_JSON(Job, kind, unit, question, source, bitcode)
-SCEVD_DEFINE_JSON_ENUM(JobReply::Status, "done", "bad-question", "failed", "crashed")
-SCEVD_DEFINE_JSON(JobReply, status, answer, text)
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define MEMBER(member) archive(value.member);
+#define STRUCT(Type, ...)                                                                          \
+  template <class Archive> void members(Archive &archive, Type &value) {                           \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(MEMBER, __VA_ARGS__))                                 \
+  }
+#define ENUM(...)
+// NOLINTEND(bugprone-macro-parentheses)
+#include "protocol/model_fields.def"
+
+STRUCT(IrUnitText, text, function, line)
+STRUCT(Job, kind, unit, question, source, bitcode)
+STRUCT(JobReply, status, answer, text)
 
 namespace {
 
-/// Unlike JSON text, MessagePack carries strings that are not UTF-8.
-std::string pack(const Json &json) {
-  std::string bytes;
-  Json::to_msgpack(json, bytes);
-  return encodeFrame(bytes);
+template <class Message> std::string pack(const Message &message) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(message);
+  return encodeFrame(bytes.view());
+}
+
+template <class Message> Message unpack(std::string_view text) {
+  std::istringstream bytes{std::string(text)};
+  Message message;
+  cereal::BinaryInputArchive{bytes}(message);
+  return message;
 }
 
 } // namespace
 
 std::string encodeJob(const Job &job) { return pack(job); }
-Job decodeJob(std::string_view message) { return Json::from_msgpack(message).get<Job>(); }
+Job decodeJob(std::string_view message) { return unpack<Job>(message); }
 std::string encodeReply(const JobReply &reply) { return pack(reply); }
-JobReply decodeReply(std::string_view message) {
-  return Json::from_msgpack(message).get<JobReply>();
-}
+JobReply decodeReply(std::string_view message) { return unpack<JobReply>(message); }
 
 } // namespace scevd

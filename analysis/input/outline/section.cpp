@@ -61,6 +61,13 @@ const Entity &Section::entity() const {
   return *scanned;
 }
 
+const Entity &Section::entityOf(const MetadataNode &node) const {
+  const auto [entry, isNew] = scannedNodes.try_emplace(node.text.data());
+  if (isNew)
+    entry->second = scanEntity(EntityKind::Metadata, node.text);
+  return entry->second;
+}
+
 MetadataNode Section::node(std::size_t index) const {
   const auto &starts = nodeIndex();
   const std::size_t end = index + 1 < starts.size() ? starts[index + 1].offset : content.size();

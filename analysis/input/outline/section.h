@@ -3,6 +3,7 @@
 #include "analysis/input/outline/syntax/entity.h"
 #include "analysis/model/range.h"
 
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -33,6 +34,7 @@ public:
 
   /// Not for numbered metadata, whose nodes are scanned one by one.
   [[nodiscard]] const Entity &entity() const;
+  [[nodiscard]] const Entity &entityOf(const MetadataNode &node) const;
 
   [[nodiscard]] std::size_t nodeCount() const { return nodeIndex().size(); }
   [[nodiscard]] MetadataNode node(std::size_t index) const;
@@ -61,6 +63,7 @@ private:
   mutable std::unique_ptr<const Entity> scanned;
   mutable std::vector<std::uint32_t> lines;
   mutable std::vector<NodeStart> nodes;
+  mutable std::map<const char *, Entity> scannedNodes;
 };
 
 using Sections = std::vector<std::shared_ptr<const Section>>;

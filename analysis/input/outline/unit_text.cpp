@@ -4,7 +4,6 @@
 #include "analysis/input/outline/syntax/lexer.h"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <ranges>
 #include <unordered_set>
@@ -124,7 +123,7 @@ private:
       members.push_back({found->section, nullptr, Lexer(found->node.text).next().text});
       return;
     }
-    const Entity &entity = nodes.emplace_back(scanEntity(EntityKind::Metadata, found->node.text));
+    const Entity &entity = outline[found->section].entityOf(found->node);
     members.push_back({found->section, &entity, entity.text});
     follow(entity, true);
   }
@@ -179,7 +178,6 @@ private:
   std::unordered_set<std::string_view> resolved;
   std::unordered_set<std::size_t> entered;
   std::unordered_set<std::size_t> bodies;
-  std::deque<Entity> nodes;
   std::vector<Member> members;
   UnitText unit;
   std::uint32_t line = 0;
