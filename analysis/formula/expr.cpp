@@ -152,8 +152,8 @@ Expr Expr::replace(const Expr &atom, const Expr &with) const {
 Expr operator+(const Expr &left, const Expr &right) {
   Expr sum = left.offset_ + right.offset_;
   sum.terms_.reserve(left.terms_.size() + right.terms_.size());
-  auto a = left.terms_.begin();
-  auto b = right.terms_.begin();
+  const Term *a = left.terms_.begin();
+  const Term *b = right.terms_.begin();
   while (a != left.terms_.end() && b != right.terms_.end()) {
     const int order = compare(*a->atom, *b->atom);
     if (order != 0) {

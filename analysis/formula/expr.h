@@ -3,6 +3,7 @@
 #include "analysis/formula/integer.h"
 #include "analysis/model/formula.h"
 
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <memory>
@@ -53,7 +54,7 @@ public:
   explicit Expr(Symbol symbol);
 
   [[nodiscard]] const Int &offset() const { return offset_; }
-  [[nodiscard]] const std::vector<Term> &terms() const { return terms_; }
+  [[nodiscard]] llvm::ArrayRef<Term> terms() const { return terms_; }
   [[nodiscard]] bool isConstant() const { return terms_.empty(); }
   [[nodiscard]] bool is(std::int64_t value) const { return isConstant() && offset_ == value; }
   /// The atom, if the expression is just that.
@@ -90,7 +91,7 @@ private:
   [[nodiscard]] Expr scaled(const Int &factor) const;
 
   Int offset_;
-  std::vector<Term> terms_;
+  llvm::SmallVector<Term, 2> terms_;
 };
 
 struct Atom {

@@ -48,7 +48,7 @@ std::optional<Expr> withoutRoot(const Expr &value, const Expr &x, std::int64_t r
 
 /// Splits off factors such as `n` and `n - 1`, which sums over loop nests are made of.
 std::vector<Expr> factorsOf(const Expr &value) {
-  const auto product =
+  const Term *product =
       llvm::find_if(value.terms(), [](const Term &term) { return term.atom->op == Op::Product; });
   if (product == value.terms().end() || !isSum(value))
     return {value};

@@ -179,7 +179,10 @@ private:
     }
     const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
     loop.llvm = stock_.countsOf(written);
-    loop.beyondLlvm = knowsMore(loop.tripCount, *loop.llvm, stock_.constantMaxOf(written));
+    // LLVM was given no bindings, so it is compared with our count without them.
+    loop.beyondLlvm = knowsMore(
+        bindings_.empty() ? loop.tripCount : tripCountOf(bench.model.unbound().of(model.loop())),
+        *loop.llvm, stock_.constantMaxOf(written));
   }
 
   ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration) {
@@ -246,6 +249,8 @@ FunctionUnit::~FunctionUnit() = default;
 
 Answer FunctionUnit::answer(const Question &question) {
   const LimitScope limits(question.limits);
+  if (question.kind == QuestionKind::Loops && question.bindings.empty() && !origin_.mayHaveLoops())
+    return {};
   if (!resident_ || resident_->limits != question.limits) {
     resident_.reset();
     resident_ = std::make_unique<Resident>(*this, question.limits);

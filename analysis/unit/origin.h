@@ -32,6 +32,8 @@ class Origin {
 public:
   virtual ~Origin() = default;
 
+  /// A quick test, to spare most functions all analysis.
+  [[nodiscard]] virtual bool mayHaveLoops() const = 0;
   /// In text order, parents before their children.
   [[nodiscard]] virtual std::vector<Site> sites(const llvm::LoopInfo &loops) const = 0;
   /// The values whose exit values are of interest.

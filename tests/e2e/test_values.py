@@ -140,3 +140,8 @@ def test_exit_values_are_closed_forms_or_have_a_reason(shared_client):
 def test_a_bad_number_is_refused(shared_client, params):
     reply = shared_client.open(SUMS).send("scev/value", name="%i", **params)
     assert refusal(reply).code == INVALID_PARAMS
+
+
+def test_bindings_do_not_pass_for_knowing_more_than_llvm(shared_client):
+    (loop,) = shared_client.open(SUMS).loops(bindings={"%n": "10"})
+    assert (constant(loop["tripCount"]["exact"]), loop["beyondLlvm"]) == (10, False)

@@ -18,6 +18,7 @@ public:
            const llvm::AsmParserContext &places, llvm::ModuleSlotTracker &slots)
       : function_(function), name_(name), text_(text), places_(places), slots_(slots) {}
 
+  [[nodiscard]] bool mayHaveLoops() const override;
   [[nodiscard]] std::vector<Site> sites(const llvm::LoopInfo &loops) const override;
   [[nodiscard]] std::vector<NamedValue> valuesLeaving(const llvm::Loop &loop,
                                                       const llvm::LoopInfo &loops) const override;

@@ -2,6 +2,7 @@
 
 #include "analysis/input/ir/ir_origin.h"
 
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/CycleInfo.h>
 
 namespace scevd {
@@ -90,6 +91,12 @@ void IrOrigin::place(Loop &loop, const llvm::BasicBlock &header,
       if (const std::optional<Range> branch = rangeOf(*block->getTerminator()))
         loop.backEdges.push_back(*branch);
   }
+}
+
+bool IrOrigin::mayHaveLoops() const {
+  llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> backEdges;
+  llvm::FindFunctionBackedges(function_, backEdges);
+  return !backEdges.empty();
 }
 
 std::vector<Site> IrOrigin::sites(const llvm::LoopInfo &loops) const {
