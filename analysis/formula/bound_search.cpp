@@ -18,14 +18,14 @@ public:
   }
 
   Int lower(const Expr &value, const Int &goal) {
-    Int best = value.range().lo;
+    Int best = value.least();
     if (best >= goal || value.isConstant() || steps_ == 0)
       return best;
     --steps_;
     // Compound atoms sort last. Opening them first lets their parts cancel.
     const Term &pivot = value.terms().back();
     const Expr rest = value - Expr(pivot.atom) * pivot.factor;
-    best = std::max(best, byFacts(value, pivot, goal));
+    best = byFacts(value, pivot, best, goal);
     if (best < goal)
       best = std::max(best, byDefinition(value, pivot, rest, goal).value_or(best));
     if (best < goal)
@@ -41,8 +41,7 @@ private:
     return ceilDiv(lower(scaled, (goal - 1) * scale + 1), scale);
   }
 
-  Int byFacts(const Expr &value, const Term &pivot, const Int &goal) {
-    Int best = value.range().lo;
+  Int byFacts(const Expr &value, const Term &pivot, Int best, const Int &goal) {
     for (std::size_t index = facts_.size(); index-- > 0 && best < goal;) {
       const Expr *fact = facts_[index];
       const Int factor = fact == nullptr ? Int(0) : fact->factorOf(*pivot.atom);
@@ -142,7 +141,7 @@ private:
   }
 
   std::vector<const Expr *> facts_;
-  unsigned steps_ = 200;
+  unsigned steps_ = 100;
 };
 
 } // namespace

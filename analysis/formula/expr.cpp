@@ -86,11 +86,12 @@ Expr Expr::scaled(const Int &factor) const {
   return result;
 }
 
-Interval Expr::range() const {
-  Interval sum{offset_, offset_};
+Int Expr::end(bool upper) const {
+  Int sum = offset_;
   for (const auto &[factor, atom] : terms_) {
-    sum.lo += factor * (factor > 0 ? atom->range.lo : atom->range.hi);
-    sum.hi += factor * (factor > 0 ? atom->range.hi : atom->range.lo);
+    const Int &worst = (factor > 0) == upper ? atom->range.hi : atom->range.lo;
+    if (worst != 0)
+      sum += factor == 1 ? worst : factor * worst;
   }
   return sum;
 }

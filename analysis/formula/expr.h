@@ -66,7 +66,8 @@ public:
   [[nodiscard]] Expr dividedBy(const Int &divisor) const;
 
   /// What the symbols' own ranges allow.
-  [[nodiscard]] Interval range() const;
+  [[nodiscard]] Interval range() const { return {end(false), end(true)}; }
+  [[nodiscard]] Int least() const { return end(false); }
   /// About how many names and numbers its text has.
   [[nodiscard]] unsigned size() const;
 
@@ -88,6 +89,7 @@ public:
   friend bool operator==(const Expr &left, const Expr &right);
 
 private:
+  [[nodiscard]] Int end(bool upper) const;
   [[nodiscard]] Expr scaled(const Int &factor) const;
 
   Int offset_;

@@ -17,7 +17,7 @@ std::optional<Expr> withoutDivision(const Term &term, const Expr &rest) {
 
 void split(const Expr &whole, std::vector<Expr> &parts) {
   constexpr std::size_t mostParts = 8;
-  if (whole.range().lo >= 0)
+  if (whole.least() >= 0)
     return;
   const Expr value = whole.isConstant() ? whole : whole.dividedBy(whole.commonFactor());
   for (const Term &term : value.terms()) {

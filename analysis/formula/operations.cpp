@@ -41,7 +41,7 @@ Expr extremum(Op op, const std::vector<Expr> &args) {
       arg = roundedDownUnder(arg, flat.back().offset());
 
   const auto beats = [op](const Expr &a, const Expr &b) {
-    return (op == Op::Max ? a - b : b - a).range().lo >= 0;
+    return (op == Op::Max ? a - b : b - a).least() >= 0;
   };
   std::vector<Expr> kept;
   for (const Expr &arg : flat) {
@@ -71,7 +71,7 @@ Expr divisionByConstant(Op op, const Expr &dividend, const Int &divisor) {
 Expr division(Op op, const Expr &dividend, const Expr &divisor) {
   if (divisor.is(1) || dividend.is(0))
     return dividend;
-  if (op == Op::Trunc && dividend.range().lo >= 0)
+  if (op == Op::Trunc && dividend.least() >= 0)
     op = Op::Floor;
   const Interval range = rangeOf(op, {dividend.range(), divisor.range()});
   if (range.lo == range.hi)

@@ -149,11 +149,17 @@ private:
 
 } // namespace
 
-Count countRuns(LoopModel &model, const llvm::BasicBlock &block, const llvm::BasicBlock *only) {
-  // The guards rule this loop out, as under bindings that take another branch.
-  if (model.facts().contradictory())
-    return {Derived{0}, Derived{0}, Derived{0}};
-  return Counter(model, block, only).count();
+const Count &countRuns(LoopModel &model, const llvm::BasicBlock &block,
+                       const llvm::BasicBlock *only) {
+  if (llvm::all_of(model.exits(), [&](const Exit &exit) { return exit.test.block == only; }))
+    only = nullptr;
+  std::shared_ptr<const Count> &count = model.counts[{&block, only}];
+  // Guards that contradict each other rule the loop out, as bindings that take another branch do.
+  if (!count)
+    count = std::make_shared<Count>(model.facts().contradictory()
+                                        ? Count{Derived{0}, Derived{0}, Derived{0}}
+                                        : Counter(model, block, only).count());
+  return *count;
 }
 
 } // namespace scevd

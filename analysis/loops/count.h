@@ -29,7 +29,7 @@ struct Count {
 
 /// Counts the trips that reach `block`, which lies in the loop. `only` leaves out the exits of
 /// all other blocks.
-Count countRuns(LoopModel &model, const llvm::BasicBlock &block,
-                const llvm::BasicBlock *only = nullptr);
+const Count &countRuns(LoopModel &model, const llvm::BasicBlock &block,
+                       const llvm::BasicBlock *only = nullptr);
 
 } // namespace scevd

@@ -5,6 +5,7 @@
 namespace scevd {
 
 class FunctionModel;
+struct Count;
 
 /// What the rules made of one exit test.
 struct Exit {
@@ -33,6 +34,11 @@ public:
   /// An expression over another loop's entry values, in this loop's terms. That loop must lie
   /// around this one or in it.
   std::optional<Derived> translate(const Derived &foreign, const Lifter &from);
+
+  /// What countRuns has found, by its arguments.
+  std::map<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>,
+           std::shared_ptr<const Count>>
+      counts;
 
 private:
   std::vector<Limit> limitsOf(const ExitTest &test, bool onlyWayOut);

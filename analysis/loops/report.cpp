@@ -20,7 +20,7 @@ Int multipleOf(LoopModel &model, const Derived &exact) {
 
 TripCount tripCountOf(LoopModel &model) {
   const Vocabulary &words = model.function().words;
-  const Count count = countRuns(model, words.bodyOf(model.loop()));
+  const Count &count = countRuns(model, words.bodyOf(model.loop()));
   TripCount trips;
   trips.exact = claim(count.exact, "exact", words, trips.assumptions);
   trips.max = claim(count.max, "max", words, trips.assumptions);
@@ -50,7 +50,7 @@ std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopMod
     const llvm::BasicBlock *block = exit.test.block;
     if (!counts.empty() && counts.back().first == block)
       continue;
-    const Count count = countRuns(model, words.bodyOf(model.loop()), block);
+    const Count &count = countRuns(model, words.bodyOf(model.loop()), block);
     ExitCount listed{.range = words.rangeOf(*block->getTerminator())};
     listed.exact = claim(count.exact, "exact", words, listed.assumptions);
     listed.max = claim(count.max, "max", words, listed.assumptions);

@@ -101,7 +101,7 @@ private:
 
   LoopModel &inner_;
   LoopModel &outer_;
-  Count entries_;
+  const Count &entries_;
 };
 
 } // namespace

@@ -17,7 +17,7 @@ public:
 private:
   LoopModel &model_;
   /// The runs of the header.
-  Count trips_;
+  const Count &trips_;
 };
 
 /// Fills in how a value evolves in `loop`, which is null outside all loops.
