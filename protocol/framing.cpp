@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 namespace scevd {
 namespace {
 
-constexpr std::size_t maxHeaderBytes = 8192;
 constexpr std::string_view lengthField = "content-length:";
 
 bool sameLetter(unsigned char any, unsigned char lower) { return std::tolower(any) == lower; }
@@ -41,7 +41,16 @@ std::size_t parseLength(std::string_view header) {
 void FrameDecoder::feed(std::string_view bytes) {
   buffer.erase(0, consumed);
   consumed = 0;
-  buffer.append(bytes);
+  try {
+    buffer.append(bytes);
+  } catch (const std::bad_alloc &) {
+    std::string().swap(buffer);
+    buffer = bytes;
+    lost = true;
+    throw FramingError("there is not enough memory for a message of " +
+                       std::to_string(std::exchange(bodyLength, std::nullopt).value_or(0)) +
+                       " bytes");
+  }
 }
 
 std::optional<std::string> FrameDecoder::next() {
@@ -52,14 +61,20 @@ std::optional<std::string> FrameDecoder::next() {
   const std::size_t length = bodyLength.value_or(0);
   if (pending().size() < length)
     return std::nullopt;
-
-  std::string body(pending().substr(0, length));
-  consumed += length;
   bodyLength.reset();
-  if (length > pending().size()) { // Give a large message's room back.
-    std::string(pending()).swap(buffer);
-    consumed = 0;
+  return take(length);
+}
+
+/// Copies the shorter of the message and what follows it. The other keeps the buffer.
+std::string FrameDecoder::take(std::size_t length) {
+  const std::string_view rest = pending().substr(length);
+  if (length <= rest.size()) {
+    std::string body(pending().substr(0, length));
+    consumed += length;
+    return body;
   }
+  std::string body = std::exchange(buffer, std::string(rest));
+  body.erase(0, std::exchange(consumed, 0)).resize(length);
   return body;
 }
 
@@ -83,7 +98,8 @@ bool FrameDecoder::readHeader() {
   lost = true;
   if (end == std::string_view::npos) {
     consumed += window.size();
-    throw FramingError("the message's header does not end in an empty line");
+    throw FramingError("the message's header does not end in an empty line within " +
+                       std::to_string(maxHeaderBytes) + " bytes");
   }
   consumed += end + terminator.size();
   bodyLength = parseLength(window.substr(0, end));

@@ -2,15 +2,14 @@
 
 // LSP's framing: `Content-Length: N`, an empty line, and N bytes.
 
-#include <cstddef>
+#include "protocol/limits.h"
+
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
 namespace scevd {
-
-inline constexpr std::size_t maxMessageBytes = std::size_t{1} << 30;
 
 class FramingError : public std::runtime_error {
 public:
@@ -20,6 +19,7 @@ public:
 /// Cuts a stream into messages, however its bytes arrive.
 class FrameDecoder {
 public:
+  /// Throws FramingError, and drops the message under way, if there is no memory for it.
   void feed(std::string_view bytes);
 
   /// The next whole message, if one has arrived. A bad header throws FramingError once, and
@@ -28,6 +28,7 @@ public:
 
 private:
   [[nodiscard]] std::string_view pending() const;
+  std::string take(std::size_t length);
   bool findNextHeader();
   bool readHeader();
 

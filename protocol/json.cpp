@@ -23,6 +23,11 @@ void read(const Json &json, bool &value) {
   value = json.get<bool>();
 }
 
+void read(const Json &json, double &value) {
+  expect(json.is_number(), "a number", json);
+  value = json.get<double>();
+}
+
 void read(const Json &json, std::string &value) {
   expect(json.is_string(), "a string", json);
   value = json.get<std::string>();

@@ -26,6 +26,7 @@ inline std::string keyText(const std::string &key) { return key; }
 inline std::string keyText(std::uint32_t key) { return std::to_string(key); }
 
 void read(const Json &json, bool &value);
+void read(const Json &json, double &value);
 void read(const Json &json, std::string &value);
 inline void read(const Json &json, Json &value) { value = json; }
 template <class T> void read(const Json &json, std::optional<T> &value);

@@ -5,7 +5,8 @@
 namespace scevd {
 
 SCEVD_DEFINE_JSON(GeneralCapabilities, positionEncodings)
-SCEVD_DEFINE_JSON(ClientCapabilities, general)
+SCEVD_DEFINE_JSON(WindowCapabilities, workDoneProgress)
+SCEVD_DEFINE_JSON(ClientCapabilities, general, window)
 SCEVD_DEFINE_JSON(InitializeParams, capabilities)
 SCEVD_DEFINE_JSON(TextDocumentSyncOptions, openClose, change)
 SCEVD_DEFINE_JSON(ServerCapabilities, positionEncoding, textDocumentSync)

@@ -11,8 +11,13 @@ struct GeneralCapabilities {
   std::vector<std::string> positionEncodings;
 };
 
+struct WindowCapabilities {
+  bool workDoneProgress = false;
+};
+
 struct ClientCapabilities {
   GeneralCapabilities general;
+  WindowCapabilities window;
 };
 
 struct InitializeParams {

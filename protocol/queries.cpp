@@ -9,7 +9,7 @@ namespace {
 struct SpelledParams : QueryParams {};
 
 SCEVD_DEFINE_JSON(SpelledParams, textDocument, function, position, scope, bindings, limits, name,
-                  iteration, budget, target, cpu, operands, kind)
+                  iteration, budget, target, cpu, operands, kind, deadline)
 
 void spellInteger(Json &value) {
   if (value.is_number_integer())
@@ -28,6 +28,9 @@ void from_json(const Json &json, QueryParams &value) {
     for (Json &element : spelled[member])
       spellInteger(element);
   value = spelled.get<SpelledParams>();
+  if (value.deadline)
+    fields::expect(*value.deadline >= minDeadlineSeconds && *value.deadline <= maxDeadlineSeconds,
+                   "a deadline from 0.001 to 1000000 seconds", *value.deadline);
 }
 
 SCEVD_DEFINE_JSON(TextDocumentIdentifier, uri)
@@ -39,9 +42,10 @@ SCEVD_DEFINE_JSON(ExpansionCostResult, version, scope, problems, expansions)
 SCEVD_DEFINE_JSON(InstructionCostResult, version, scope, problems, instructions)
 SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, values)
 
-SCEVD_DEFINE_JSON(WorkerStats, pid, units)
+SCEVD_DEFINE_JSON(WorkerStats, pid, units, memoryBytes)
 SCEVD_DEFINE_JSON(Stats, hits, misses, invalidations, units, documents, connections, pid,
-                  uptimeSeconds, socket, workers)
+                  uptimeSeconds, socket, workers, restarts, evictions, memoryBytes, cacheBytes,
+                  cacheLimitBytes, logFile)
 SCEVD_DEFINE_JSON(ServerInfo, name, version, llvmVersion, build)
 
 } // namespace scevd

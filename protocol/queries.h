@@ -13,6 +13,9 @@ struct TextDocumentIdentifier {
 /// How far the analysis may look.
 enum class Scope : std::uint8_t { Function, File, Program };
 
+inline constexpr double minDeadlineSeconds = 0.001;
+inline constexpr double maxDeadlineSeconds = 1e6;
+
 /// The params of all five queries. Each ignores what does not bear on it.
 struct QueryParams {
   TextDocumentIdentifier textDocument;
@@ -30,6 +33,8 @@ struct QueryParams {
   std::map<std::uint32_t, std::string> operands;
   /// The cost kind.
   std::optional<std::string> kind;
+  /// Seconds for each function, in place of the daemon's own limit.
+  std::optional<double> deadline;
 };
 
 /// What every query's result carries.
@@ -63,6 +68,8 @@ struct ValueResult : QueryResult {
 struct WorkerStats {
   std::int64_t pid = 0;
   std::uint64_t units = 0;
+  /// Resident.
+  std::uint64_t memoryBytes = 0;
 };
 
 /// The result of `scev/stats`.
@@ -78,6 +85,15 @@ struct Stats {
   std::uint64_t uptimeSeconds = 0;
   std::optional<std::string> socket;
   std::vector<WorkerStats> workers;
+  /// Workers replaced, and units dropped for want of room.
+  std::uint64_t restarts = 0;
+  std::uint64_t evictions = 0;
+  /// Resident in the daemon and its workers together.
+  std::uint64_t memoryBytes = 0;
+  std::uint64_t cacheBytes = 0;
+  std::uint64_t cacheLimitBytes = 0;
+  /// Absent if the log goes to standard error.
+  std::optional<std::string> logFile;
 };
 
 /// `serverInfo` in the result of `initialize`.

@@ -1,10 +1,39 @@
 // scevd: the daemon's command line.
 
+#include "protocol/queries.h"
 #include "server/daemon/daemon.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+
+namespace {
+
+CLI::Option *addMemoryLimit(CLI::App &app, const std::string &name, std::size_t &bytes,
+                            const std::string &help) {
+  constexpr int megabyteBits = 20;
+  const auto store = [&bytes](std::size_t megabytes) { bytes = megabytes << megabyteBits; };
+  return app.add_option_function<std::size_t>(name, store, help)
+      ->type_name("MB")
+      ->default_str(std::to_string(bytes >> megabyteBits))
+      ->check(CLI::Range(1, 1 << 24).description(""));
+}
+
+/// These are also read from the environment, which a daemon that `scev` starts inherits.
+void addLimits(CLI::App &app, scevd::PoolLimits &limits) {
+  const auto store = [&limits](double seconds) { limits.deadline = scevd::Seconds(seconds); };
+  app.add_option_function<double>("--deadline", store, "Time for one function")
+      ->type_name("SECONDS")
+      ->default_str(std::to_string(static_cast<int>(limits.deadline.count())))
+      ->envname("SCEVD_DEADLINE")
+      ->check(CLI::Range(scevd::minDeadlineSeconds, scevd::maxDeadlineSeconds).description(""));
+  addMemoryLimit(app, "--worker-memory", limits.workerMemoryBytes, "Memory for one worker")
+      ->envname("SCEVD_WORKER_MEMORY");
+  addMemoryLimit(app, "--cache-memory", limits.cacheMemoryBytes, "Memory for cached functions")
+      ->envname("SCEVD_CACHE_MEMORY");
+}
+
+} // namespace
 
 int main(int argc, char **argv) {
   scevd::DaemonOptions options;
@@ -23,6 +52,7 @@ int main(int argc, char **argv) {
       ->check(CLI::Range(1, 1024).description(""));
   app.add_option("--log-file", options.logFile, "Log here instead of to standard error")
       ->type_name("PATH");
+  addLimits(app, options.limits);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {

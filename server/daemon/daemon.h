@@ -1,5 +1,7 @@
 #pragma once
 
+#include "server/workers/pool_limits.h"
+
 #include <optional>
 #include <string>
 
@@ -15,6 +17,7 @@ struct DaemonOptions {
   unsigned workers = 0;
   /// Standard error if absent.
   std::optional<std::string> logFile;
+  PoolLimits limits;
 };
 
 /// `scevd 0.1.0 (LLVM 22.1.8)`.

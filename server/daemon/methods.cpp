@@ -18,6 +18,7 @@ InitializeResult initialize(Session &session, InitializeParams params) {
       result.capabilities.positionEncoding = std::move(offer);
       break;
     }
+  session.showsProgress = params.capabilities.window.workDoneProgress;
   session.phase = Session::Phase::Running;
   return result;
 }

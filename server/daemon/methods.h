@@ -4,7 +4,7 @@
 
 namespace scevd {
 
-/// Every method but `exit`, which is the connection's own.
+/// Every method but `exit` and `$/cancelRequest`, which are the connection's own.
 Router makeRouter();
 
 } // namespace scevd

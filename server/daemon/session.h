@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/documents/disk_documents.h"
+#include "server/rpc/peer.h"
 
 namespace scevd {
 
@@ -20,12 +21,17 @@ struct Session {
   enum class Phase : std::uint8_t { New, Running, ShutDown };
 
   Services &services;
+  Peer &client;
   Phase phase = Phase::New;
   /// What LSP wants a server on stdio to exit with.
   int exitStatus = 0;
   PositionEncoding encoding = PositionEncoding::Utf16;
+  /// Whether the client lets us create progress tokens.
+  bool showsProgress = false;
   /// The open documents, by documentName().
   std::map<std::string, std::shared_ptr<Document>> documents;
+  /// Why each document that the client has open and we do not was refused. Its file is no stand-in.
+  std::map<std::string, std::string> refused;
 };
 
 } // namespace scevd

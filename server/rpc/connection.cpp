@@ -21,17 +21,31 @@ void checkPhase(Session::Phase phase, const std::string &method) {
     throw RpcError(ErrorCode::InvalidRequest, "only 'exit' may follow 'shutdown'");
 }
 
+/// A member that is an id or a token, as JSON text; empty if there is none.
+std::string tokenIn(const Json &params, const char *member) {
+  const auto found = params.find(member);
+  return found != params.end() && (found->is_string() || found->is_number()) ? serialize(*found)
+                                                                             : "";
+}
+
 } // namespace
+
+Connection::Call::Call(Connection &connection, const Message &message)
+    : id(message.id),
+      request{{},
+              {connection.executor, connection, tokenIn(message.params, "workDoneToken"),
+               connection.state.showsProgress}} {}
 
 Connection::Connection(const Executor &executor, std::shared_ptr<Transport> transport,
                        const Router &router, Services &services)
     : executor(executor), transport(std::move(transport)),
       output(std::make_shared<WriteQueue>(executor, this->transport)), router(router),
-      state{services} {}
+      state{services, *this} {}
 
 Task<> Connection::serve() {
   spawn(executor, readMessages(shared_from_this()));
-  while (!finished || unanswered > 0)
+  spawn(executor, watchForHangUp(shared_from_this()));
+  while (!finished || !unanswered.empty())
     co_await changed.wait();
   co_await output->flush();
   close();
@@ -42,11 +56,37 @@ void Connection::finish() {
   changed.notify();
 }
 
+void Connection::notify(const std::string &method, Json params) {
+  send(callMessage(method, std::move(params), std::nullopt));
+}
+
+void Connection::request(const std::string &method, Json params, ResponseHandler handle) {
+  send(callMessage(method, std::move(params), ++lastId));
+  if (handle)
+    awaited[std::to_string(lastId)] = std::move(handle);
+}
+
+/// What the client sent before it left is still read, since that may be `exit` or `scev/stop`.
+Task<> Connection::watchForHangUp(std::shared_ptr<Connection> self) {
+  self->gone = co_await self->transport->awaitHangUp();
+  if (self->gone)
+    for (Call &call : self->unanswered)
+      call.request.cancellation.cancel();
+}
+
 Task<> Connection::readMessages(std::shared_ptr<Connection> self) {
   FrameDecoder decoder;
   std::vector<char> buffer(readBytes);
   while (!self->finished) {
     try {
+      if (self->unanswered.size() >= maxRequestsInFlight) {
+        co_await self->changed.wait();
+        continue;
+      }
+      if (self->output->unwrittenBytes() > pausingUnreadBytes) {
+        co_await self->output->flush();
+        continue;
+      }
       if (std::optional<std::string> body = decoder.next()) {
         co_await self->receive(std::move(*body));
         continue;
@@ -72,44 +112,68 @@ Task<> Connection::receive(std::string body) {
   else
     co_await offload(parse);
 
-  if (message.error)
+  if (message.kind == Message::Kind::Response)
+    takeResponse(message);
+  else if (message.error)
     send(errorReply(message.id, *message.error));
   else if (message.kind == Message::Kind::Request)
     startRequest(message);
-  else if (message.kind == Message::Kind::Notification)
-    co_await notify(std::move(message));
+  else
+    co_await takeNotification(std::move(message));
 }
 
 void Connection::startRequest(const Message &message) {
+  const auto call = unanswered.emplace(unanswered.end(), *this, message);
+  if (gone)
+    call->request.cancellation.cancel();
   try {
     checkPhase(state.phase, message.method);
-    const Router::Request *handler = router.findRequest(message.method);
+    const Router::RequestHandler *handler = router.findRequest(message.method);
     if (handler == nullptr)
       throw RpcError(ErrorCode::MethodNotFound, "unknown method '" + message.method + "'");
-    spawn(executor, reply(message.id, (*handler)(state, message.params)));
-    ++unanswered;
+    spawn(executor, reply(call, (*handler)(state, message.params, call->request)));
   } catch (const std::exception &) {
+    unanswered.erase(call);
     send(errorReply(message.id, currentError()));
   }
 }
 
-Task<> Connection::reply(std::string id, Task<RawJson> result) {
+Task<> Connection::reply(Calls::iterator call, Task<RawJson> result) {
   try {
     const RawJson json = co_await std::move(result);
-    send(resultReply(id, json.text));
+    if (output->unwrittenBytes() > maxUnreadBytes)
+      throw RpcError(ErrorCode::RequestFailed, "over " + std::to_string(maxUnreadBytes) +
+                                                   " bytes of earlier replies are still unread");
+    call->request.progress.end();
+    send(resultReply(call->id, json.text));
   } catch (const std::exception &) {
-    send(errorReply(id, currentError()));
+    call->request.progress.end();
+    send(errorReply(call->id, currentError()));
   }
-  if (--unanswered == 0 && finished)
+  unanswered.erase(call);
+  if (finished || unanswered.size() + 1 == maxRequestsInFlight)
     changed.notify();
 }
 
-Task<> Connection::notify(Message message) {
+void Connection::takeResponse(const Message &message) {
+  if (const auto entry = awaited.extract(message.id))
+    entry.mapped()(message.error ? nullptr : &message.params);
+}
+
+void Connection::cancel(const std::string &id) {
+  for (Call &call : unanswered)
+    if (call.id == id)
+      call.request.cancellation.cancel();
+}
+
+Task<> Connection::takeNotification(Message message) {
+  if (message.method == "$/cancelRequest")
+    cancel(tokenIn(message.params, "id"));
   if (message.method == "exit") {
     state.exitStatus = state.phase == Session::Phase::ShutDown ? 0 : 1;
     finish();
   }
-  const Router::Notification *handler = router.findNotification(message.method);
+  const Router::NotificationHandler *handler = router.findNotification(message.method);
   if (handler == nullptr || state.phase != Session::Phase::Running)
     co_return;
   try {
@@ -119,6 +183,9 @@ Task<> Connection::notify(Message message) {
   }
 }
 
-void Connection::send(std::string_view body) { output->push(encodeFrame(body)); }
+void Connection::send(std::string_view body) {
+  if (!gone)
+    output->push(encodeFrame(body));
+}
 
 } // namespace scevd

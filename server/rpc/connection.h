@@ -8,8 +8,8 @@
 namespace scevd {
 
 /// One client. Its messages are taken in order; its requests then run side by side, and each gets
-/// exactly one reply.
-class Connection : public std::enable_shared_from_this<Connection> {
+/// exactly one reply. A client that asks faster than it reads is made to wait.
+class Connection : public Peer, public std::enable_shared_from_this<Connection> {
 public:
   Connection(const Executor &executor, std::shared_ptr<Transport> transport, const Router &router,
              Services &services);
@@ -21,14 +21,28 @@ public:
   /// Hangs up, whatever is unwritten.
   void close() { transport->close(); }
 
+  void notify(const std::string &method, Json params) override;
+  void request(const std::string &method, Json params, ResponseHandler handle) override;
+
   [[nodiscard]] const Session &session() const { return state; }
 
 private:
+  struct Call {
+    Call(Connection &connection, const Message &message);
+
+    std::string id;
+    Request request;
+  };
+  using Calls = std::list<Call>;
+
   static Task<> readMessages(std::shared_ptr<Connection> self);
+  static Task<> watchForHangUp(std::shared_ptr<Connection> self);
   Task<> receive(std::string body);
   void startRequest(const Message &message);
-  Task<> reply(std::string id, Task<RawJson> result);
-  Task<> notify(Message message);
+  Task<> reply(Calls::iterator call, Task<RawJson> result);
+  Task<> takeNotification(Message message);
+  void takeResponse(const Message &message);
+  void cancel(const std::string &id);
   void send(std::string_view body);
 
   Executor executor;
@@ -37,7 +51,12 @@ private:
   const Router &router;
   Session state;
   bool finished = false;
-  std::size_t unanswered = 0;
+  /// Nobody reads the replies. The end of input alone does not mean that.
+  bool gone = false;
+  Calls unanswered;
+  /// Our own requests, by id.
+  std::map<std::string, ResponseHandler> awaited;
+  std::uint64_t lastId = 0;
   Condition changed;
 };
 

@@ -1,18 +1,57 @@
 #include "server/rpc/message.h"
 
 #include "analysis/model/answer.h"
+#include "protocol/limits.h"
 
 #include <algorithm>
 
 namespace scevd {
 namespace {
 
-/// Copying and printing JSON recurse, so depth is bounded before either happens.
-bool isDeeperThan(const Json &json, int depth) {
-  return json.is_structured() &&
-         (depth == 0 || std::any_of(json.begin(), json.end(), [&](const Json &element) {
-            return isDeeperThan(element, depth - 1);
-          }));
+/// Calls `visit(token, depth)` for each string of JSON text, and each character outside one.
+/// A bracket has the depth of what surrounds it.
+void scan(std::string_view text, const auto &visit) {
+  std::size_t depth = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::size_t start = at;
+    const char first = text[at];
+    if (first == '"')
+      for (++at; at < text.size() && text[at] != '"'; ++at)
+        at += text[at] == '\\' ? 1 : 0;
+    if ((first == ']' || first == '}') && depth > 0)
+      --depth;
+    visit(text.substr(start, at + 1 - start), depth);
+    if (first == '[' || first == '{')
+      ++depth;
+  }
+}
+
+/// Which limit the text passes, if any. Parsed JSON takes many times the room of its text, and
+/// copying it recurses, so this is settled before parsing.
+std::optional<std::string> excessOf(std::string_view text) {
+  std::size_t deepest = 0;
+  std::size_t values = 0;
+  scan(text, [&](std::string_view token, std::size_t depth) {
+    const bool opens = token[0] == '[' || token[0] == '{';
+    deepest = std::max(deepest, opens ? depth + 1 : 0);
+    values += opens || token[0] == ',' ? 1 : 0;
+  });
+  if (deepest > maxJsonDepth)
+    return "the message is nested more than " + std::to_string(maxJsonDepth) + " deep";
+  if (values > maxJsonValues)
+    return "the message holds more than " + std::to_string(maxJsonValues) + " JSON values";
+  return std::nullopt;
+}
+
+/// The id of a message that cannot be parsed whole, from its outermost level alone.
+std::string idOfUnparsed(std::string_view text) {
+  std::string envelope;
+  scan(text, [&](std::string_view token, std::size_t depth) {
+    if (depth <= 1 && envelope.size() + token.size() <= maxHeaderBytes)
+      envelope += token;
+  });
+  const Json json = Json::parse(envelope, nullptr, /*allow_exceptions=*/false);
+  return json.contains("id") && json["id"].is_primitive() ? serialize(json["id"]) : "null";
 }
 
 void require(bool holds, const std::string &otherwise) {
@@ -25,6 +64,10 @@ void readEnvelope(Json json, Message &message) {
   require(json.is_object(), "a message must be a JSON object");
   if (!json.contains("method") && (json.contains("result") || json.contains("error"))) {
     message.kind = Message::Kind::Response;
+    message.id = serialize(json["id"]);
+    if (!json["error"].is_null())
+      message.error.emplace(ErrorCode::RequestFailed, serialize(json["error"]));
+    message.params = std::move(json["result"]);
     return;
   }
   const bool hasId = json.contains("id");
@@ -33,8 +76,6 @@ void readEnvelope(Json json, Message &message) {
     require(id.is_string() || id.is_number() || id.is_null(), "id must be a number or a string");
     message.id = serialize(id);
   }
-  require(!isDeeperThan(json, maxJsonDepth),
-          "the message is nested more than " + std::to_string(maxJsonDepth) + " deep");
   require(json["jsonrpc"] == "2.0", "jsonrpc must be \"2.0\"");
   require(json["method"].is_string(), "method must be a string");
 
@@ -55,7 +96,14 @@ std::string reply(std::string_view id, std::string_view member, std::string_view
 Message parseMessage(std::string_view body) {
   Message message;
   try {
+    if (const auto excess = excessOf(body)) {
+      message.id = idOfUnparsed(body);
+      throw RpcError(ErrorCode::InvalidRequest, *excess);
+    }
     readEnvelope(Json::parse(body), message);
+  } catch (const std::bad_alloc &) {
+    message.id = idOfUnparsed(body);
+    message.error = currentError();
   } catch (const RpcError &error) {
     message.error = error;
   } catch (const Json::exception &error) {
@@ -66,6 +114,13 @@ Message parseMessage(std::string_view body) {
                               std::string(text.substr(text.find(' ') + 1, shownBytes)));
   }
   return message;
+}
+
+std::string callMessage(const std::string &method, Json params, std::optional<std::uint64_t> id) {
+  Json message{{"jsonrpc", "2.0"}, {"method", method}, {"params", std::move(params)}};
+  if (id)
+    message["id"] = *id;
+  return serialize(message);
 }
 
 std::string resultReply(std::string_view id, std::string_view result) {
@@ -85,6 +140,8 @@ RpcError currentError() {
     return {ErrorCode::InvalidParams, std::string("invalid params: ") + error.what()};
   } catch (const BadQuestion &error) {
     return {ErrorCode::InvalidParams, error.what()};
+  } catch (const std::bad_alloc &) {
+    return {ErrorCode::RequestFailed, "the daemon does not have enough memory for this"};
   } catch (const std::exception &error) {
     return {ErrorCode::InternalError, error.what()};
   }

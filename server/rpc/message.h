@@ -11,8 +11,6 @@
 
 namespace scevd {
 
-inline constexpr int maxJsonDepth = 64;
-
 struct Message {
   enum class Kind : std::uint8_t { Request, Notification, Response, Invalid };
 
@@ -20,14 +18,16 @@ struct Message {
   /// As JSON text. It is `null` for an invalid message whose id cannot be told.
   std::string id = "null";
   std::string method;
-  /// An empty object if there are none.
+  /// An empty object if there are none. For a response, its result.
   Json params;
-  /// What is wrong with an invalid message.
+  /// What is wrong with an invalid message, or that a response is an error.
   std::optional<RpcError> error;
 };
 
 Message parseMessage(std::string_view body);
 
+/// A request, or without an id a notification.
+std::string callMessage(const std::string &method, Json params, std::optional<std::uint64_t> id);
 std::string resultReply(std::string_view id, std::string_view result);
 std::string errorReply(std::string_view id, const RpcError &error);
 

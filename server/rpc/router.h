@@ -1,7 +1,7 @@
 #pragma once
 
 #include "protocol/json.h"
-#include "server/rpc/async.h"
+#include "server/rpc/request.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,14 +27,22 @@ struct RawJson {
 /// message is read.
 class Router {
 public:
-  using Request = std::function<Task<RawJson>(Session &, const Json &)>;
-  using Notification = std::function<Task<>(Session &, Json &)>;
+  using RequestHandler = std::function<Task<RawJson>(Session &, const Json &, Request &)>;
+  using NotificationHandler = std::function<Task<>(Session &, Json &)>;
 
   /// `Result` is anything with a to_json, or RawJson, or a Task of either.
   template <class Params, class Result>
   void request(const std::string &method, Result (*handler)(Session &, Params)) {
-    requests[method] = [handler](Session &session, const Json &params) {
+    requests[method] = [handler](Session &session, const Json &params, Request &) {
       return encode(handler(session, params.get<Params>()));
+    };
+  }
+
+  /// For a handler that can be cancelled, or reports progress.
+  template <class Params, class Result>
+  void request(const std::string &method, Result (*handler)(Session &, Params, Request &)) {
+    requests[method] = [handler](Session &session, const Json &params, Request &context) {
+      return encode(handler(session, params.get<Params>(), context));
     };
   }
 
@@ -46,10 +54,10 @@ public:
   }
 
   /// Null if there is no such method.
-  [[nodiscard]] const Request *findRequest(const std::string &method) const {
+  [[nodiscard]] const RequestHandler *findRequest(const std::string &method) const {
     return find(requests, method);
   }
-  [[nodiscard]] const Notification *findNotification(const std::string &method) const {
+  [[nodiscard]] const NotificationHandler *findNotification(const std::string &method) const {
     return find(notifications, method);
   }
 
@@ -72,8 +80,8 @@ private:
     co_return co_await encode(std::move(result));
   }
 
-  std::map<std::string, Request> requests;
-  std::map<std::string, Notification> notifications;
+  std::map<std::string, RequestHandler> requests;
+  std::map<std::string, NotificationHandler> notifications;
 };
 
 } // namespace scevd

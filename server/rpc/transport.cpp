@@ -30,6 +30,13 @@ public:
     co_return !error;
   }
 
+  Task<bool> awaitHangUp() override {
+    asio::error_code error;
+    co_await stream.async_wait(Descriptor::wait_error,
+                               asio::redirect_error(asio::use_awaitable, error));
+    co_return !error;
+  }
+
   void close() override { stream.close(); }
 
 private:
@@ -43,6 +50,7 @@ public:
 
   Task<std::size_t> read(std::span<char> buffer) override { return input.read(buffer); }
   Task<bool> write(std::string_view bytes) override { return output.write(bytes); }
+  Task<bool> awaitHangUp() override { return output.awaitHangUp(); }
 
   void close() override {
     input.close();
@@ -71,6 +79,7 @@ std::shared_ptr<Transport> socketTransport(const Executor &executor, int socket)
 
 void WriteQueue::push(std::string bytes) {
   queue.push_back(std::move(bytes));
+  unwritten += queue.back().size();
   if (queue.size() == 1)
     spawn(executor, drain(shared_from_this()));
 }
@@ -83,10 +92,8 @@ Task<> WriteQueue::flush() {
 Task<> WriteQueue::drain(std::shared_ptr<WriteQueue> self) {
   while (!self->queue.empty()) {
     const bool written = co_await self->transport->write(self->queue.front());
-    if (written)
-      self->queue.pop_front();
-    else
-      self->queue.clear();
+    self->unwritten -= written ? self->queue.front().size() : self->unwritten;
+    self->queue.erase(self->queue.begin(), written ? self->queue.begin() + 1 : self->queue.end());
   }
   self->emptied.notify();
 }

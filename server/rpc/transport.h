@@ -18,6 +18,8 @@ public:
   virtual Task<std::size_t> read(std::span<char> buffer) = 0;
   /// False if the peer is gone.
   virtual Task<bool> write(std::string_view bytes) = 0;
+  /// True once nobody can read what is written. False after close(), or if that cannot be told.
+  virtual Task<bool> awaitHangUp() = 0;
   /// Ends any read or write in progress.
   virtual void close() = 0;
 };
@@ -37,6 +39,7 @@ public:
   void push(std::string bytes);
   /// Resumes when all is written, or cannot be.
   Task<> flush();
+  [[nodiscard]] std::size_t unwrittenBytes() const { return unwritten; }
 
 private:
   static Task<> drain(std::shared_ptr<WriteQueue> self);
@@ -44,6 +47,7 @@ private:
   Executor executor;
   std::shared_ptr<Transport> transport;
   std::deque<std::string> queue;
+  std::size_t unwritten = 0;
   Condition emptied;
 };
 

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "protocol/json.h"
+
+#include <functional>
+
+namespace scevd {
+
+/// The client at the other end of a connection. Sending never waits, and does nothing once the
+/// client has gone.
+class Peer {
+public:
+  /// Takes the client's result, or null if it replied with an error.
+  using ResponseHandler = std::function<void(const Json *result)>;
+
+  virtual ~Peer() = default;
+
+  virtual void notify(const std::string &method, Json params) = 0;
+  /// `handle` may be empty. It is never called if the client does not reply.
+  virtual void request(const std::string &method, Json params, ResponseHandler handle) = 0;
+};
+
+} // namespace scevd
