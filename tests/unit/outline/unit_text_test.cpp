@@ -88,3 +88,10 @@ TEST_CASE("a loop's source is its !llvm.loop's start, else its header's first lo
   CHECK(source.line == 7);
   CHECK(source.column == 3);
 }
+
+TEST_CASE("code after a lone CR stays in the unit, in its column") {
+  CHECK(textOfF("define void @f() {\n  fence seq_cst, !dbg !1\rret void\n}") ==
+        "define void @f() {\n  fence seq_cst         \rret void\n}\n");
+  CHECK(textOfF("define void @f() { ; note\rret void\n}") ==
+        "define void @f() {       \rret void\n}\n");
+}

@@ -18,6 +18,12 @@ bool introducesValue(const Token &token) {
          (token.text.starts_with('i') && numberOf(token.text));
 }
 
+/// A lone CR ends no line, so what follows it has a column to keep.
+bool isAtLineEnd(std::string_view rest) {
+  rest.remove_prefix(rest.starts_with('\r') ? 1 : 0);
+  return rest.empty() || rest.starts_with('\n');
+}
+
 /// Moves past `!12` or `!DILocation(…)`.
 bool skipMetadataOperand(Lexer &lexer) {
   const Token node = lexer.next();
@@ -225,7 +231,7 @@ void Entity::appendStripped(std::string_view prefix, std::string &out) const {
     const std::string_view blanked = prefix.substr(span.begin, at - span.begin);
     out.append(std::ranges::count(blanked, '\n'), '\n');
     // A blank that ends its line leaves nothing, so the unit outlives renumbered debug info.
-    if (at < prefix.size() && prefix[at] != '\n' && prefix[at] != '\r')
+    if (!isAtLineEnd(prefix.substr(at)))
       out.append(blanked.size() - (blanked.rfind('\n') + 1), ' ');
   }
   out.append(prefix.substr(at));

@@ -60,8 +60,9 @@ bool Lexer::skipBrackets() {
 
 TokenKind Lexer::skipToken() {
   switch (text[at]) {
-  case ';':
-    at = std::min(text.find('\n', at), text.size());
+  case ';': // LLVM also ends a comment at a lone CR, and reads on.
+    while (at < text.size() && text[at] != '\n' && text[at] != '\r')
+      ++at;
     return TokenKind::Comment;
   case '"':
     skipString();
