@@ -23,13 +23,13 @@ public:
 
   const llvm::SCEV *ask(Kind kind, std::optional<std::string> &answer) {
     const llvm::SCEV *count = evolution_.getBackedgeTakenCount(&loop_, kind);
-    answer = llvmNotation(count, counts_.truncated);
+    answer = notation(count);
     return count;
   }
 
   void askExits(Kind kind, std::optional<std::string> LlvmExit::*field) {
     for (auto [block, exit] : llvm::zip(exiting, counts_.exits)) {
-      exit.*field = llvmNotation(evolution_.getExitCount(&loop_, block, kind), counts_.truncated);
+      exit.*field = notation(evolution_.getExitCount(&loop_, block, kind));
       if (exit.*field || exiting.size() == 1 || kind == Kind::ConstantMaximum)
         continue;
       Predicates predicates;
@@ -55,9 +55,17 @@ public:
   llvm::SmallVector<llvm::BasicBlock *, 8> exiting;
 
 private:
+  /// Most answers are the same expression, and printing a numbered value scans the function.
+  std::optional<std::string> notation(const llvm::SCEV *count) {
+    const auto [entry, isNew] = printed_.try_emplace(count);
+    if (isNew)
+      entry->second = llvmNotation(count, counts_.truncated);
+    return entry->second;
+  }
+
   void keep(const llvm::SCEV *count, const Predicates &predicates, std::optional<std::string> &text,
             std::vector<std::string> &predicateTexts) {
-    text = llvmNotation(count, counts_.truncated);
+    text = notation(count);
     if (text)
       for (const llvm::SCEVPredicate *predicate : predicates)
         predicateTexts.push_back(llvmNotation(*predicate, counts_.truncated));
@@ -66,6 +74,7 @@ private:
   llvm::ScalarEvolution &evolution_;
   const llvm::Loop &loop_;
   LlvmCounts &counts_;
+  llvm::SmallDenseMap<const llvm::SCEV *, std::optional<std::string>> printed_;
 };
 
 } // namespace
