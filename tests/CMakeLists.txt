@@ -22,6 +22,7 @@ scevd_unit_tests(scevd_server_tests
   FOLDERS unit/protocol unit/outline unit/server
   LIBRARIES scevd_protocol scevd_outline scevd_server)
 scevd_unit_tests(scevd_engine_tests FOLDERS unit/engine LIBRARIES scevd_engine)
+add_subdirectory(fuzz)
 
 add_test(NAME end_to_end
   COMMAND ${SCEVD_PYTHON} -m pytest -n auto tests/e2e

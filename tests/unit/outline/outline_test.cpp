@@ -1,5 +1,6 @@
 #include "analysis/input/outline/text_checks.h"
 #include "analysis/input/outline/unit_text.h"
+#include "tests/unit/outline/mirror.h"
 #include "tests/unit/outline/sample.h"
 
 #include <doctest/doctest.h>
@@ -18,33 +19,11 @@ Position positionAt(std::string_view text, std::size_t offset) {
           static_cast<std::uint32_t>(offset - (text.rfind('\n') + 1))};
 }
 
-/// All that an outline gives to others.
-std::string describe(const Outline &outline) {
-  std::string all = restUnit(outline).source.text;
-  for (std::size_t i = 0; i < outline.sections().size(); ++i) {
-    const Section &section = outline[i];
-    all += "<" + std::to_string(outline.firstLine(i)) + " " + section.symbol() + " " +
-           std::to_string(outline.find(section.symbol()).value_or(0)) + ">";
-    all += section.text();
-    if (section.kind() == EntityKind::Function && !checkFunctionName(outline, i))
-      all += functionUnit(outline, i).source.text;
-  }
-  for (const Problem &problem : checkTopLevel(outline))
-    all += problem.text + std::to_string(problem.range->start.line);
-  return all;
-}
-
-UnitText unitOfF(const Outline &outline) {
-  const auto section = outline.find("@f");
-  return section && outline[*section].kind() == EntityKind::Function
-             ? functionUnit(outline, *section)
-             : UnitText{};
-}
-
 } // namespace
 
 TEST_CASE("a repaired outline equals a fresh one, and tells which units may have changed") {
-  const std::array<std::string_view, 16> snippets{"",
+  const std::array<std::string_view, 17> snippets{"",
+                                                  "\r",
                                                   "\n",
                                                   "}",
                                                   "{",
@@ -63,22 +42,15 @@ TEST_CASE("a repaired outline equals a fresh one, and tells which units may have
   for (unsigned seed = 0; seed < 150; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
-    std::string text = sampleModule;
-    Outline outline(text);
+    Mirror mirror(sampleModule);
+    const std::string &text = mirror.text();
     for (int step = 0; step < 30; ++step) {
       const std::size_t begin = random() % (text.size() + 1);
       const std::size_t size =
           std::min<std::size_t>(random() % (step % 5 == 4 ? 200 : 4), text.size() - begin);
       const std::string_view snippet = snippets.at(random() % snippets.size());
-      const UnitText before = unitOfF(outline);
-      const Splice splice =
-          outline.replace({positionAt(text, begin), positionAt(text, begin + size)}, snippet);
-      text.replace(begin, size, snippet);
-      REQUIRE(describe(outline) == describe(Outline(text)));
-
-      const std::vector<Dependency> changed = changedDependencies(splice);
-      if (!before.pieces.empty() && unitOfF(outline).source.text != before.source.text)
-        REQUIRE(std::ranges::find_first_of(changed, before.dependencies) != changed.end());
+      REQUIRE_NOTHROW(
+          mirror.replace({positionAt(text, begin), positionAt(text, begin + size)}, snippet));
     }
   }
 }
