@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <fstream>
 #include <system_error>
 
 namespace scevd {
@@ -37,6 +38,18 @@ std::filesystem::path defaultSocketPath() {
                              : runtime / "scevd";
   makePrivateDirectory(directory);
   return directory / "scevd.sock";
+}
+
+std::filesystem::path defaultLogPath() {
+  auto state = pathFromEnvironment("XDG_STATE_HOME");
+  if (!state.is_absolute())
+    state = pathFromEnvironment("HOME") / ".local/state";
+  if (!state.is_absolute())
+    return {};
+  const auto log = state / "scevd" / "scevd.log";
+  std::error_code ignored; // Opening the file then fails.
+  create_directories(log.parent_path(), ignored);
+  return std::ofstream(log, std::ios::app) ? log : "";
 }
 
 std::filesystem::path programDirectory() {

@@ -14,6 +14,10 @@ inline constexpr int socketTakenStatus = 3;
 /// Creates that folder, and throws std::runtime_error unless it is this user's alone.
 std::filesystem::path defaultSocketPath();
 
+/// `scevd.log` in `$XDG_STATE_HOME/scevd` or in `~/.local/state/scevd`. Creates that folder, and is
+/// empty if the log cannot be written there.
+std::filesystem::path defaultLogPath();
+
 /// The folder of the running program, where `scev`, `scevd` and `scevd-worker` lie together.
 std::filesystem::path programDirectory();
 

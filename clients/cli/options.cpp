@@ -43,6 +43,16 @@ std::uint32_t wholeNumber(const std::string &text, std::uint32_t least = 0) {
   return number;
 }
 
+double seconds(const std::string &text) {
+  double number = 0;
+  const char *end = text.data() + text.size();
+  const bool inRange = std::from_chars(text.data(), end, number).ptr == end &&
+                       number >= minDeadlineSeconds && number <= maxDeadlineSeconds;
+  if (!inRange)
+    throw std::invalid_argument("a number of seconds from 0.001 to 1000000");
+  return number;
+}
+
 template <class T>
 T oneOf(const std::string &text, std::initializer_list<std::pair<std::string, T>> choices) {
   std::string expected;
@@ -172,6 +182,8 @@ private:
              [this](const std::string &name, const std::string &limit) {
                query.limits[name] = wholeNumber(limit);
              });
+    addOption(command, "--deadline", "SECONDS", "Give up on a function after this long",
+              [this](const std::string &text) { query.deadline = seconds(text); });
   }
 
   void addBindings(CLI::App &command) {

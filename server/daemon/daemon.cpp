@@ -1,7 +1,9 @@
 #include "server/daemon/daemon.h"
 
 #include "protocol/endpoint.h"
+#include "protocol/framing.h"
 #include "server/daemon/methods.h"
+#include "server/daemon/resources.h"
 #include "server/rpc/connection.h"
 #include "server/rpc/socket_listener.h"
 
@@ -11,8 +13,6 @@
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
-
-#include <sched.h>
 
 #include <set>
 
@@ -25,11 +25,6 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds gracePeriod(2);
 constexpr std::size_t logFileBytes = std::size_t{4} << 20;
 
-std::size_t usableCores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
 std::unique_ptr<SocketListener> listenerFor(asio::io_context &io, const DaemonOptions &options) {
   return options.socket ? std::make_unique<SocketListener>(io.get_executor(), *options.socket)
                         : nullptr;
@@ -41,7 +36,7 @@ public:
   Daemon(asio::io_context &io, const DaemonOptions &options)
       : io(io), options(options), listener(listenerFor(io, options)),
         workers(io.get_executor(), programDirectory() / "scevd-worker",
-                options.workers > 0 ? options.workers : usableCores()) {}
+                options.workers > 0 ? options.workers : usableCores(), options.limits) {}
 
   int run() {
     spdlog::info("{} started with {} workers on {}", versionLine(), workers.size(),
@@ -52,7 +47,7 @@ public:
     if (listener)
       spawn(io.get_executor(), acceptAll());
     watchForIdleness();
-    io.run();
+    runUntilStopped();
 
     for (const auto &connection : connections)
       connection->close();
@@ -62,6 +57,16 @@ public:
   }
 
 private:
+  void runUntilStopped() {
+    while (!io.stopped()) {
+      try {
+        io.run();
+      } catch (const std::bad_alloc &) {
+        spdlog::error("out of memory");
+      }
+    }
+  }
+
   Task<> serveStdio() {
     const auto connection = admit(stdioTransport(io.get_executor()));
     co_await serve(connection);
@@ -70,8 +75,22 @@ private:
   }
 
   Task<> acceptAll() {
-    while (auto transport = co_await listener->accept())
-      spawn(io.get_executor(), serve(admit(std::move(transport))));
+    while (auto transport = co_await listener->accept()) {
+      if (connections.size() < connectionLimit)
+        spawn(io.get_executor(), serve(admit(std::move(transport))));
+      else
+        co_await refuse(std::move(transport));
+    }
+  }
+
+  /// A new socket has room for these few bytes, so this never waits for the client.
+  Task<> refuse(std::shared_ptr<Transport> transport) const {
+    const RpcError full(ErrorCode::RequestFailed, "the daemon is at its limit of " +
+                                                      std::to_string(connectionLimit) +
+                                                      " connections");
+    spdlog::warn("refusing a client: {}", full.what());
+    const std::string frame = encodeFrame(errorReply("null", full));
+    co_await transport->write(frame);
   }
 
   std::shared_ptr<Connection> admit(std::shared_ptr<Transport> transport) {
@@ -116,16 +135,25 @@ private:
     for (const auto &connection : connections)
       documents += connection->session().documents.size();
     const auto uptime = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - started);
-    return {.hits = units.counters.hits,
-            .misses = units.counters.misses,
-            .invalidations = units.counters.invalidations,
-            .units = units.counters.units,
-            .documents = documents,
-            .connections = connections.size(),
-            .pid = getpid(),
-            .uptimeSeconds = static_cast<std::uint64_t>(uptime.count()),
-            .socket = options.socket,
-            .workers = workers.stats()};
+    Stats result{.hits = units.counters.hits,
+                 .misses = units.counters.misses,
+                 .invalidations = units.counters.invalidations,
+                 .units = units.counters.units,
+                 .documents = documents,
+                 .connections = connections.size(),
+                 .pid = getpid(),
+                 .uptimeSeconds = static_cast<std::uint64_t>(uptime.count()),
+                 .socket = options.socket,
+                 .workers = workers.stats()};
+    result.memoryBytes = ownResidentBytes();
+    for (const WorkerStats &worker : result.workers)
+      result.memoryBytes += worker.memoryBytes;
+    result.restarts = workers.restarts();
+    result.evictions = units.evictions();
+    result.cacheBytes = units.bytes();
+    result.cacheLimitBytes = options.limits.cacheMemoryBytes;
+    result.logFile = options.logFile;
+    return result;
   }
 
   asio::io_context &io;
@@ -141,6 +169,7 @@ private:
                     {"scevd", SCEVD_VERSION, SCEVD_LLVM_VERSION, buildId(programDirectory())},
                     [this] { return stats(); },
                     [this] { stop(); }};
+  std::size_t connectionLimit = makeRoomForConnections(workers.size());
   Router router = makeRouter();
   std::set<std::shared_ptr<Connection>> connections;
   asio::steady_timer idleTimer{io};
@@ -154,6 +183,7 @@ private:
 void startLogging(const std::optional<std::string> &file) {
   spdlog::set_default_logger(file ? spdlog::rotating_logger_mt("scevd", *file, logFileBytes, 1)
                                   : spdlog::stderr_logger_mt("scevd"));
+  spdlog::set_pattern("%Y-%m-%d %T.%e scevd[%P] %l: %v"); // Daemons may share a file.
   spdlog::flush_on(spdlog::level::info);
 }
 
@@ -163,7 +193,10 @@ std::string versionLine() { return "scevd " SCEVD_VERSION " (LLVM " SCEVD_LLVM_V
 
 void runDaemon(DaemonOptions options) {
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN); // The log may pass `ulimit -f`.
   try {
+    if (options.logFile)
+      options.logFile = std::filesystem::absolute(*options.logFile);
     startLogging(options.logFile);
     if (!options.stdio && !options.socket)
       options.socket = defaultSocketPath();

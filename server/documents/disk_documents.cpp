@@ -1,12 +1,14 @@
 #include "server/documents/disk_documents.h"
 
 #include "analysis/input/outline/syntax/lexer.h"
-#include "protocol/framing.h"
+#include "protocol/limits.h"
 #include "protocol/rpc_error.h"
 #include "server/documents/file_kind.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 
@@ -48,14 +50,17 @@ Stamp stampOf(const std::string &path) {
   if (!S_ISREG(status.st_mode))
     throw unreadable(path, S_ISDIR(status.st_mode) ? "it is a directory" : "not a regular file");
   const auto size = static_cast<std::size_t>(status.st_size);
-  if (size > maxMessageBytes)
-    throw unreadable(path, "it is over the limit of " + std::to_string(maxMessageBytes) + " bytes");
+  if (size > maxFileBytes)
+    throw unreadable(path, "it is over the limit of " + std::to_string(maxFileBytes) + " bytes");
   const auto time = [](timespec t) { return t.tv_sec * 1s + t.tv_nsec * 1ns; };
   return {status.st_dev, status.st_ino, size, time(status.st_mtim), time(status.st_ctim)};
 }
 
 std::string readFile(const std::string &path, std::size_t size) {
-  const std::unique_ptr<FILE, int (*)(FILE *)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  // Non-blocking, since a FIFO may have taken the file's place since it was stamped.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  const std::unique_ptr<FILE, int (*)(FILE *)> file(
+      descriptor < 0 ? nullptr : fdopen(descriptor, "rb"), std::fclose);
   if (!file)
     throw unreadable(path, std::strerror(errno));
   std::string bytes(size, '\0');
@@ -64,6 +69,8 @@ std::string readFile(const std::string &path, std::size_t size) {
     throw unreadable(path, std::strerror(errno));
   if (bytes.starts_with(byteOrderMark)) // No editor counts it as a column.
     bytes.erase(0, byteOrderMark.size());
+  if (!isBitcode(bytes) && bytes.find('\n') == std::string::npos) // Its lines end in CR alone.
+    std::ranges::replace(bytes, '\r', '\n');
   return bytes;
 }
 

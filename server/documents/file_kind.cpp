@@ -14,6 +14,12 @@ bool isSourceName(std::string_view name) {
   return std::ranges::any_of(extensions, [&](const char *end) { return name.ends_with(end); });
 }
 
+/// Whether the first line, as LF ends it, is really several that end in CR.
+bool hasCrLineEndings(std::string_view text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  return line.find_first_not_of('\r', line.find('\r')) != std::string_view::npos;
+}
+
 /// Why the text is not IR; null if it may be.
 const char *objectionTo(std::string_view name, const Outline &outline) {
   constexpr std::size_t sniffedBytes = 4096;
@@ -25,6 +31,8 @@ const char *objectionTo(std::string_view name, const Outline &outline) {
     return "is C or C++ source, not LLVM IR; compile it with 'clang -O1 -g -S -emit-llvm' first";
   if (first.text().substr(0, sniffedBytes).find('\0') != std::string_view::npos)
     return "is a binary file, and neither LLVM IR nor bitcode";
+  if (hasCrLineEndings(first.text().substr(0, sniffedBytes)))
+    return "has lines that end in CR alone; convert them to LF or CRLF";
   if (!hasEntities && !name.ends_with(".ll"))
     return "is neither LLVM IR nor bitcode";
   return nullptr;

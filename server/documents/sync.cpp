@@ -1,8 +1,9 @@
 #include "server/documents/sync.h"
 
-#include "protocol/rpc_error.h"
+#include "protocol/limits.h"
 #include "protocol/uri.h"
 #include "server/documents/file_kind.h"
+#include "server/rpc/message.h"
 
 namespace scevd {
 namespace {
@@ -31,32 +32,64 @@ Task<Snapshot> loadChecked(DiskDocuments &files, std::string path) {
   co_return snapshot;
 }
 
+/// Gives up a document for the exception being handled. A notification has no reply, so the user
+/// is told, and so is each later question.
+void refuse(Session &session, const std::string &name) {
+  constexpr int errorType = 1;
+  session.documents.erase(name);
+  const std::string &why = session.refused[name] =
+      "cannot hold " + name + ": " + currentError().what();
+  session.client.notify("window/showMessage", {{"type", errorType}, {"message", why}});
+}
+
+Document &openDocument(Session &session, const std::string &name) {
+  if (session.documents.size() >= maxOpenDocuments && !session.documents.contains(name))
+    throw RpcError(ErrorCode::RequestFailed, "this connection is at its limit of " +
+                                                 std::to_string(maxOpenDocuments) +
+                                                 " open documents");
+  session.refused.erase(name);
+  std::shared_ptr<Document> &document = session.documents[name];
+  if (!document)
+    document = std::make_shared<Document>(session.services.units);
+  return *document;
+}
+
 } // namespace
 
 Task<> didOpen(Session &session, DidOpenParams params) {
-  std::shared_ptr<Document> &document = session.documents[documentName(params.textDocument.uri)];
-  if (!document)
-    document = std::make_shared<Document>(session.services.units);
-  co_await replaceText(*document, std::move(params.textDocument.text));
-  document->setVersion(params.textDocument.version);
+  const std::string name = documentName(params.textDocument.uri);
+  try {
+    Document &document = openDocument(session, name);
+    co_await replaceText(document, std::move(params.textDocument.text));
+    document.setVersion(params.textDocument.version);
+  } catch (const std::exception &) {
+    refuse(session, name);
+  }
 }
 
 Task<> didChange(Session &session, DidChangeParams params) {
-  const auto open = session.documents.find(documentName(params.textDocument.uri));
+  const std::string name = documentName(params.textDocument.uri);
+  const auto open = session.documents.find(name);
   if (open == session.documents.end())
     throw RpcError(ErrorCode::InvalidParams, params.textDocument.uri + " is not open");
   Document &document = *open->second;
-  for (ContentChange &change : params.contentChanges) {
-    if (change.range)
-      document.edit(*change.range, change.text, session.encoding);
-    else
-      co_await replaceText(document, std::move(change.text));
+  try {
+    for (ContentChange &change : params.contentChanges) {
+      if (change.range)
+        document.edit(*change.range, change.text, session.encoding);
+      else
+        co_await replaceText(document, std::move(change.text));
+    }
+    document.setVersion(params.textDocument.version);
+  } catch (const std::bad_alloc &) {
+    refuse(session, name);
   }
-  document.setVersion(params.textDocument.version);
 }
 
 Task<> didClose(Session &session, DidCloseParams params) {
-  session.documents.erase(documentName(params.textDocument.uri));
+  const std::string name = documentName(params.textDocument.uri);
+  session.documents.erase(name);
+  session.refused.erase(name);
   co_return;
 }
 
@@ -71,6 +104,8 @@ Task<Snapshot> snapshotOf(Session &session, const std::string &uri) {
   const std::string name = documentName(uri);
   if (const auto open = session.documents.find(name); open != session.documents.end())
     return checked(name, open->second->snapshot());
+  if (const auto refused = session.refused.find(name); refused != session.refused.end())
+    throw RpcError(ErrorCode::RequestFailed, refused->second);
   if (name == uri)
     throw RpcError(ErrorCode::InvalidParams, uri + " is not open, and is not a local file: URI");
   return loadChecked(session.services.files, name);

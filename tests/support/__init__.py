@@ -7,5 +7,8 @@ ROOT = Path(__file__).resolve().parents[2]
 CASES = ROOT / "tests" / "cases"
 BIN = Path(os.environ.get("SCEVD_BIN", ROOT / "build" / "bin")).resolve()
 
+# A daemon that `scev` starts logs here, and not in the home folder.
+os.environ["XDG_STATE_HOME"] = str(BIN.parent / "state")
+
 # Seconds after which a wait counts as a hang. No test measures speed.
 PATIENCE = 60

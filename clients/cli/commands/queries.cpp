@@ -2,6 +2,7 @@
 #include "clients/cli/commands/input.h"
 #include "clients/cli/daemon/local_daemon.h"
 #include "clients/cli/reports/reports.h"
+#include "clients/cli/terminal/progress_bar.h"
 #include "protocol/endpoint.h"
 #include "protocol/rpc_error.h"
 
@@ -86,7 +87,7 @@ private:
   Json ask(Input &input) {
     try {
       input.open(daemon);
-      return daemon.request(query.method, paramsFor(input, options.query));
+      return request(query.method, input);
     } catch (const RpcError &error) {
       const bool badQuestion = error.code == ErrorCode::InvalidParams;
       return failure({.code = badQuestion ? "invalid-params" : "request-failed",
@@ -94,6 +95,17 @@ private:
     } catch (const std::system_error &error) {
       return failure({.code = "request-failed", .text = error.what()});
     }
+  }
+
+  Json request(const std::string &method, const Input &input) {
+    Json params = paramsFor(input, options.query);
+    ProgressBar bar(options.color);
+    if (!bar.isVisible())
+      return daemon.request(method, std::move(params));
+    return daemon.requestWithProgress(method, std::move(params), [&](const Json &value) {
+      if (value.contains("percentage"))
+        bar.show(value["percentage"].get<std::size_t>(), value.value("message", "") + " functions");
+    });
   }
 
   [[nodiscard]] Json failure(const Problem &problem) const {
@@ -137,7 +149,7 @@ private:
   }
 
   std::map<std::string, Loop> loopsOf(const Input &input) {
-    const Json result = daemon.request("scev/loops", paramsFor(input, options.query));
+    const Json result = request("scev/loops", input);
     std::map<std::string, Loop> byId;
     for (const Json &loop : result.at("loops"))
       loop.get_to(byId[loop.at("id").get<std::string>()]);

@@ -24,9 +24,21 @@ Connection::Connection(std::unique_ptr<Stream> stream) : stream(std::move(stream
 
 Json Connection::request(const std::string &method, Json params, Patience patience) {
   send({{"id", ++lastId}, {"method", method}}, std::move(params));
+  return awaitResult(patience, nullptr);
+}
+
+Json Connection::requestWithProgress(const std::string &method, Json params,
+                                     const ProgressHandler &progress) {
+  params["workDoneToken"] = ++lastId;
+  send({{"id", lastId}, {"method", method}}, std::move(params));
+  return awaitResult(std::nullopt, progress);
+}
+
+Json Connection::awaitResult(Patience patience, const ProgressHandler &progress) {
   Json reply = receive(patience);
-  while (reply.contains("method")) // A notification.
-    reply = receive(patience);
+  for (; reply.contains("method"); reply = receive(patience))
+    if (progress && reply["method"] == "$/progress")
+      progress(reply.at("params").at("value"));
   if (const auto error = reply.find("error"); error != reply.end())
     throw RpcError(error->at("code").get<ErrorCode>(), error->at("message").get<std::string>());
   return std::move(reply.at("result"));

@@ -2,7 +2,6 @@
 
 #include "protocol/endpoint.h"
 
-#include <array>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
@@ -10,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vector>
 
 namespace scevd::cli {
 namespace {
@@ -56,8 +56,12 @@ DaemonProcess::DaemonProcess(const std::filesystem::path &program,
                              const std::filesystem::path &socket)
     : errors(memfd_create("scevd-stderr", MFD_CLOEXEC), "cannot start the daemon") {
   const std::string absolute = std::filesystem::absolute(socket);
-  const std::array<const char *, 6> arguments{program.c_str(),  "--socket",  absolute.c_str(),
-                                              "--idle-timeout", idleSeconds, nullptr};
+  const std::string log = defaultLogPath();
+  std::vector arguments{program.c_str(), "--socket", absolute.c_str(), "--idle-timeout",
+                        idleSeconds};
+  if (!log.empty())
+    arguments.insert(arguments.end(), {"--log-file", log.c_str()});
+  arguments.push_back(nullptr);
   if (const int error = spawnDetached(pid, arguments.data(), errors.get()))
     throw std::system_error(error, std::generic_category(), "cannot start " + program.string());
 }

@@ -18,7 +18,7 @@ public:
     while (!bytes.empty()) {
       const ssize_t size = ::send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
       if (size < 0)
-        throw Disconnected();
+        return;
       bytes.remove_prefix(size);
     }
   }

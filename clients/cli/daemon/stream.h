@@ -17,7 +17,8 @@ public:
 /// How long to wait for the daemon; for ever if absent.
 using Patience = std::optional<std::chrono::seconds>;
 
-/// Bytes to and from a daemon. Both calls throw Disconnected once it has gone.
+/// Bytes to and from a daemon. Once it has gone, `send` does nothing, and `receive` gives its last
+/// words and then throws Disconnected.
 class Stream {
 public:
   virtual ~Stream() = default;

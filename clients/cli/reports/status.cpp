@@ -12,6 +12,11 @@ std::string duration(std::uint64_t seconds) {
   return hours + std::to_string(minutes % 60) + " min";
 }
 
+std::string megabytes(std::uint64_t bytes) {
+  constexpr std::uint64_t megabyte = 1 << 20;
+  return std::to_string((bytes + megabyte / 2) / megabyte) + " MB";
+}
+
 } // namespace
 
 Table statusTable(const ServerInfo &server, const Stats &stats) {
@@ -23,15 +28,20 @@ Table statusTable(const ServerInfo &server, const Stats &stats) {
               Style::Heading}});
   addFact("process", std::to_string(stats.pid) + ", up " + duration(stats.uptimeSeconds));
   addFact("socket", stats.socket.value_or("none"));
+  addFact("log", stats.logFile.value_or("standard error"));
+  addFact("memory", megabytes(stats.memoryBytes) + " with workers");
+  addFact("cache", megabytes(stats.cacheBytes) + " of " + megabytes(stats.cacheLimitBytes));
   addFact("connections", std::to_string(stats.connections));
   addFact("documents", std::to_string(stats.documents));
   addFact("units", std::to_string(stats.units) + " resident");
   addFact("hits", std::to_string(stats.hits));
   addFact("misses", std::to_string(stats.misses));
   addFact("invalidations", std::to_string(stats.invalidations));
+  addFact("evictions", std::to_string(stats.evictions));
+  addFact("restarts", std::to_string(stats.restarts));
   for (const WorkerStats &worker : stats.workers)
-    addFact("worker",
-            "process " + std::to_string(worker.pid) + ", " + counted(worker.units, "unit"));
+    addFact("worker", "process " + std::to_string(worker.pid) + ", " +
+                          counted(worker.units, "unit") + ", " + megabytes(worker.memoryBytes));
   return table;
 }
 

@@ -17,11 +17,14 @@ std::string_view environment(const char *name) {
   return value != nullptr ? value : "";
 }
 
+bool takesEscapes(std::FILE *stream) {
+  return isatty(fileno(stream)) != 0 && environment("TERM") != "dumb";
+}
+
 bool wantsColor(std::FILE *stream, ColorChoice choice) {
   if (choice != ColorChoice::Auto)
     return choice == ColorChoice::Always;
-  return isatty(fileno(stream)) != 0 && environment("NO_COLOR").empty() &&
-         environment("TERM") != "dumb";
+  return takesEscapes(stream) && environment("NO_COLOR").empty();
 }
 
 } // namespace
@@ -41,6 +44,8 @@ std::string Terminal::paint(std::string_view text, Style style) const {
   const std::string code = codes.at(static_cast<std::size_t>(style));
   return "\033[" + code + "m" + std::string(text) + "\033[0m";
 }
+
+bool Terminal::isInteractive() const { return takesEscapes(stream); }
 
 void Terminal::write(std::string_view text) const {
   if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0)

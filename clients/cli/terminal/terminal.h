@@ -21,6 +21,9 @@ public:
   /// Absent for a file or a pipe, whose lines are never broken.
   [[nodiscard]] std::optional<std::size_t> columns() const { return width; }
 
+  /// Whether it is a terminal that takes escape sequences.
+  [[nodiscard]] bool isInteractive() const;
+
   /// Throws if the text cannot be written.
   void write(std::string_view text) const;
   /// Writes `place: error: message`, as a compiler does. Both are escaped.
