@@ -29,4 +29,5 @@ add_executable(scevd daemon_main.cpp)
 target_link_libraries(scevd PRIVATE scevd_server CLI11::CLI11)
 
 add_executable(scevd-worker worker_main.cpp)
-target_link_libraries(scevd-worker PRIVATE scevd_jobs scevd_engine Threads::Threads)
+target_include_directories(scevd-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(scevd-worker PRIVATE scevd_jobs scevd_engine LLVM Threads::Threads)

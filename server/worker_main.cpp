@@ -3,21 +3,37 @@
 #include "protocol/framing.h"
 #include "server/workers/job.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <new>
 #include <unordered_map>
 
 namespace scevd {
 namespace {
 
 /// LLVM recurses on nested types, constants and expressions. Only pages in use take memory.
-constexpr std::size_t stackBytes = std::size_t{512} << 20;
+std::size_t stackBytes() {
+  rlimit addressSpace{};
+  getrlimit(RLIMIT_AS, &addressSpace); // Under `ulimit -v`, most of it is left to the heap.
+  return std::min<rlim_t>(rlim_t{512} << 20, addressSpace.rlim_cur / 8);
+}
+
+/// LLVM cannot be unwound, and the daemon has to tell a lack of memory from a crash.
+void exitWhenOutOfMemory() {
+  std::set_new_handler([] { _exit(outOfMemoryStatus); });
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { _exit(outOfMemoryStatus); });
+}
 
 class Worker {
 public:
@@ -80,10 +96,12 @@ int main() {
   std::signal(SIGINT, SIG_IGN); // Ctrl-C reaches the whole group, and is the daemon's to handle.
   const rlimit noCoreFiles{};   // Half-typed IR crashes LLVM as a matter of course.
   setrlimit(RLIMIT_CORE, &noCoreFiles);
+  scevd::exitWhenOutOfMemory();
+  mallopt(M_ARENA_MAX, 1); // Only one thread works, and a second arena would take address space.
 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, scevd::stackBytes);
+  pthread_attr_setstacksize(&attributes, scevd::stackBytes());
   pthread_t thread{};
   if (pthread_create(&thread, &attributes, scevd::serve, nullptr) != 0)
     scevd::serve(nullptr); // A memory limit forbids the large stack.

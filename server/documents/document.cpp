@@ -1,18 +1,11 @@
 #include "server/documents/document.h"
 
-#include <algorithm>
+#include <set>
 
 namespace scevd {
 namespace {
 
 constexpr std::size_t resultsPerDocument = 16;
-
-bool intersect(const std::vector<Dependency> &left, const std::vector<Dependency> &right) {
-  const bool leftIsShorter = left.size() < right.size();
-  return std::ranges::any_of(leftIsShorter ? left : right, [&](Dependency dependency) {
-    return std::ranges::binary_search(leftIsShorter ? right : left, dependency);
-  });
-}
 
 } // namespace
 
@@ -40,9 +33,9 @@ std::shared_ptr<ResidentUnit> Document::acquireUnit(const Snapshot &from, const 
   if (symbol.empty())
     rest = unit;
   else if (from.outline == outline)
-    functions[symbol] = {unit, text.dependencies};
-  else if (HeldUnit held{unit}; survives(symbol, held)) // Edited since, but not here.
-    functions[symbol] = std::move(held);
+    hold(symbol, unit, text.dependencies);
+  else
+    holdIfCurrent(symbol, unit); // Edited since, but perhaps not here.
   return unit;
 }
 
@@ -66,25 +59,63 @@ void Document::dropChangedUnits(const Splice &splice) {
   results.clear();
   if (functions.empty())
     return;
-  const std::vector<Dependency> changed = changedDependencies(splice);
-  for (auto held = functions.begin(); held != functions.end();) {
-    if (intersect(changed, held->second.dependencies) && !survives(held->first, held->second)) {
-      held = functions.erase(held);
+  std::set<std::string> suspects;
+  for (const Dependency changed : changedDependencies(splice))
+    if (const auto serials = readers.find(changed); serials != readers.end())
+      for (const std::uint32_t serial : serials->second)
+        if (const auto symbol = symbols.find(serial); symbol != symbols.end())
+          suspects.insert(symbol->second);
+  for (const std::string &symbol : suspects)
+    if (!holdIfCurrent(symbol, functions.at(symbol).unit)) {
+      release(symbol);
       ++cache.counters.invalidations;
-    } else {
-      ++held;
     }
-  }
 }
 
-/// Whether the function still has this unit. If so, brings its dependencies up to date.
-bool Document::survives(const std::string &symbol, HeldUnit &held) const {
+/// Whether the function still has this unit. If so, holds it with its present dependencies.
+bool Document::holdIfCurrent(const std::string &symbol, std::shared_ptr<ResidentUnit> unit) {
   const auto section = outline->find(symbol);
   if (!section || (*outline)[*section].kind() != EntityKind::Function)
     return false;
-  UnitText text = functionUnit(*outline, *section);
-  held.dependencies = std::move(text.dependencies);
-  return contentKey(text.source) == held.unit->key();
+  const UnitText text = functionUnit(*outline, *section);
+  if (contentKey(text.source) != unit->key())
+    return false;
+  hold(symbol, std::move(unit), text.dependencies);
+  return true;
+}
+
+void Document::hold(const std::string &symbol, std::shared_ptr<ResidentUnit> unit,
+                    const std::vector<Dependency> &dependencies) {
+  if (const auto held = functions.find(symbol);
+      held != functions.end() && held->second.dependencies == dependencies) {
+    held->second.unit = std::move(unit);
+    return;
+  }
+  release(symbol);
+  index(symbol, functions[symbol] = {std::move(unit), dependencies});
+}
+
+void Document::release(const std::string &symbol) {
+  const auto released = functions.extract(symbol);
+  if (released.empty())
+    return;
+  symbols.erase(released.mapped().serial);
+  staleEntries += released.mapped().dependencies.size();
+  if (staleEntries * 2 <= entries)
+    return;
+  readers.clear();
+  symbols.clear();
+  entries = staleEntries = lastSerial = 0;
+  for (auto &[name, held] : functions)
+    index(name, held);
+}
+
+void Document::index(const std::string &symbol, HeldUnit &held) {
+  held.serial = ++lastSerial;
+  symbols.emplace(held.serial, symbol);
+  for (const Dependency dependency : held.dependencies)
+    readers[dependency].push_back(held.serial);
+  entries += held.dependencies.size();
 }
 
 } // namespace scevd

@@ -45,19 +45,32 @@ private:
   struct HeldUnit {
     std::shared_ptr<ResidentUnit> unit;
     std::vector<Dependency> dependencies;
+    /// Its name in `readers`.
+    std::uint32_t serial = 0;
   };
 
   [[nodiscard]] bool isCurrent(const Snapshot &snapshot) const {
     return snapshot.outline == outline && snapshot.version == version;
   }
   void dropChangedUnits(const Splice &splice);
-  bool survives(const std::string &symbol, HeldUnit &held) const;
+  bool holdIfCurrent(const std::string &symbol, std::shared_ptr<ResidentUnit> unit);
+  void hold(const std::string &symbol, std::shared_ptr<ResidentUnit> unit,
+            const std::vector<Dependency> &dependencies);
+  void release(const std::string &symbol);
+  void index(const std::string &symbol, HeldUnit &held);
 
   UnitCache &cache;
   std::shared_ptr<Outline> outline = std::make_shared<Outline>();
   std::optional<std::int64_t> version;
   bool fromBitcode = false;
   std::unordered_map<std::string, HeldUnit> functions;
+  /// The held units that read each dependency, so that an edit looks at no others. A serial that is
+  /// not in `symbols` is stale; those are swept when they are half of the entries.
+  std::unordered_map<Dependency, std::vector<std::uint32_t>> readers;
+  std::unordered_map<std::uint32_t, std::string> symbols;
+  std::uint32_t lastSerial = 0;
+  std::size_t entries = 0;
+  std::size_t staleEntries = 0;
   std::shared_ptr<ResidentUnit> rest;
   std::deque<std::pair<std::string, Result>> results;
 };

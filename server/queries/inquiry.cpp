@@ -5,6 +5,9 @@
 #include "analysis/input/outline/text_checks.h"
 #include "server/queries/answer_visitor.h"
 
+#include <asio/post.hpp>
+#include <asio/use_awaitable.hpp>
+
 #include <algorithm>
 #include <set>
 
@@ -42,21 +45,32 @@ bool isAboutOneValue(QuestionKind kind) {
   return kind == QuestionKind::Value || kind == QuestionKind::InstructionCost;
 }
 
+Problem problemOf(const JobReply &failure) {
+  if (failure.status == JobReply::Status::LimitReached)
+    return {.code = "limit-reached", .text = "the analysis was stopped: " + failure.text};
+  return {.code = failure.status == JobReply::Status::Crashed ? "crash" : "internal-error",
+          .text = "the analysis failed: " + failure.text};
+}
+
 class Inquiry {
 public:
-  Inquiry(Snapshot snapshot, Selection selection, Question question)
+  Inquiry(Snapshot snapshot, Selection selection, Question question, Request &request)
       : snapshot(std::move(snapshot)), outline(*this->snapshot.outline),
-        selection(std::move(selection)), question(std::move(question)) {}
+        selection(std::move(selection)), question(std::move(question)), request(request) {}
 
-  Task<Findings> run(std::size_t width) {
+  Task<Findings> run(Allowance allowance) {
     const std::vector<std::size_t> functions = selectFunctions(outline, selection);
     std::vector<Answer> answers(functions.size());
     std::vector<Problem> otherProblems;
+    const std::size_t steps = functions.size() + (selection.isWholeFile() ? 1 : 0);
+    *requester = {.interactive = steps <= 1, .deadline = allowance.deadline};
+    if (!requester->interactive)
+      request.progress.start("Analysing functions", steps);
     const std::function<Task<>(std::size_t)> step = [&](std::size_t i) {
-      return i < functions.size() ? askFunction(functions[i], answers[i])
-                                  : checkRest(otherProblems);
+      return inTurn(i < functions.size() ? askFunction(functions[i], answers[i])
+                                         : checkRest(otherProblems));
     };
-    co_await forEachConcurrently(functions.size() + (selection.isWholeFile() ? 1 : 0), width, step);
+    co_await forEachConcurrently(steps, allowance.width, step);
 
     Answer &all = findings.answer;
     for (Answer &answer : answers)
@@ -69,6 +83,17 @@ public:
   }
 
 private:
+  /// A step whose answer is cached never waits, so a long run of them would hold up other clients.
+  Task<> inTurn(Task<> step) {
+    if (!requester->interactive) {
+      const Executor executor = co_await asio::this_coro::executor;
+      co_await asio::post(executor, asio::use_awaitable);
+    }
+    request.cancellation.throwIfRequested();
+    co_await std::move(step);
+    request.progress.advance();
+  }
+
   Task<> askFunction(std::size_t section, Answer &answer) {
     if (auto problem = checkFunctionName(outline, section)) {
       answer.problems.push_back(std::move(*problem));
@@ -104,16 +129,21 @@ private:
   /// Takes the unit's source.
   Task<Answer> ask(UnitText &text, std::string symbol, const Question &asked) {
     const auto unit = snapshot.document->acquireUnit(snapshot, symbol, text);
-    const PendingReply pending = unit->ask(std::move(text.source), asked);
-    const JobReply *reply = co_await pending->get();
-    if (reply->status == JobReply::Status::BadQuestion)
-      throw BadQuestion(reply->text);
-    Answer answer = reply->answer;
-    if (reply->status != JobReply::Status::Done) {
-      const bool crashed = reply->status == JobReply::Status::Crashed;
-      findings.repeatable = findings.repeatable && !crashed;
-      answer.problems.push_back({.code = crashed ? "crash" : "internal-error",
-                                 .text = "the analysis failed: " + reply->text});
+    const PendingReply ticket = unit->ask(std::move(text.source), asked, requester);
+    const auto subscription = request.cancellation.onCancel([&] { ticket->changed.notify(); });
+    while (!ticket->reply) {
+      request.cancellation.throwIfRequested();
+      co_await ticket->changed.wait();
+    }
+    unit->keep(ticket);
+
+    JobReply &reply = *ticket->reply;
+    if (reply.status == JobReply::Status::BadQuestion)
+      throw BadQuestion(reply.text);
+    Answer answer = ticket.use_count() == 1 ? std::move(reply.answer) : Answer(reply.answer);
+    if (reply.status != JobReply::Status::Done) {
+      findings.repeatable = findings.repeatable && reply.status == JobReply::Status::Failed;
+      answer.problems.push_back(problemOf(reply));
     }
     co_return answer;
   }
@@ -153,17 +183,19 @@ private:
   const Outline &outline;
   Selection selection;
   Question question;
+  Request &request;
+  std::shared_ptr<Requester> requester = std::make_shared<Requester>();
   Findings findings;
 };
 
 } // namespace
 
 Task<Findings> inquire(Snapshot snapshot, Selection selection, Question question,
-                       std::size_t width) {
+                       Allowance allowance, Request &request) {
   if (isAboutOneValue(question.kind) && !selection.name && !selection.position)
     throw BadQuestion("give the value's name, or a position");
-  Inquiry inquiry(std::move(snapshot), std::move(selection), std::move(question));
-  co_return co_await inquiry.run(width);
+  Inquiry inquiry(std::move(snapshot), std::move(selection), std::move(question), request);
+  co_return co_await inquiry.run(allowance);
 }
 
 } // namespace scevd

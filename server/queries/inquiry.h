@@ -2,6 +2,7 @@
 
 #include "server/documents/document.h"
 #include "server/queries/selection.h"
+#include "server/rpc/request.h"
 
 namespace scevd {
 
@@ -10,13 +11,21 @@ struct Findings {
   Answer answer;
   /// How many function units were asked.
   std::size_t units = 0;
-  /// False if a worker died on one, so that asking again may give more.
+  /// False if one crashed or passed a limit, since the quarantine decides about a new try.
   bool repeatable = true;
 };
 
-/// Puts a question to the selected functions, at most `width` at a time. Throws BadQuestion.
-/// The question's name and position come from the selection.
+/// How much of the workers an inquiry may take.
+struct Allowance {
+  /// Functions under way at a time.
+  std::size_t width = 1;
+  /// For each function.
+  Seconds deadline{};
+};
+
+/// Puts a question to the selected functions. Throws BadQuestion, and the error of a cancelled
+/// request. The question's name and position come from the selection.
 Task<Findings> inquire(Snapshot snapshot, Selection selection, Question question,
-                       std::size_t width);
+                       Allowance allowance, Request &request);
 
 } // namespace scevd

@@ -7,8 +7,7 @@
 namespace scevd {
 namespace {
 
-/// Enough that a worker finds its next job waiting, and few enough that another request's job is
-/// not far back in the queue.
+/// Enough that a worker finds its next job waiting. A unit's text is cut only when its turn comes.
 constexpr std::size_t jobsPerWorker = 8;
 /// The result of more units than this is serialised off the Asio thread.
 constexpr std::size_t manyUnits = 64;
@@ -61,20 +60,23 @@ std::string requestKey(QuestionKind kind, const QueryParams &params, PositionEnc
   return static_cast<char>(kind) + (static_cast<char>(encoding) + serialize(params));
 }
 
-Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params,
+Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params, Request &request,
                           Task<Snapshot> text, Encoder encode) {
   const Snapshot snapshot = co_await std::move(text);
-  std::string request = requestKey(kind, params, session.encoding);
+  std::string key = requestKey(kind, params, session.encoding);
   RawJson json;
-  if (const Document::Result *kept = snapshot.document->findResult(snapshot, request)) {
+  if (const Document::Result *kept = snapshot.document->findResult(snapshot, key)) {
     session.services.units.counters.hits += kept->units;
     json.text = kept->json;
     co_return json;
   }
 
-  Task<Findings> inquiry =
-      inquire(snapshot, selectionOf(kind, params, snapshot, session.encoding),
-              questionOf(kind, params), jobsPerWorker * session.services.workers.size());
+  const WorkerPool &workers = session.services.workers;
+  const Allowance allowance{jobsPerWorker * workers.size(), params.deadline
+                                                                ? Seconds(*params.deadline)
+                                                                : workers.limits().deadline};
+  Task<Findings> inquiry = inquire(snapshot, selectionOf(kind, params, snapshot, session.encoding),
+                                   questionOf(kind, params), allowance, request);
   Findings findings = co_await std::move(inquiry);
   address(findings.answer, params.textDocument.uri, snapshot, session.encoding);
   const QueryResult common{snapshot.version, Scope::Function, std::move(findings.answer.problems)};
@@ -84,15 +86,16 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
   else
     co_await offload(write);
   if (findings.repeatable)
-    snapshot.document->keepResult(snapshot, std::move(request), {json.text, findings.units});
+    snapshot.document->keepResult(snapshot, std::move(key), {json.text, findings.units});
   co_return json;
 }
 
 /// Not a coroutine, so that the snapshot is taken before the next message is read.
 template <class Result, class List>
-Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, List Answer::*list) {
+Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Request &request,
+                    List Answer::*list) {
   Task<Snapshot> text = snapshotOf(session, params.textDocument.uri);
-  return answerQuery(session, kind, std::move(params), std::move(text),
+  return answerQuery(session, kind, std::move(params), request, std::move(text),
                      [list](Answer &answer, const QueryResult &common) {
                        return serialize(Result{common, std::move(answer.*list)});
                      });
@@ -100,27 +103,29 @@ Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Lis
 
 } // namespace
 
-Task<RawJson> queryLoops(Session &session, QueryParams params) {
-  return query<LoopsResult>(session, QuestionKind::Loops, std::move(params), &Answer::loops);
+Task<RawJson> queryLoops(Session &session, QueryParams params, Request &request) {
+  return query<LoopsResult>(session, QuestionKind::Loops, std::move(params), request,
+                            &Answer::loops);
 }
 
-Task<RawJson> queryExitValues(Session &session, QueryParams params) {
-  return query<ExitValuesResult>(session, QuestionKind::ExitValues, std::move(params),
+Task<RawJson> queryExitValues(Session &session, QueryParams params, Request &request) {
+  return query<ExitValuesResult>(session, QuestionKind::ExitValues, std::move(params), request,
                                  &Answer::exitValues);
 }
 
-Task<RawJson> queryExpansionCost(Session &session, QueryParams params) {
+Task<RawJson> queryExpansionCost(Session &session, QueryParams params, Request &request) {
   return query<ExpansionCostResult>(session, QuestionKind::ExpansionCost, std::move(params),
-                                    &Answer::expansions);
+                                    request, &Answer::expansions);
 }
 
-Task<RawJson> queryInstructionCost(Session &session, QueryParams params) {
+Task<RawJson> queryInstructionCost(Session &session, QueryParams params, Request &request) {
   return query<InstructionCostResult>(session, QuestionKind::InstructionCost, std::move(params),
-                                      &Answer::instructions);
+                                      request, &Answer::instructions);
 }
 
-Task<RawJson> queryValue(Session &session, QueryParams params) {
-  return query<ValueResult>(session, QuestionKind::Value, std::move(params), &Answer::values);
+Task<RawJson> queryValue(Session &session, QueryParams params, Request &request) {
+  return query<ValueResult>(session, QuestionKind::Value, std::move(params), request,
+                            &Answer::values);
 }
 
 } // namespace scevd

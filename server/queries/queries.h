@@ -7,10 +7,10 @@
 
 namespace scevd {
 
-Task<RawJson> queryLoops(Session &session, QueryParams params);
-Task<RawJson> queryExitValues(Session &session, QueryParams params);
-Task<RawJson> queryExpansionCost(Session &session, QueryParams params);
-Task<RawJson> queryInstructionCost(Session &session, QueryParams params);
-Task<RawJson> queryValue(Session &session, QueryParams params);
+Task<RawJson> queryLoops(Session &session, QueryParams params, Request &request);
+Task<RawJson> queryExitValues(Session &session, QueryParams params, Request &request);
+Task<RawJson> queryExpansionCost(Session &session, QueryParams params, Request &request);
+Task<RawJson> queryInstructionCost(Session &session, QueryParams params, Request &request);
+Task<RawJson> queryValue(Session &session, QueryParams params, Request &request);
 
 } // namespace scevd

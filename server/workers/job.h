@@ -1,7 +1,8 @@
 #pragma once
 
-// What the daemon and a worker say to each other: MessagePack in the framing of protocol/framing.h.
-// A worker first sends an empty message, then one reply for each job but Drop, in order.
+// What the daemon and a worker say to each other: cereal's binary in the framing of
+// protocol/framing.h. A worker first sends an empty message, then one reply for each job but Drop,
+// in order.
 
 #include "analysis/engine.h"
 
@@ -9,6 +10,9 @@ namespace scevd {
 
 /// The worker's end of its socket.
 inline constexpr int workerDescriptor = 3;
+
+/// What a worker exits with when an allocation fails.
+inline constexpr int outOfMemoryStatus = 12;
 
 /// Counts from 1.
 using UnitId = std::uint64_t;
@@ -25,7 +29,7 @@ struct Job {
 };
 
 struct JobReply {
-  enum class Status : std::uint8_t { Done, BadQuestion, Failed, Crashed };
+  enum class Status : std::uint8_t { Done, BadQuestion, Failed, Crashed, LimitReached };
 
   Status status = Status::Done;
   Answer answer;

@@ -1,7 +1,8 @@
 #include "server/workers/unit_cache.h"
 
 #include <nlohmann/json.hpp>
-#include <xxhash.h>
+
+#include <algorithm>
 
 namespace scevd {
 namespace {
@@ -10,16 +11,6 @@ constexpr std::size_t repliesPerUnit = 8;
 
 } // namespace
 
-ContentKey contentKey(std::string_view bytes, std::uint64_t seed) {
-  const XXH128_hash_t hash = XXH3_128bits_withSeed(bytes.data(), bytes.size(), seed);
-  return {hash.high64, hash.low64};
-}
-
-ContentKey contentKey(const IrUnitText &source) {
-  // Functions that take each other's block addresses can share a text.
-  return contentKey(source.text, contentKey(source.function).first);
-}
-
 ResidentUnit::ResidentUnit(UnitCache &cache, ContentKey key, bool isFunction)
     : cache(cache), content(std::move(key)), id(++cache.lastId), isFunction(isFunction) {
   cache.counters.units += isFunction ? 1 : 0;
@@ -27,26 +18,66 @@ ResidentUnit::ResidentUnit(UnitCache &cache, ContentKey key, bool isFunction)
 
 ResidentUnit::~ResidentUnit() {
   cache.counters.units -= isFunction ? 1 : 0;
+  while (!replies.empty())
+    forgetOldestReply();
   cache.units.erase(content);
   cache.workers.drop(id);
 }
 
-PendingReply ResidentUnit::ask(IrUnitText source, const Question &question) {
-  // A crash may have come from outside, so it is no answer to keep.
-  std::erase_if(replies, [](const auto &entry) {
-    const auto &reply = entry.second->peek();
-    return reply && reply->status == JobReply::Status::Crashed;
-  });
+PendingReply ResidentUnit::ask(IrUnitText source, const Question &question,
+                               const std::shared_ptr<Requester> &requester) {
   std::string asked;
   Json::to_msgpack(question, asked);
-  for (const auto &[earlier, reply] : replies)
-    if (earlier == asked)
-      return reply;
+  if (const auto kept = std::ranges::find(replies, asked, &KeptReply::question);
+      kept != replies.end()) {
+    cache.answered.splice(cache.answered.end(), cache.answered, place);
+    auto ticket = std::make_shared<Ticket>();
+    ticket->reply = decodeReply(kept->encoded);
+    return ticket;
+  }
+
+  std::erase_if(open, [](const OpenQuestion &earlier) { return earlier.ticket.expired(); });
+  for (const OpenQuestion &earlier : open)
+    if (earlier.question == asked && earlier.interactive == requester->interactive &&
+        earlier.deadline == requester->deadline)
+      return earlier.ticket.lock();
+  PendingReply ticket = cache.workers.submit(
+      {.unit = id, .question = question, .source = std::move(source)}, content, requester);
+  open.push_back({std::move(asked), requester->interactive, requester->deadline, ticket});
+  return ticket;
+}
+
+void ResidentUnit::keep(const PendingReply &ticket) {
+  const auto entry =
+      std::ranges::find(open, ticket, [](const OpenQuestion &one) { return one.ticket.lock(); });
+  if (entry == open.end())
+    return;
+  KeptReply reply{std::move(entry->question), std::move(ticket->encoded)};
+  open.erase(entry);
+  if (reply.encoded.empty() ||
+      std::ranges::find(replies, reply.question, &KeptReply::question) != replies.end())
+    return;
 
   if (replies.size() == repliesPerUnit)
-    replies.pop_front();
-  replies.emplace_back(std::move(asked), cache.workers.ask(id, std::move(source), question));
-  return replies.back().second;
+    forgetOldestReply();
+  if (!replies.empty())
+    cache.answered.erase(place);
+  place = cache.answered.insert(cache.answered.end(), this);
+  cache.replyBytes += replies.emplace_back(std::move(reply)).bytes();
+  cache.trimReplies();
+}
+
+void ResidentUnit::forgetOldestReply() {
+  cache.replyBytes -= replies.front().bytes();
+  replies.erase(replies.begin());
+  if (replies.empty())
+    cache.answered.erase(place);
+}
+
+void UnitCache::trimReplies() {
+  const std::size_t budget = workers.limits().cacheMemoryBytes - workers.unitBudget();
+  for (; replyBytes > budget; ++evictedReplies)
+    answered.front()->forgetOldestReply();
 }
 
 std::shared_ptr<ResidentUnit> UnitCache::acquire(const IrUnitText &source) {

@@ -2,19 +2,12 @@
 
 #include "server/workers/worker_pool.h"
 
-#include <deque>
-
 namespace scevd {
-
-/// A 128-bit hash, which stands for the content.
-using ContentKey = std::pair<std::uint64_t, std::uint64_t>;
-ContentKey contentKey(std::string_view bytes, std::uint64_t seed = 0);
-ContentKey contentKey(const IrUnitText &source);
 
 class UnitCache;
 
-/// The daemon's handle on a unit in a worker, with its latest answers. The unit is dropped with the
-/// last reference, so whoever waits for a reply keeps one.
+/// The daemon's handle on a unit, with its latest answers. A worker may or may not hold the unit
+/// itself. Both go with the last reference, so whoever waits for a reply keeps one.
 class ResidentUnit {
 public:
   ResidentUnit(UnitCache &cache, ContentKey key, bool isFunction);
@@ -22,17 +15,43 @@ public:
   ResidentUnit &operator=(const ResidentUnit &) = delete;
   ~ResidentUnit();
 
-  /// `source` is the text that the unit was acquired with. Equal questions share one reply.
-  PendingReply ask(IrUnitText source, const Question &question);
+  /// `source` is the text that the unit was acquired with. Equal questions share one job, if they
+  /// are equally urgent and have the same deadline.
+  PendingReply ask(IrUnitText source, const Question &question,
+                   const std::shared_ptr<Requester> &requester);
+  /// Remembers the reply on a ticket from ask(), if a worker gave it.
+  void keep(const PendingReply &ticket);
 
   [[nodiscard]] ContentKey key() const { return content; }
 
 private:
+  friend UnitCache;
+
+  struct OpenQuestion {
+    std::string question;
+    bool interactive = false;
+    Seconds deadline{};
+    std::weak_ptr<Ticket> ticket;
+  };
+  struct KeptReply {
+    std::string question;
+    std::string encoded;
+
+    [[nodiscard]] std::size_t bytes() const {
+      return sizeof(KeptReply) + question.size() + encoded.size();
+    }
+  };
+
+  void forgetOldestReply();
+
   UnitCache &cache;
   ContentKey content;
   UnitId id;
   bool isFunction;
-  std::deque<std::pair<std::string, PendingReply>> replies;
+  std::vector<OpenQuestion> open;
+  std::vector<KeptReply> replies;
+  /// In the cache's `answered`, while there are replies.
+  std::list<ResidentUnit *>::iterator place;
 };
 
 /// Units by content, shared by all documents and connections. A unit that is found here cannot be
@@ -51,13 +70,24 @@ public:
 
   std::shared_ptr<ResidentUnit> acquire(const IrUnitText &source);
 
+  /// What counts against the cache limit: answers here, and units in the workers.
+  [[nodiscard]] std::size_t bytes() const { return replyBytes + workers.unitBytes(); }
+  /// Answers and units that gave way to the limit.
+  [[nodiscard]] std::uint64_t evictions() const { return evictedReplies + workers.evictions(); }
+
   Counters counters;
 
 private:
   friend ResidentUnit;
 
+  void trimReplies();
+
   WorkerPool &workers;
   std::map<ContentKey, std::weak_ptr<ResidentUnit>> units;
+  /// The units that have replies, the least recently used first.
+  std::list<ResidentUnit *> answered;
+  std::size_t replyBytes = 0;
+  std::uint64_t evictedReplies = 0;
   UnitId lastId = 0;
 };
 

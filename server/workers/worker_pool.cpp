@@ -1,140 +1,169 @@
 #include "server/workers/worker_pool.h"
 
-#include "server/workers/worker_process.h"
+#include "server/workers/worker.h"
 
-#include <spdlog/spdlog.h>
-
-#include <unordered_set>
+#include <algorithm>
 
 namespace scevd {
+namespace {
 
-struct WorkerPool::Assignment {
-  /// With its source, so that any worker can take it.
-  Job job;
-  PendingReply reply;
-  bool retried = false;
-};
+/// A whole-module request sends a worker this many jobs ahead, so that it need not wait for the
+/// daemon. A job that is sent cannot be overtaken.
+constexpr std::size_t jobsAhead = 6;
+/// Whole-module requests leave their units in the workers only while all units take less.
+constexpr std::size_t bulkUnitBudget = std::size_t{24} << 20;
 
-struct WorkerPool::Worker {
-  Worker(const Executor &executor, const std::filesystem::path &program)
-      : process(executor, program) {}
+/// A context, a module and its analyses, by the size of the text.
+std::size_t estimatedBytes(const IrUnitText &source) {
+  return (std::size_t{96} << 10) + (12 * source.text.size());
+}
 
-  WorkerProcess process;
-  /// Sent and not yet answered. The worker is busy with the first.
-  std::deque<Assignment> queue;
-  std::unordered_set<UnitId> units;
-};
+bool runsBulk(const std::shared_ptr<Worker> &worker) {
+  return !worker->jobs.empty() && !worker->jobs.front().requester->interactive;
+}
 
-WorkerPool::WorkerPool(Executor executor, std::filesystem::path program, std::size_t count)
-    : executor(std::move(executor)), program(std::move(program)), wanted(count) {
+} // namespace
+
+WorkerPool::WorkerPool(Executor executor, std::filesystem::path program, std::size_t count,
+                       PoolLimits limits)
+    : executor(std::move(executor)), program(std::move(program)), wanted(count), allowed(limits) {
   while (workers.size() < wanted)
     startWorker();
 }
 
-PendingReply WorkerPool::ask(UnitId unit, IrUnitText source, Question question) {
-  return submit({.unit = unit, .question = std::move(question), .source = std::move(source)});
+PendingReply WorkerPool::submit(Job job, ContentKey content, std::shared_ptr<Requester> requester) {
+  auto ticket = std::make_shared<Ticket>();
+  Assignment assignment{std::move(job), content, std::move(requester), ticket};
+  if (const JobReply *failure = quarantine.find(assignment)) {
+    assignment.finish(*failure);
+  } else {
+    queue.push(std::move(assignment));
+    dispatch();
+  }
+  return ticket;
 }
 
 PendingReply WorkerPool::disassemble(std::string bitcode) {
-  return submit({.kind = Job::Kind::Disassemble, .bitcode = std::move(bitcode)});
+  // A module is many functions, so its time grows with its size.
+  const double megabytes = static_cast<double>(bitcode.size()) / (1 << 20);
+  const Requester requester{.deadline = allowed.deadline + Seconds(10 + (5 * megabytes))};
+  const ContentKey content = contentKey(bitcode);
+  return submit({.kind = Job::Kind::Disassemble, .bitcode = std::move(bitcode)}, content,
+                std::make_shared<Requester>(requester));
 }
 
 void WorkerPool::drop(UnitId unit) {
-  if (Worker *holder = holderOf(unit)) {
-    holder->units.erase(unit);
-    holder->process.send({.kind = Job::Kind::Drop, .unit = unit});
-  }
-}
-
-void WorkerPool::stop() {
-  wanted = 0;
-  for (const auto &worker : workers)
-    worker->process.end();
+  const auto entry = heldById.extract(unit);
+  if (entry.empty())
+    return;
+  Worker &holder = *entry.mapped()->worker;
+  if (!holder.removed)
+    holder.process.send({.kind = Job::Kind::Drop, .unit = unit});
+  --holder.units;
+  heldBytes -= entry.mapped()->bytes;
+  held.erase(entry.mapped());
 }
 
 std::vector<WorkerStats> WorkerPool::stats() const {
   std::vector<WorkerStats> all;
   all.reserve(workers.size());
   for (const auto &worker : workers)
-    all.push_back({worker->process.pid(), worker->units.size()});
+    all.push_back({worker->process.pid(), worker->units, worker->process.memoryBytes()});
   return all;
 }
 
-void WorkerPool::startWorker() {
-  workers.push_back(std::make_shared<Worker>(executor, program));
-  spawn(executor, supervise(workers.back()));
-}
-
-void WorkerPool::fill() {
-  try {
-    while (workers.size() < wanted)
-      startWorker();
-  } catch (const std::system_error &error) {
-    spdlog::error("{}", error.what());
-  }
-}
-
-PendingReply WorkerPool::submit(Job job) {
-  auto reply = std::make_shared<Future<JobReply>>();
-  assign({std::move(job), reply});
-  return reply;
-}
-
-void WorkerPool::assign(Assignment assignment) {
-  fill();
-  Job &job = assignment.job;
-  if (workers.empty()) {
-    assignment.reply->set(
-        {.status = JobReply::Status::Crashed, .text = "cannot start " + program.string()});
-  } else if (Worker *holder = holderOf(job.unit)) {
-    holder->process.send({.unit = job.unit, .question = job.question});
-    holder->queue.push_back(std::move(assignment));
-  } else {
-    Worker &idlest = **std::ranges::min_element(workers, {}, [](const auto &worker) {
-      return std::pair(worker->queue.size(), worker->units.size());
-    });
-    if (job.kind == Job::Kind::Ask)
-      idlest.units.insert(job.unit);
-    idlest.process.send(job);
-    idlest.queue.push_back(std::move(assignment));
-  }
-}
-
-WorkerPool::Worker *WorkerPool::holderOf(UnitId unit) const {
-  for (const auto &worker : workers)
-    if (worker->units.contains(unit))
-      return worker.get();
-  return nullptr;
-}
-
-Task<> WorkerPool::supervise(std::shared_ptr<Worker> worker) {
-  while (true) {
-    std::optional<JobReply> reply = co_await worker->process.receive();
-    if (!reply || worker->queue.empty())
-      break;
-    worker->queue.front().reply->set(std::move(*reply));
-    worker->queue.pop_front();
-  }
-  replace(*worker);
-}
-
-void WorkerPool::replace(Worker &dead) {
-  const std::string ending = dead.process.end();
-  std::erase_if(workers, [&](const auto &worker) { return worker.get() == &dead; });
-  spdlog::warn("worker {} ended with {}, and had {} jobs", dead.process.pid(), ending,
-               dead.queue.size());
-  // One that cannot even start is tried again only for a job, or this would spin.
-  if (dead.process.started())
+void WorkerPool::dispatch() {
+  while (Assignment *next = queue.next()) {
     fill();
-
-  for (Assignment &assignment : dead.queue) {
-    const bool suspect = &assignment == &dead.queue.front() || !dead.process.started();
-    if (suspect && std::exchange(assignment.retried, true))
-      assignment.reply->set(
-          {.status = JobReply::Status::Crashed, .text = "its worker ended with " + ending});
+    if (const JobReply *failure = quarantine.find(*next))
+      queue.take(*next).finish(*failure);
+    else if (workers.empty())
+      queue.take(*next).finish(
+          {.status = JobReply::Status::Crashed, .text = "cannot start " + program.string()});
+    else if (Worker *worker = workerFor(*next))
+      send(*worker, queue.take(*next));
     else
-      assign(std::move(assignment));
+      break;
   }
+}
+
+/// Null if the job has to wait. It never goes behind another request's job, which may be slow:
+/// building its unit again elsewhere is the smaller risk.
+Worker *WorkerPool::workerFor(const Assignment &assignment) const {
+  const Requester &requester = *assignment.requester;
+  const bool mayTakeIdle = requester.interactive || requester.jobsAtWorkers == 0 ||
+                           std::cmp_less(std::ranges::count_if(workers, runsBulk), wanted);
+  const auto hasRoom = [&](const Worker &worker) {
+    if (worker.jobs.empty())
+      return mayTakeIdle;
+    return !requester.interactive && worker.jobs.size() < jobsAhead &&
+           worker.jobs.front().requester == assignment.requester;
+  };
+
+  const auto unit = heldById.find(assignment.job.unit);
+  if (unit != heldById.end() && hasRoom(*unit->second->worker))
+    return unit->second->worker;
+  const auto load = [](const Worker &worker) {
+    return std::tuple(worker.jobs.size(), !worker.process.started(), worker.units);
+  };
+  Worker *best = nullptr;
+  for (const auto &worker : workers)
+    if (hasRoom(*worker) && (best == nullptr || load(*worker) < load(*best)))
+      best = worker.get();
+  return best;
+}
+
+void WorkerPool::send(Worker &worker, Assignment assignment) {
+  const Job &job = assignment.job;
+  assignment.builds = job.source && hold(worker, job);
+  if (job.source && !assignment.builds)
+    worker.process.send({.kind = job.kind, .unit = job.unit, .question = job.question});
+  else
+    worker.process.send(job);
+  if (worker.jobs.empty())
+    worker.restartClocks();
+  ++assignment.requester->jobsAtWorkers;
+  worker.jobs.push_back(std::move(assignment));
+  if (!std::exchange(watching, true))
+    spawn(executor, watch());
+}
+
+void WorkerPool::complete(Worker &worker, JobReply reply, std::string encoded) {
+  const Assignment done = std::move(worker.jobs.front());
+  worker.jobs.pop_front();
+  worker.fresh = false;
+  worker.restartClocks();
+  --done.requester->jobsAtWorkers;
+  trimUnits(done, reply);
+  done.finish(std::move(reply), std::move(encoded));
+  dispatch();
+}
+
+/// Records that the job's unit is in this worker, and was just used. Returns whether it is new
+/// there.
+bool WorkerPool::hold(Worker &worker, const Job &job) {
+  if (const auto unit = heldById.find(job.unit);
+      unit != heldById.end() && unit->second->worker == &worker) {
+    held.splice(held.end(), held, unit->second);
+    return false;
+  }
+  drop(job.unit);
+  held.push_back({job.unit, &worker, job.source ? estimatedBytes(*job.source) : 0});
+  heldById[job.unit] = std::prev(held.end());
+  heldBytes += held.back().bytes;
+  ++worker.units;
+  return true;
+}
+
+/// The daemon keeps the answer, so the unit only speeds up other kinds of question.
+void WorkerPool::trimUnits(const Assignment &done, const JobReply &reply) {
+  const bool passing = done.builds && !done.requester->interactive &&
+                       (reply.answer.loops.empty() || heldBytes > bulkUnitBudget);
+  if (passing || reply.status == JobReply::Status::Failed)
+    drop(done.job.unit);
+  const std::size_t budget = std::min(unitBudget(), allowed.workerMemoryBytes / 2 * wanted);
+  for (; heldBytes > budget; ++evictionCount)
+    drop(held.front().id);
 }
 
 } // namespace scevd

@@ -11,6 +11,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 namespace scevd {
 namespace {
@@ -44,35 +45,51 @@ WorkerProcess::WorkerProcess(const Executor &executor, const std::filesystem::pa
     throw std::system_error(error, std::generic_category(), "cannot start " + program.string());
 }
 
-Task<std::optional<JobReply>> WorkerProcess::receive() {
-  try {
-    while (true) {
-      while (const std::optional<std::string> message = decoder.next())
-        if (std::exchange(greeted, true))
-          co_return decodeReply(*message);
-      const std::size_t size = co_await transport->read(buffer);
-      if (size == 0)
-        break;
-      decoder.feed(std::string_view(buffer.data(), size));
-    }
-  } catch (const std::exception &error) {
-    spdlog::error("worker {} sent a bad reply: {}", processId, error.what());
+Task<std::optional<std::string>> WorkerProcess::receive() {
+  while (true) {
+    while (std::optional<std::string> message = decoder.next())
+      if (std::exchange(greeted, true))
+        co_return message;
+    const std::size_t size = co_await transport->read(buffer);
+    if (size == 0)
+      co_return std::nullopt;
+    decoder.feed(std::string_view(buffer.data(), size));
   }
-  co_return std::nullopt;
 }
 
-std::string WorkerProcess::end() {
+WorkerProcess::Ending WorkerProcess::end() {
   if (!ending) {
     kill(processId, SIGKILL);
     transport->close();
     int status = 0;
     while (waitpid(processId, &status, 0) < 0 && errno == EINTR) {
     }
-    ending = WIFSIGNALED(status)
-                 ? fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
-                 : fmt::format("exit status {}", WEXITSTATUS(status));
+    ending = Ending{status};
   }
   return *ending;
+}
+
+std::size_t residentBytes(int pid) {
+  std::size_t mapped = 0;
+  std::size_t resident = 0;
+  std::size_t shared = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid)) >> mapped >> resident >> shared;
+  return (resident - shared) * static_cast<std::size_t>(getpagesize());
+}
+
+bool WorkerProcess::Ending::wasKilled() const {
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGHUP;
+}
+
+bool WorkerProcess::Ending::ranOutOfMemory() const {
+  return WIFEXITED(status) && WEXITSTATUS(status) == outOfMemoryStatus;
+}
+
+std::string WorkerProcess::Ending::text() const {
+  return WIFSIGNALED(status)
+             ? fmt::format("signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)))
+             : fmt::format("exit status {}", WEXITSTATUS(status));
 }
 
 } // namespace scevd

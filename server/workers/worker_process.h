@@ -8,9 +8,23 @@
 
 namespace scevd {
 
+/// A process's resident memory, less what is backed by files: LLVM's code is shared by all workers.
+std::size_t residentBytes(int pid);
+
 /// A running scevd-worker and the socket to it.
 class WorkerProcess {
 public:
+  /// As waitpid() tells it.
+  struct Ending {
+    int status = 0;
+
+    /// By a signal that asks a process to go, rather than one that a fault raises.
+    [[nodiscard]] bool wasKilled() const;
+    [[nodiscard]] bool ranOutOfMemory() const;
+    /// "signal 11 (Segmentation fault)"
+    [[nodiscard]] std::string text() const;
+  };
+
   /// Throws std::system_error if the program cannot be started.
   WorkerProcess(const Executor &executor, const std::filesystem::path &program);
   WorkerProcess(const WorkerProcess &) = delete;
@@ -18,11 +32,12 @@ public:
   ~WorkerProcess() { end(); }
 
   void send(const Job &job) { output->push(encodeJob(job)); }
-  /// The next reply, or nothing once the worker is dead or talks nonsense.
-  Task<std::optional<JobReply>> receive();
-  /// Kills it if it lives. Says how it ended: "signal 11 (Segmentation fault)".
-  std::string end();
+  /// The next reply, encoded, or nothing once the worker is dead. Throws if it is not a frame.
+  Task<std::optional<std::string>> receive();
+  /// Kills it if it lives.
+  Ending end();
 
+  [[nodiscard]] std::size_t memoryBytes() const { return residentBytes(processId); }
   [[nodiscard]] int pid() const { return processId; }
   /// Whether it got as far as reading jobs.
   [[nodiscard]] bool started() const { return greeted; }
@@ -30,7 +45,7 @@ public:
 private:
   int processId = 0;
   bool greeted = false;
-  std::optional<std::string> ending;
+  std::optional<Ending> ending;
   std::shared_ptr<Transport> transport;
   std::shared_ptr<WriteQueue> output;
   FrameDecoder decoder;

@@ -1,0 +1,34 @@
+#pragma once
+
+// The pool's record of one worker.
+
+#include "server/workers/job_queue.h"
+#include "server/workers/worker_process.h"
+
+namespace scevd {
+
+struct Worker {
+  using Clock = std::chrono::steady_clock;
+
+  Worker(const Executor &executor, const std::filesystem::path &program)
+      : process(executor, program) {}
+
+  void restartClocks() {
+    countedUntil = Clock::now();
+    running = unwanted = {};
+  }
+
+  WorkerProcess process;
+  /// Sent and not yet answered, all for one request. The worker is busy with the first.
+  std::deque<Assignment> jobs;
+  /// How long the first job has run, and how much of that with nobody waiting for it.
+  Seconds running{};
+  Seconds unwanted{};
+  Clock::time_point countedUntil;
+  std::size_t units = 0;
+  /// It has finished no job, so all its memory is due to the one that it runs.
+  bool fresh = true;
+  bool removed = false;
+};
+
+} // namespace scevd
