@@ -95,3 +95,7 @@ TEST_CASE("code after a lone CR stays in the unit, in its column") {
   CHECK(textOfF("define void @f() { ; note\rret void\n}") ==
         "define void @f() {       \rret void\n}\n");
 }
+
+TEST_CASE("a callee that lacks its opening brace keeps its body out of its callers' units") {
+  CHECK(textOfF(replaced(sampleModule, "#0 !dbg !3 {", "#0 !dbg !3")) == textOfF(sampleModule));
+}

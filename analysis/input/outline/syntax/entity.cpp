@@ -191,12 +191,24 @@ private:
     return {static_cast<std::uint32_t>(begin), static_cast<std::uint32_t>(lexer.offset())};
   }
 
+  /// For a function that lacks its `{`. Its callers must not inherit what its body refers to.
+  void endHeaderAtFirstLine() {
+    entity.header = entity.text.substr(0, entity.text.find('\n'));
+    const std::vector<std::string> own = scanEntity(kind, entity.header).references;
+    std::erase_if(entity.references, [&](const std::string &symbol) {
+      return std::ranges::find(own, symbol) != own.end();
+    });
+    entity.references.insert(entity.references.begin(), own.begin(), own.end());
+    entity.headerReferences = own.size();
+  }
+
   void finish() {
     entity.text = text.substr(0, end);
     if (!inBody) {
-      entity.header = kind == EntityKind::Function ? entity.text.substr(0, entity.text.find('\n'))
-                                                   : entity.text;
+      entity.header = entity.text;
       entity.headerReferences = entity.references.size();
+      if (kind == EntityKind::Function && entity.text.find('\n') != std::string_view::npos)
+        endHeaderAtFirstLine();
     }
     entity.blanks.shrink_to_fit();
     entity.debugReferences.shrink_to_fit();
