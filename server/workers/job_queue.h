@@ -16,6 +16,8 @@ struct Ticket {
   std::optional<JobReply> reply;
   /// The reply as a worker sent it, which is the compact form to keep.
   std::string encoded;
+  /// A worker has begun the job, so it waits behind no other.
+  bool started = false;
   Condition changed;
 
   /// The reply, which lives as long as the ticket.

@@ -38,9 +38,10 @@ PendingReply ResidentUnit::ask(IrUnitText source, const Question &question,
 
   std::erase_if(open, [](const OpenQuestion &earlier) { return earlier.ticket.expired(); });
   for (const OpenQuestion &earlier : open)
-    if (earlier.question == asked && earlier.interactive == requester->interactive &&
-        earlier.deadline == requester->deadline)
-      return earlier.ticket.lock();
+    if (PendingReply shared = earlier.ticket.lock(); earlier.question == asked &&
+                                                     earlier.deadline == requester->deadline &&
+                                                     (earlier.interactive || shared->started))
+      return shared;
   PendingReply ticket = cache.workers.submit(
       {.unit = id, .question = question, .source = std::move(source)}, content, requester);
   open.push_back({std::move(asked), requester->interactive, requester->deadline, ticket});

@@ -15,8 +15,8 @@ public:
   ResidentUnit &operator=(const ResidentUnit &) = delete;
   ~ResidentUnit();
 
-  /// `source` is the text that the unit was acquired with. Equal questions share one job, if they
-  /// are equally urgent and have the same deadline.
+  /// `source` is the text that the unit was acquired with. Equal questions with one deadline share
+  /// a job, unless it may be waiting behind the slow jobs of a whole module.
   PendingReply ask(IrUnitText source, const Question &question,
                    const std::shared_ptr<Requester> &requester);
   /// Remembers the reply on a ticket from ask(), if a worker gave it.

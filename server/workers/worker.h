@@ -13,9 +13,12 @@ struct Worker {
   Worker(const Executor &executor, const std::filesystem::path &program)
       : process(executor, program) {}
 
-  void restartClocks() {
+  /// For when the first job has changed.
+  void startFirstJob() {
     countedUntil = Clock::now();
     running = unwanted = {};
+    if (const PendingReply ticket = jobs.empty() ? nullptr : jobs.front().ticket.lock())
+      ticket->started = true;
   }
 
   WorkerProcess process;

@@ -120,10 +120,10 @@ void WorkerPool::send(Worker &worker, Assignment assignment) {
     worker.process.send({.kind = job.kind, .unit = job.unit, .question = job.question});
   else
     worker.process.send(job);
-  if (worker.jobs.empty())
-    worker.restartClocks();
   ++assignment.requester->jobsAtWorkers;
   worker.jobs.push_back(std::move(assignment));
+  if (worker.jobs.size() == 1)
+    worker.startFirstJob();
   if (!std::exchange(watching, true))
     spawn(executor, watch());
 }
@@ -132,7 +132,7 @@ void WorkerPool::complete(Worker &worker, JobReply reply, std::string encoded) {
   const Assignment done = std::move(worker.jobs.front());
   worker.jobs.pop_front();
   worker.fresh = false;
-  worker.restartClocks();
+  worker.startFirstJob();
   --done.requester->jobsAtWorkers;
   trimUnits(done, reply);
   done.finish(std::move(reply), std::move(encoded));

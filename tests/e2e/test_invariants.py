@@ -12,6 +12,7 @@ from tests.support import BIN, CASES, PATIENCE, ROOT
 from tests.support.compilers import run
 from tests.support.daemon import wait_for
 from tests.support.ir import constant, module, trips
+from tests.support.workers import suspend
 
 QUERIES = {
     "scev/loops": {},
@@ -121,7 +122,7 @@ def test_the_daemon_answers_while_its_workers_are_stuck(daemon, client):
     assert workers
     try:
         for pid in workers:
-            os.kill(pid, signal.SIGSTOP)
+            suspend(pid)
         waiting = document.send("scev/exitValues")
         assert daemon.connect().stats()["connections"] == 2
         assert client.stats()["documents"] == 1
