@@ -6,6 +6,7 @@
 #include "server/daemon/resources.h"
 #include "server/rpc/connection.h"
 #include "server/rpc/socket_listener.h"
+#include "server/workers/worker_process.h"
 
 #include <asio/io_context.hpp>
 #include <asio/signal_set.hpp>
@@ -145,7 +146,7 @@ private:
                  .uptimeSeconds = static_cast<std::uint64_t>(uptime.count()),
                  .socket = options.socket,
                  .workers = workers.stats()};
-    result.memoryBytes = ownResidentBytes();
+    result.memoryBytes = residentBytes(getpid());
     for (const WorkerStats &worker : result.workers)
       result.memoryBytes += worker.memoryBytes;
     result.restarts = workers.restarts();

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 namespace scevd {
 
@@ -24,13 +23,6 @@ std::size_t makeRoomForConnections(std::size_t workers) {
   const std::size_t reserved = 24 + 3 * workers;
   return std::clamp<std::size_t>(descriptors.rlim_max, reserved + 1, reserved + maxConnections) -
          reserved;
-}
-
-std::size_t ownResidentBytes() {
-  std::size_t mappedPages = 0;
-  std::size_t residentPages = 0;
-  std::ifstream("/proc/self/statm") >> mappedPages >> residentPages;
-  return residentPages * getpagesize();
 }
 
 } // namespace scevd

@@ -12,6 +12,4 @@ std::size_t usableCores();
 /// them for files and for replacing workers.
 std::size_t makeRoomForConnections(std::size_t workers);
 
-std::size_t ownResidentBytes();
-
 } // namespace scevd
