@@ -67,8 +67,11 @@ public:
     if (!requester->interactive)
       request.progress.start("Analysing functions", steps);
     const std::function<Task<>(std::size_t)> step = [&](std::size_t i) {
-      return inTurn(i < functions.size() ? askFunction(functions[i], answers[i])
-                                         : checkRest(otherProblems));
+      // The rest is the largest unit. Last, it would run with the other cores idle.
+      const std::size_t function = selection.isWholeFile() ? (i + steps - 1) % steps : i;
+      return inTurn(function < functions.size()
+                        ? askFunction(functions[function], answers[function])
+                        : checkRest(otherProblems));
     };
     co_await forEachConcurrently(steps, allowance.width, step);
 

@@ -75,7 +75,11 @@ def tenfold(module: Path) -> Path:
 
 
 def warm(report: Report, module: Path, baseline: float) -> None:
-    with private_socket() as path, Daemon(path), connection(path) as wire:
+    with (
+        private_socket() as path,
+        Daemon(path, "--log-file", path.with_name("log")),
+        connection(path) as wire,
+    ):
         question = encode("scev/loops", about(module, FUNCTION))
         assert wire.timed(question)[1]["loops"]
         nothing = encode("scev/nothing")
@@ -141,10 +145,13 @@ def benchmark(report: Report) -> None:
 
     large = tenfold(module)
     growth = large.stat().st_size / module.stat().st_size
-    report.at_most(
-        "Ten times the size: cold to one function", cold(large, FUNCTION, 3)[0] / one, growth
-    )
-    report.at_most("  cold to every loop", cold(large, None, 1)[0] / every, growth)
+    for label, function in (
+        ("Ten times the size: cold to one function", FUNCTION),
+        ("  cold to every loop", None),
+    ):
+        # In turns, since a shared machine's speed drifts.
+        ratios = [cold(large, function, 1)[0] / cold(module, function, 3)[0] for _ in range(3)]
+        report.at_most(label, median(ratios), growth)
     with cold_daemon() as wire:
         editor = Editor(wire, large)
         times = [editor.one_edit(kind) for kind in KINDS[:2] for _ in range(500)]
