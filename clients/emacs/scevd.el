@@ -1,0 +1,18 @@
+;;; scevd.el --- Loop counts through Eglot  -*- lexical-binding: t -*-
+;; scevd for Emacs 30.  Add this to your init file, or `load' it from there.
+
+;; Emacs has no mode for LLVM IR.  This plain one serves where LLVM's own is not installed.
+(unless (or (fboundp 'llvm-mode) (require 'llvm-mode nil t))
+  (define-derived-mode llvm-mode prog-mode "LLVM"
+    (setq-local comment-start ";")))
+(add-to-list 'auto-mode-alist '("\\.ll\\'" . llvm-mode))
+
+(with-eval-after-load 'eglot
+  (add-to-list 'eglot-server-programs '(llvm-mode "scevd" "--stdio")))
+
+(defun scevd-start ()
+  "Show loop counts in this buffer, and keep them current."
+  (eglot-ensure)
+  ;; Eglot renews only the hints in redrawn text, but a bound is often lines away from its hint.
+  (add-hook 'after-change-functions (lambda (&rest _) (jit-lock-refontify)) nil t))
+(add-hook 'llvm-mode-hook #'scevd-start)

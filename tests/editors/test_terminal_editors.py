@@ -1,0 +1,97 @@
+"""Neovim, Helix and Emacs, set up by the files in clients/ and judged by what they draw."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from tests.editors.terminal import terminal_running
+from tests.support import ROOT
+
+CLIENTS = ROOT / "clients"
+
+
+@dataclass
+class Sample:
+    """A file with a loop of 100 trips."""
+
+    path: Path
+    head: str  # The first such text begins the loop, whose hint is on the same line.
+    bound: str  # The first such text ends with the loop's bound, 100.
+
+
+SAMPLES = {"llvm": Sample(ROOT / "docs/examples/loops.ll", head="loop:", bound="next, 100")}
+
+
+@pytest.fixture(params=SAMPLES)
+def sample(request):
+    return SAMPLES[request.param]
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home folder, so that only our set-up applies."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    for kind in ("config", "cache", "data", "state"):
+        monkeypatch.setenv(f"XDG_{kind.upper()}_HOME", str(tmp_path / f".{kind}"))
+    return tmp_path
+
+
+@pytest.fixture
+def opened(editor, sample, home):
+    """Starts an editor on a copy of the sample, whose path needs escaping in a URI."""
+    folder = home / "c++ café"
+    folder.mkdir()
+    shutil.copy(sample.path, folder)
+    return lambda name, *options: terminal_running(
+        [editor(name), *options, sample.path.name], folder
+    )
+
+
+def check_count_follows_edit(terminal, sample, *, go_to_head, hover, make_bound_107):
+    terminal.wait_for(sample.head, "× 100")
+    terminal.press(*go_to_head)
+    terminal.wait_for("Runs 100 times.", pressing=hover)
+    terminal.press(*make_bound_107)
+    terminal.wait_for(sample.head, "× 107")
+    terminal.press(*go_to_head)
+    terminal.wait_for("Runs 107 times.", pressing=hover)
+    assert "× 100" not in terminal.screen()
+
+
+def test_neovim(opened, sample, home):
+    shutil.copytree(CLIENTS / "neovim", home / ".config/nvim/plugin")
+    with opened("nvim") as terminal:
+        check_count_follows_edit(
+            terminal,
+            sample,
+            go_to_head=["gg", f"/{sample.head}", "Enter"],
+            hover=["l", "h", "K"],  # Moving closes the pop-up, which a second K would enter.
+            make_bound_107=[f"/{sample.bound}/e", "Enter", "r7"],
+        )
+
+
+def test_helix(opened, sample, home):
+    shutil.copytree(CLIENTS / "helix", home / ".config/helix")
+    with opened("hx") as terminal:
+        check_count_follows_edit(
+            terminal,
+            sample,
+            go_to_head=["Escape", "gg", f"/{sample.head}", "Enter", "gs"],
+            hover=["Escape", " k"],
+            make_bound_107=["Escape", f"/{sample.bound}", "Enter", "lh", "r7"],
+        )
+
+
+def test_emacs(opened, sample, home):
+    shutil.copy(CLIENTS / "emacs/scevd.el", home / ".emacs")
+    with opened("emacs", "--no-window-system", "--no-splash") as terminal:
+        check_count_follows_edit(
+            terminal,
+            sample,
+            go_to_head=["M-<", "C-s", sample.head, "Enter", "M-m"],
+            hover=[],  # ElDoc shows it unasked.
+            make_bound_107=["C-s", sample.bound, "Enter", "BSpace", "7"],
+        )
