@@ -10,9 +10,16 @@
 (with-eval-after-load 'eglot
   (add-to-list 'eglot-server-programs '(llvm-mode "scevd" "--stdio")))
 
+(defun scevd-renew-hints ()
+  "Ask again for the hints in view.
+Eglot renews only those near an edit, but a bound is often lines away from its hint."
+  (when (bound-and-true-p eglot-inlay-hints-mode)
+    (jit-lock-refontify)
+    (dolist (window (get-buffer-window-list nil nil t))
+      (eglot--update-hints-1 (window-start window) (window-end window)))))
+
 (defun scevd-start ()
   "Show loop counts in this buffer, and keep them current."
   (eglot-ensure)
-  ;; Eglot renews only the hints in redrawn text, but a bound is often lines away from its hint.
-  (add-hook 'after-change-functions (lambda (&rest _) (jit-lock-refontify)) nil t))
+  (add-hook 'eglot--document-changed-hook #'scevd-renew-hints t t))
 (add-hook 'llvm-mode-hook #'scevd-start)
