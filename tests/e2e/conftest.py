@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 from tests.support.daemon import Daemon, Scev, private_socket
@@ -40,3 +42,16 @@ def shared_client(shared_daemon):
 def scev(socket_path):
     """The command line. It uses `daemon` if the test has one, and else starts its own."""
     return Scev(socket_path)
+
+
+@pytest.fixture
+def editor(shared_daemon):
+    """Connects with an editor's capabilities and settings."""
+    with contextlib.ExitStack() as clients:
+
+        def connect(capabilities=None, **settings):
+            connected = clients.enter_context(shared_daemon.connect(initialize=False))
+            connected.initialize(capabilities, initializationOptions=settings)
+            return connected
+
+        yield connect

@@ -52,13 +52,15 @@ def read_message(stream):
 class Client:
     """One connection.
 
-    `inbox` collects what no request waits for: notifications, the server's own requests (which
-    are answered with null), and replies with an id that is null, unknown or already answered.
+    `inbox` collects what no request waits for: notifications, the server's own requests, and
+    replies with an id that is null, unknown or already answered. The server's requests get what
+    `results` has for their method, or null.
     """
 
     def __init__(self, reader, write, hang_up, process=None):
         self.process = process
         self.inbox = []
+        self.results = {}
         self.encoding = "utf-16"
         self._write = write
         self._hang_up = hang_up
@@ -187,7 +189,7 @@ class Client:
 
     def _receive(self, message):
         if "method" in message and "id" in message:
-            self._send(id=message["id"], result=None)
+            self._send(id=message["id"], result=self.results.get(message["method"]))
         with self._changed:
             reply = None if "method" in message else self._pending.pop(message["id"], None)
             if reply is None:
