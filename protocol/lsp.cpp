@@ -7,9 +7,18 @@ namespace scevd {
 SCEVD_DEFINE_JSON(GeneralCapabilities, positionEncodings)
 SCEVD_DEFINE_JSON(WindowCapabilities, workDoneProgress)
 SCEVD_DEFINE_JSON(ClientCapabilities, general, window)
-SCEVD_DEFINE_JSON(InitializeParams, capabilities)
+
+void from_json(const Json &json, InitializeParams &value) {
+  fields::expect(json.is_object(), "an object", json);
+  fields::readMember(json, "capabilities", value.capabilities);
+  value.editor = editorSupportIn(json.value("capabilities", Json::object()));
+  value.initializationOptions = std::make_shared<Json>(json.value("initializationOptions", Json()));
+}
+
+SCEVD_DEFINE_JSON(CodeLensOptions, resolveProvider)
 SCEVD_DEFINE_JSON(TextDocumentSyncOptions, openClose, change)
-SCEVD_DEFINE_JSON(ServerCapabilities, positionEncoding, textDocumentSync)
+SCEVD_DEFINE_JSON(ServerCapabilities, positionEncoding, textDocumentSync, hoverProvider,
+                  inlayHintProvider, documentSymbolProvider, codeLensProvider)
 SCEVD_DEFINE_JSON(InitializeResult, capabilities, serverInfo)
 
 SCEVD_DEFINE_JSON(TextDocumentItem, uri, version, text)

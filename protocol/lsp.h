@@ -2,7 +2,7 @@
 
 // The parts of LSP's own messages that scevd reads and writes.
 
-#include "protocol/queries.h"
+#include "protocol/editor.h"
 
 namespace scevd {
 
@@ -22,6 +22,9 @@ struct ClientCapabilities {
 
 struct InitializeParams {
   ClientCapabilities capabilities;
+  EditorSupport editor;
+  /// Never null.
+  std::shared_ptr<const Json> initializationOptions;
 };
 
 struct TextDocumentSyncOptions {
@@ -30,9 +33,17 @@ struct TextDocumentSyncOptions {
   std::uint32_t change = 2;
 };
 
+struct CodeLensOptions {
+  bool resolveProvider = false;
+};
+
 struct ServerCapabilities {
   std::string positionEncoding = "utf-16";
   TextDocumentSyncOptions textDocumentSync;
+  bool hoverProvider = true;
+  bool inlayHintProvider = true;
+  bool documentSymbolProvider = true;
+  CodeLensOptions codeLensProvider;
 };
 
 struct InitializeResult {
@@ -66,7 +77,7 @@ struct DidCloseParams {
   TextDocumentIdentifier textDocument;
 };
 
-SCEVD_DECLARE_JSON(InitializeParams);
+void from_json(const Json &json, InitializeParams &value);
 SCEVD_DECLARE_JSON(InitializeResult);
 SCEVD_DECLARE_JSON(DidOpenParams);
 SCEVD_DECLARE_JSON(DidChangeParams);

@@ -29,8 +29,7 @@ void from_json(const Json &json, QueryParams &value) {
       spellInteger(element);
   value = spelled.get<SpelledParams>();
   if (value.deadline)
-    fields::expect(*value.deadline >= minDeadlineSeconds && *value.deadline <= maxDeadlineSeconds,
-                   "a deadline from 0.001 to 1000000 seconds", *value.deadline);
+    checkDeadline(*value.deadline);
 }
 
 SCEVD_DEFINE_JSON(TextDocumentIdentifier, uri)
@@ -47,5 +46,10 @@ SCEVD_DEFINE_JSON(Stats, hits, misses, invalidations, units, documents, connecti
                   uptimeSeconds, socket, workers, restarts, evictions, memoryBytes, cacheBytes,
                   cacheLimitBytes, logFile)
 SCEVD_DEFINE_JSON(ServerInfo, name, version, llvmVersion, build)
+
+void checkDeadline(double seconds) {
+  fields::expect(seconds >= minDeadlineSeconds && seconds <= maxDeadlineSeconds,
+                 "a deadline from 0.001 to 1000000 seconds", seconds);
+}
 
 } // namespace scevd

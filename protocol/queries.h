@@ -37,6 +37,9 @@ struct QueryParams {
   std::optional<double> deadline;
 };
 
+/// Throws JsonShapeError for a deadline that is out of range.
+void checkDeadline(double seconds);
+
 /// What every query's result carries.
 struct QueryResult {
   /// Absent for a file on disk.

@@ -7,7 +7,7 @@ add_library(scevd_jobs STATIC workers/job.cpp)
 target_link_libraries(scevd_jobs PUBLIC scevd_protocol)
 
 # The daemon. Of LLVM it links only the demangler, which stands alone.
-scevd_sources(server_sources daemon documents queries rpc workers)
+scevd_sources(server_sources daemon documents editor queries rpc workers)
 list(FILTER server_sources EXCLUDE REGEX "/job\\.cpp$")
 add_library(scevd_server STATIC ${server_sources})
 target_include_directories(scevd_server SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

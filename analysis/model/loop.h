@@ -74,6 +74,8 @@ struct Loop {
   std::string function;
   /// The function's name for people: demangled.
   std::string displayName;
+  /// The loop's name for people: its header in IR.
+  std::string label;
   std::optional<std::string> parent;
   std::uint32_t depth = 1;
   std::string uri;

@@ -16,6 +16,20 @@ std::string countLabel(const std::optional<Formula> &exact, const std::optional<
   return max ? "≤ " + max->text : "?";
 }
 
+std::string conditionMark(const TripCount &count) {
+  constexpr std::size_t longestShown = 24;
+  std::string mark;
+  for (const Assumption &assumption : count.assumptions) {
+    if (assumption.code != "condition" ||
+        assumption.appliesTo == std::vector<std::string>{"constantMax"})
+      continue;
+    const bool shown =
+        mark.empty() && assumption.condition && assumption.condition->size() <= longestShown;
+    mark = " if " + (shown ? *assumption.condition : "…");
+  }
+  return mark;
+}
+
 std::optional<std::string> boundBeyondLabel(const TripCount &count) {
   const std::optional<Formula> &shown = count.exact ? count.exact : count.max;
   if (count.kind != CountKind::Unknown && shown && shown->constant == count.constantMax)

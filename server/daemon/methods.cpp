@@ -1,6 +1,7 @@
 #include "server/daemon/methods.h"
 
 #include "server/documents/sync.h"
+#include "server/editor/features.h"
 #include "server/queries/queries.h"
 
 namespace scevd {
@@ -19,6 +20,8 @@ InitializeResult initialize(Session &session, InitializeParams params) {
       break;
     }
   session.showsProgress = params.capabilities.window.workDoneProgress;
+  session.editor.support = params.editor;
+  applySettings(session, *params.initializationOptions);
   session.phase = Session::Phase::Running;
   return result;
 }
@@ -26,6 +29,19 @@ InitializeResult initialize(Session &session, InitializeParams params) {
 std::nullptr_t shutDown(Session &session, NoParams /*params*/) {
   session.phase = Session::Phase::ShutDown;
   return nullptr;
+}
+
+/// Changes a document's text, and has it checked.
+template <class Params, Task<> (*Change)(Session &, Params)>
+Task<> changeAndCheck(Session &session, Params params) {
+  const std::string uri = params.textDocument.uri;
+  co_await Change(session, std::move(params));
+  scheduleDiagnostics(session, uri);
+}
+
+Task<> close(Session &session, DidCloseParams params) {
+  clearDiagnostics(session, params.textDocument.uri);
+  return didClose(session, std::move(params));
 }
 
 Stats stats(Session &session, NoParams /*params*/) { return session.services.stats(); }
@@ -41,9 +57,16 @@ Router makeRouter() {
   Router router;
   router.request("initialize", initialize);
   router.request("shutdown", shutDown);
-  router.notification("textDocument/didOpen", didOpen);
-  router.notification("textDocument/didChange", didChange);
-  router.notification("textDocument/didClose", didClose);
+  router.notification("initialized", initialized);
+  router.notification("workspace/didChangeConfiguration", didChangeConfiguration);
+  router.notification("textDocument/didOpen", changeAndCheck<DidOpenParams, didOpen>);
+  router.notification("textDocument/didChange", changeAndCheck<DidChangeParams, didChange>);
+  router.notification("textDocument/didClose", close);
+
+  router.request("textDocument/hover", hover);
+  router.request("textDocument/inlayHint", inlayHints);
+  router.request("textDocument/documentSymbol", documentSymbols);
+  router.request("textDocument/codeLens", codeLenses);
 
   router.request("scev/loops", queryLoops);
   router.request("scev/exitValues", queryExitValues);

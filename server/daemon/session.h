@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/documents/disk_documents.h"
+#include "server/editor/state.h"
 #include "server/rpc/peer.h"
 
 namespace scevd {
@@ -28,6 +29,7 @@ struct Session {
   PositionEncoding encoding = PositionEncoding::Utf16;
   /// Whether the client lets us create progress tokens.
   bool showsProgress = false;
+  EditorState editor;
   /// The open documents, by documentName().
   std::map<std::string, std::shared_ptr<Document>> documents;
   /// Why each document that the client has open and we do not was refused. Its file is no stand-in.

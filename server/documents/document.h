@@ -41,6 +41,10 @@ public:
   [[nodiscard]] const Result *findResult(const Snapshot &from, const std::string &request) const;
   void keepResult(const Snapshot &from, std::string request, Result result);
 
+  [[nodiscard]] bool isCurrent(const Snapshot &snapshot) const {
+    return snapshot.outline == outline && snapshot.version == version;
+  }
+
 private:
   struct HeldUnit {
     std::shared_ptr<ResidentUnit> unit;
@@ -49,9 +53,6 @@ private:
     std::uint32_t serial = 0;
   };
 
-  [[nodiscard]] bool isCurrent(const Snapshot &snapshot) const {
-    return snapshot.outline == outline && snapshot.version == version;
-  }
   void dropChangedUnits(const Splice &splice);
   bool holdIfCurrent(const std::string &symbol, std::shared_ptr<ResidentUnit> unit);
   void hold(const std::string &symbol, std::shared_ptr<ResidentUnit> unit,

@@ -9,10 +9,14 @@
 #include <asio/use_awaitable.hpp>
 
 #include <algorithm>
+#include <llvm/Demangle/Demangle.h>
+
 #include <set>
 
 namespace scevd {
 namespace {
+
+constexpr std::size_t functionsOnScreen = 32;
 
 template <class T> void moveAppend(std::vector<T> &to, std::vector<T> &from) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
@@ -63,7 +67,8 @@ public:
     std::vector<Answer> answers(functions.size());
     std::vector<Problem> otherProblems;
     const std::size_t steps = functions.size() + (selection.isWholeFile() ? 1 : 0);
-    *requester = {.interactive = steps <= 1, .deadline = allowance.deadline};
+    *requester = {.interactive = steps <= (selection.lines ? functionsOnScreen : 1),
+                  .deadline = allowance.deadline};
     if (!requester->interactive)
       request.progress.start("Analysing functions", steps);
     const std::function<Task<>(std::size_t)> step = [&](std::size_t i) {
@@ -76,8 +81,10 @@ public:
     co_await forEachConcurrently(steps, allowance.width, step);
 
     Answer &all = findings.answer;
-    for (Answer &answer : answers)
-      moveAppend(all, answer);
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+      noteFunction(functions[i], answers[i].loops.size());
+      moveAppend(all, answers[i]);
+    }
     addNewProblems(all.problems, std::move(otherProblems));
     if (selection.name && isAboutOneValue(question.kind) && all.values.empty() &&
         all.instructions.empty() && all.problems.empty())
@@ -109,6 +116,17 @@ private:
     place(answer, unit, section);
     if (selection.position && !selection.name)
       narrowToLoop(answer, *selection.position);
+  }
+
+  void noteFunction(std::size_t index, std::size_t loops) {
+    const Section &section = outline[index];
+    if (section.symbol().empty())
+      return;
+    const Range range = outline.rangeOf(index, section.entity().text);
+    Range head = outline.rangeOf(index, section.line(0));
+    head.end = std::min(head.end, range.end);
+    findings.functions.push_back({llvm::demangle(bareName(section.symbol())), range, head,
+                                  findings.answer.loops.size(), loops});
   }
 
   Task<> checkRest(std::vector<Problem> &problems) {

@@ -6,9 +6,20 @@
 
 namespace scevd {
 
+/// A function that was asked, and which of the answer's loops are its own.
+struct AskedFunction {
+  /// For people.
+  std::string name;
+  Range range;
+  Range head;
+  std::size_t firstLoop = 0;
+  std::size_t loops = 0;
+};
+
 /// What a document's units said together. Ranges are in its text, and count bytes.
 struct Findings {
   Answer answer;
+  std::vector<AskedFunction> functions;
   /// How many function units were asked.
   std::size_t units = 0;
   /// False if one crashed or passed a limit, since the quarantine decides about a new try.

@@ -26,13 +26,8 @@ Question questionOf(QuestionKind kind, const QueryParams &params) {
           .costKind = params.kind};
 }
 
-Selection selectionOf(QuestionKind kind, const QueryParams &params, const Snapshot &snapshot,
-                      PositionEncoding encoding) {
-  Selection selection{params.function};
-  if (params.position && snapshot.fromBitcode)
-    throw BadQuestion("bitcode has no lines; choose by function, or disassemble it first");
-  if (params.position)
-    selection.position = toBytes(*snapshot.outline, *params.position, encoding);
+Selection selectionOf(QuestionKind kind, const QueryParams &params) {
+  Selection selection{params.function, params.position};
   if (params.name && kind != QuestionKind::Loops && kind != QuestionKind::ExitValues) {
     const bool hasSigil = params.name->starts_with('%') || params.name->starts_with('@');
     selection.name = (hasSigil ? "" : "%") + *params.name;
@@ -41,14 +36,20 @@ Selection selectionOf(QuestionKind kind, const QueryParams &params, const Snapsh
 }
 
 /// Puts an answer in the client's terms: its URI and its position encoding.
-void address(Answer &answer, const std::string &uri, const Snapshot &snapshot,
+void address(Findings &findings, const std::string &uri, const Snapshot &snapshot,
              PositionEncoding encoding) {
-  AnswerVisitor{[&](Range range) -> std::optional<Range> {
-    if (snapshot.fromBitcode)
-      return std::nullopt;
+  const auto encoded = [&](Range range) {
     return Range{fromBytes(*snapshot.outline, range.start, encoding),
                  fromBytes(*snapshot.outline, range.end, encoding)};
+  };
+  Answer &answer = findings.answer;
+  AnswerVisitor{[&](Range range) {
+    return snapshot.fromBitcode ? std::nullopt : std::optional(encoded(range));
   }}.visit(answer);
+  for (AskedFunction &function : findings.functions) {
+    function.range = encoded(function.range);
+    function.head = encoded(function.head);
+  }
   for (Loop &loop : answer.loops)
     loop.uri = uri;
   for (Problem &problem : answer.problems)
@@ -71,14 +72,9 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
     co_return json;
   }
 
-  const WorkerPool &workers = session.services.workers;
-  const Allowance allowance{jobsPerWorker * workers.size(), params.deadline
-                                                                ? Seconds(*params.deadline)
-                                                                : workers.limits().deadline};
-  Task<Findings> inquiry = inquire(snapshot, selectionOf(kind, params, snapshot, session.encoding),
-                                   questionOf(kind, params), allowance, request);
-  Findings findings = co_await std::move(inquiry);
-  address(findings.answer, params.textDocument.uri, snapshot, session.encoding);
+  Task<Findings> asked = consult(session, {params.textDocument.uri, snapshot, params.deadline},
+                                 selectionOf(kind, params), questionOf(kind, params), request);
+  Findings findings = co_await std::move(asked);
   const QueryResult common{snapshot.version, Scope::Function, std::move(findings.answer.problems)};
   const std::function<void()> write = [&] { json.text = encode(findings.answer, common); };
   if (findings.units < manyUnits)
@@ -102,6 +98,24 @@ Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Req
 }
 
 } // namespace
+
+Task<Findings> consult(Session &session, Subject subject, Selection selection, Question question,
+                       Request &request) {
+  const Snapshot &snapshot = subject.snapshot;
+  if (selection.position && snapshot.fromBitcode)
+    throw BadQuestion("bitcode has no lines; choose by function, or disassemble it first");
+  if (selection.position)
+    selection.position = toBytes(*snapshot.outline, *selection.position, session.encoding);
+  const WorkerPool &workers = session.services.workers;
+  const Allowance allowance{jobsPerWorker * workers.size(), subject.deadline
+                                                                ? Seconds(*subject.deadline)
+                                                                : workers.limits().deadline};
+  Task<Findings> inquiry =
+      inquire(snapshot, std::move(selection), std::move(question), allowance, request);
+  Findings findings = co_await std::move(inquiry);
+  address(findings, subject.uri, snapshot, session.encoding);
+  co_return findings;
+}
 
 Task<RawJson> queryLoops(Session &session, QueryParams params, Request &request) {
   return query<LoopsResult>(session, QuestionKind::Loops, std::move(params), request,

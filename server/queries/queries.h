@@ -3,9 +3,21 @@
 // The five scev/* queries, from params to the result's text.
 
 #include "server/daemon/session.h"
+#include "server/queries/inquiry.h"
 #include "server/rpc/router.h"
 
 namespace scevd {
+
+/// The text that a question is about, and how long each of its functions may take.
+struct Subject {
+  std::string uri;
+  Snapshot snapshot;
+  std::optional<double> deadline;
+};
+
+/// Asks in the client's terms: positions are in its encoding both ways, and URIs are its own.
+Task<Findings> consult(Session &session, Subject subject, Selection selection, Question question,
+                       Request &request);
 
 Task<RawJson> queryLoops(Session &session, QueryParams params, Request &request);
 Task<RawJson> queryExitValues(Session &session, QueryParams params, Request &request);

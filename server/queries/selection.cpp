@@ -38,9 +38,11 @@ bool mentions(const Section &function, std::string_view name) {
   return false;
 }
 
-std::vector<std::size_t> allFunctions(const Outline &outline) {
+std::vector<std::size_t> allFunctions(const Outline &outline, std::optional<Range> lines = {}) {
   std::vector<std::size_t> functions;
-  for (std::size_t i = 0; i < outline.sections().size(); ++i)
+  const std::size_t end =
+      lines ? outline.sectionAt(lines->end.line) + 1 : outline.sections().size();
+  for (std::size_t i = lines ? outline.sectionAt(lines->start.line) : 0; i < end; ++i)
     if (outline[i].kind() == EntityKind::Function)
       functions.push_back(i);
   return functions;
@@ -95,7 +97,7 @@ std::vector<std::size_t> selectFunctions(const Outline &outline, const Selection
   if (selection.function)
     functions = functionsCalled(outline, *selection.function);
   else if (!selection.position)
-    functions = allFunctions(outline);
+    functions = allFunctions(outline, selection.lines);
 
   if (selection.position) {
     const std::size_t here = outline.sectionAt(selection.position->line);

@@ -13,7 +13,10 @@ struct Selection {
   /// A value's name, with its sigil.
   std::optional<std::string> name;
 
-  [[nodiscard]] bool isWholeFile() const { return !function && !position && !name; }
+  /// The functions that touch these lines, with all their loops.
+  std::optional<Range> lines;
+
+  [[nodiscard]] bool isWholeFile() const { return !function && !position && !name && !lines; }
 };
 
 /// The sections of the functions to ask, in text order. Throws BadQuestion if the function or the

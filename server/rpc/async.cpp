@@ -59,6 +59,12 @@ void spawn(const Executor &executor, Task<> task) {
   });
 }
 
+Task<> sleepFor(std::chrono::milliseconds duration) {
+  const Executor executor = co_await asio::this_coro::executor;
+  asio::steady_timer timer(executor, duration);
+  co_await timer.async_wait(asio::use_awaitable);
+}
+
 Task<> offload(std::function<void()> work) {
   static asio::thread_pool threads(2);
   return asio::co_spawn(threads.get_executor(), call(std::move(work)), asio::use_awaitable);

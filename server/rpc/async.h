@@ -19,6 +19,8 @@ using Executor = asio::any_io_executor;
 /// Runs a task on its own, starting after this returns. An exception that escapes it is logged.
 void spawn(const Executor &executor, Task<> task);
 
+Task<> sleepFor(std::chrono::milliseconds duration);
+
 /// Runs `work` on another thread, and resumes when it is done or has thrown.
 Task<> offload(std::function<void()> work);
 

@@ -47,6 +47,8 @@ Task<> Connection::serve() {
   spawn(executor, watchForHangUp(shared_from_this()));
   while (!finished || !unanswered.empty())
     co_await changed.wait();
+  for (Call &call : background)
+    call.request.cancellation.cancel();
   co_await output->flush();
   close();
 }
@@ -153,6 +155,23 @@ Task<> Connection::reply(Calls::iterator call, Task<RawJson> result) {
   unanswered.erase(call);
   if (finished || unanswered.size() + 1 == maxRequestsInFlight)
     changed.notify();
+}
+
+void Connection::inBackground(std::function<Task<>(Request &)> work) {
+  const auto call = background.emplace(background.end(), *this, Message());
+  if (finished)
+    call->request.cancellation.cancel();
+  spawn(executor, runInBackground(shared_from_this(), call, work(call->request)));
+}
+
+Task<> Connection::runInBackground(std::shared_ptr<Connection> self, Calls::iterator call,
+                                   Task<> work) {
+  try {
+    co_await std::move(work);
+  } catch (const std::exception &error) {
+    spdlog::warn("background work failed: {}", error.what());
+  }
+  self->background.erase(call);
 }
 
 void Connection::takeResponse(const Message &message) {

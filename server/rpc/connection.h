@@ -21,6 +21,7 @@ public:
   /// Hangs up, whatever is unwritten.
   void close() { transport->close(); }
 
+  void inBackground(std::function<Task<>(Request &)> work) override;
   void notify(const std::string &method, Json params) override;
   void request(const std::string &method, Json params, ResponseHandler handle) override;
 
@@ -40,6 +41,8 @@ private:
   Task<> receive(std::string body);
   void startRequest(const Message &message);
   Task<> reply(Calls::iterator call, Task<RawJson> result);
+  static Task<> runInBackground(std::shared_ptr<Connection> self, Calls::iterator call,
+                                Task<> work);
   Task<> takeNotification(Message message);
   void takeResponse(const Message &message);
   void cancel(const std::string &id);
@@ -54,6 +57,7 @@ private:
   /// Nobody reads the replies. The end of input alone does not mean that.
   bool gone = false;
   Calls unanswered;
+  Calls background;
   /// Our own requests, by id.
   std::map<std::string, ResponseHandler> awaited;
   std::uint64_t lastId = 0;

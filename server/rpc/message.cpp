@@ -117,7 +117,9 @@ Message parseMessage(std::string_view body) {
 }
 
 std::string callMessage(const std::string &method, Json params, std::optional<std::uint64_t> id) {
-  Json message{{"jsonrpc", "2.0"}, {"method", method}, {"params", std::move(params)}};
+  Json message{{"jsonrpc", "2.0"}, {"method", method}};
+  if (!params.is_null())
+    message["params"] = std::move(params);
   if (id)
     message["id"] = *id;
   return serialize(message);

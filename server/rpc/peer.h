@@ -1,10 +1,13 @@
 #pragma once
 
 #include "protocol/json.h"
+#include "server/rpc/async.h"
 
 #include <functional>
 
 namespace scevd {
+
+struct Request;
 
 /// The client at the other end of a connection. Sending never waits, and does nothing once the
 /// client has gone.
@@ -15,6 +18,9 @@ public:
 
   virtual ~Peer() = default;
 
+  /// Runs work that no request waits for. The session outlives it, and it is cancelled when the
+  /// connection ends.
+  virtual void inBackground(std::function<Task<>(Request &)> work) = 0;
   virtual void notify(const std::string &method, Json params) = 0;
   /// `handle` may be empty. It is never called if the client does not reply.
   virtual void request(const std::string &method, Json params, ResponseHandler handle) = 0;

@@ -74,6 +74,7 @@ std::optional<Range> IrOrigin::headOf(const llvm::BasicBlock &header) const {
 
 void IrOrigin::place(Loop &loop, const llvm::BasicBlock &header,
                      llvm::ArrayRef<const llvm::BasicBlock *> blocks) const {
+  loop.label = nameOf(header);
   loop.head = headOf(header);
   loop.range = rangeOf(header);
   const llvm::BasicBlock *previous = nullptr;

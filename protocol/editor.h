@@ -1,0 +1,130 @@
+#pragma once
+
+// The LSP messages of the editor features, and scevd's settings.
+
+#include "protocol/queries.h"
+
+#include <memory>
+
+namespace scevd {
+
+struct HintSettings {
+  bool exact = true;
+  bool bounded = true;
+  bool endless = true;
+  bool unknown = false;
+  /// In characters. A longer hint is shortened.
+  std::uint32_t maxLength = 32;
+};
+
+/// The `scevd` section of an editor's configuration.
+struct Settings {
+  std::optional<std::uint32_t> budget;
+  std::string target;
+  std::string cpu;
+  Limits limits;
+  std::optional<double> deadline;
+  HintSettings hints;
+  bool codeLens = true;
+};
+
+struct ConfigurationParams {
+  /// The settings, or an object that has them under `scevd`. Null if the client wants to be asked.
+  std::shared_ptr<const Json> settings;
+};
+
+/// Of hover, inlay hints, document symbols and code lenses. Each reads what it needs.
+struct FeatureParams {
+  TextDocumentIdentifier textDocument;
+  Position position;
+  Range range;
+};
+
+struct MarkupContent {
+  std::string kind;
+  std::string value;
+};
+
+struct Hover {
+  MarkupContent contents;
+  std::optional<Range> range;
+};
+
+struct InlayHint {
+  Position position;
+  std::string label;
+  MarkupContent tooltip;
+  bool paddingLeft = true;
+};
+
+struct Diagnostic {
+  enum Severity : std::uint8_t { Error = 1, Warning, Information, Hint };
+
+  Range range;
+  std::uint32_t severity = Error;
+  std::string code;
+  std::string message;
+  std::string source = "scevd";
+};
+
+struct DocumentSymbol {
+  enum Kind : std::uint8_t { Function = 12, Operator = 25 };
+
+  std::string name;
+  std::string detail;
+  std::uint32_t kind = Function;
+  Range range;
+  Range selectionRange;
+  std::vector<DocumentSymbol> children;
+};
+
+struct Location {
+  std::string uri;
+  Range range;
+};
+
+/// A symbol for a client that shows no tree.
+struct SymbolInformation {
+  std::string name;
+  std::uint32_t kind = DocumentSymbol::Function;
+  Location location;
+  std::string containerName;
+};
+
+struct Command {
+  std::string title;
+  std::string command;
+};
+
+struct CodeLens {
+  Range range;
+  Command command;
+};
+
+SCEVD_DECLARE_JSON(Settings);
+SCEVD_DECLARE_JSON(FeatureParams);
+SCEVD_DECLARE_JSON(Hover);
+SCEVD_DECLARE_JSON(InlayHint);
+SCEVD_DECLARE_JSON(Diagnostic);
+SCEVD_DECLARE_JSON(DocumentSymbol);
+SCEVD_DECLARE_JSON(SymbolInformation);
+SCEVD_DECLARE_JSON(CodeLens);
+void from_json(const Json &json, ConfigurationParams &value);
+
+/// What the client says that it can do.
+struct EditorSupport {
+  /// Scripts declare no `textDocument` capability, and are sent nothing unasked.
+  bool isEditor = false;
+  bool markdown = false;
+  bool symbolTree = false;
+  bool operatorSymbols = false;
+  bool hintRefresh = false;
+  bool lensRefresh = false;
+  bool configuration = false;
+  bool configurationRegistration = false;
+};
+
+/// Reads LSP's `ClientCapabilities`.
+EditorSupport editorSupportIn(const Json &capabilities);
+
+} // namespace scevd

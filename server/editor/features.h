@@ -1,0 +1,26 @@
+#pragma once
+
+// The handlers of LSP's editor features.
+
+#include "protocol/lsp.h"
+#include "server/daemon/session.h"
+#include "server/rpc/router.h"
+
+namespace scevd {
+
+Task<RawJson> hover(Session &session, FeatureParams params, Request &request);
+Task<std::vector<InlayHint>> inlayHints(Session &session, FeatureParams params, Request &request);
+Task<RawJson> documentSymbols(Session &session, FeatureParams params, Request &request);
+Task<std::vector<CodeLens>> codeLenses(Session &session, FeatureParams params, Request &request);
+
+/// Checks the document once the typing pauses, and publishes what is wrong with it.
+void scheduleDiagnostics(Session &session, const std::string &uri);
+void clearDiagnostics(Session &session, const std::string &uri);
+
+/// Takes settings from `initializationOptions` or a configuration. Bad ones are reported to the
+/// user, and the old ones stay.
+void applySettings(Session &session, const Json &configuration);
+Task<> initialized(Session &session, NoParams params);
+Task<> didChangeConfiguration(Session &session, ConfigurationParams params);
+
+} // namespace scevd

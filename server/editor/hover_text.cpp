@@ -1,0 +1,194 @@
+#include "server/editor/hover_text.h"
+
+#include "protocol/text/labels.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace scevd {
+namespace {
+
+// What keeps a pop-up small.
+constexpr std::size_t longestFormula = 120;
+constexpr std::size_t mostNotes = 4;
+constexpr std::size_t mostExitValues = 3;
+
+void writeFormula(Markup &out, const Formula &formula) {
+  if (formula.constant)
+    out.text(*formula.constant);
+  else
+    out.code(shortened(formula.text, longestFormula));
+}
+
+void writeTimes(Markup &out, const Formula &formula) {
+  if (formula.constant == "1") {
+    out.text("once");
+    return;
+  }
+  writeFormula(out, formula);
+  out.text(" times");
+}
+
+bool isCondition(const Assumption &assumption) { return assumption.code == "condition"; }
+
+/// Conditions are never left out. The rest is summed up once there is no more room.
+void writeNotes(Markup &out, const std::vector<Assumption> &assumptions,
+                const std::vector<Reason> &reasons) {
+  std::size_t written = 0;
+  for (const Assumption &condition : assumptions | std::views::filter(isCondition)) {
+    out.item().text(condition.text);
+    ++written;
+  }
+  for (const Reason &reason : reasons) {
+    out.item().text(reason.text);
+    ++written;
+  }
+  std::string others;
+  for (const Assumption &assumption : assumptions) {
+    if (isCondition(assumption))
+      continue;
+    if (written++ < mostNotes)
+      out.item().text(assumption.text);
+    else if (others.find(assumption.code) == std::string::npos)
+      others += (others.empty() ? "" : ", ") + assumption.code;
+  }
+  if (!others.empty())
+    out.item().text("Also assumes: " + others + ".");
+}
+
+void writeBounds(Markup &out, const Loop &loop) {
+  const TripCount &count = loop.tripCount;
+  if (const std::optional<std::string> bound = boundBeyondLabel(count))
+    out.item().text("At most " + *bound + " times" + (count.max ? "." : ", by its types' range."));
+  if (count.multiple != "1" && count.exact && !count.exact->constant)
+    out.item().text("Always a multiple of " + count.multiple + ".");
+  if (loop.depth > 1 && loop.total.max) {
+    out.item().text(loop.total.exact ? "In the whole nest: " : "In the whole nest: at most ");
+    writeTimes(out, loop.total.exact.value_or(*loop.total.max));
+    out.text(std::ranges::any_of(loop.total.assumptions, isCondition) ? ", under a condition."
+                                                                      : ".");
+  }
+}
+
+void writeExitValues(Markup &out, const Loop &loop, const std::vector<ExitValue> &all) {
+  std::vector<const ExitValue *> known;
+  for (const bool used : {true, false})
+    for (const ExitValue &value : all)
+      if (value.loop == loop.id && value.value && value.usedAfterLoop == used &&
+          known.size() < mostExitValues)
+        known.push_back(&value);
+  for (const ExitValue *value : known) {
+    if (value == known.front())
+      out.paragraph().text("On exit: ");
+    else
+      out.text(", ");
+    out.code(value->name + " = " + shortened(value->value->text, longestFormula / 2));
+    for (const Assumption &assumption : value->assumptions | std::views::filter(isCondition))
+      out.text(" if " + assumption.condition.value_or("nothing wraps"));
+  }
+}
+
+void writeExpansion(Markup &out, const Loop &loop, const std::vector<Expansion> &all) {
+  const auto count = std::ranges::find_if(all, [&](const Expansion &expansion) {
+    return expansion.loop == loop.id && expansion.subject == "backedgeTakenCount";
+  });
+  if (count == all.end() || !count->cost)
+    return;
+  out.paragraph().text("Expansion cost of the count: " + std::to_string(*count->cost) +
+                       (count->highCost ? ", over" : ", within") + " the budget of " +
+                       std::to_string(count->budget) +
+                       (count->safe ? "." : "; not safe to expand."));
+}
+
+void writeStock(Markup &out, const LlvmCounts &stock, bool beyond) {
+  out.paragraph().text("LLVM's back-edge count: ");
+  if (stock.backedgeTakenCount)
+    out.code(shortened(*stock.backedgeTakenCount, longestFormula));
+  else if (stock.predicatedBackedgeTakenCount)
+    out.code(shortened(*stock.predicatedBackedgeTakenCount, longestFormula)).text(", predicated");
+  else if (stock.symbolicMaxBackedgeTakenCount)
+    out.text("at most ").code(shortened(*stock.symbolicMaxBackedgeTakenCount, longestFormula));
+  else
+    out.text("unknown");
+  out.text(beyond ? " (scevd knows more)" : "");
+}
+
+void writeStep(Markup &out, const ValueEvolution &value) {
+  const std::optional<Formula> &step = value.strideBytes ? value.strideBytes : value.step;
+  if (!step)
+    return;
+  out.text(step->constant && step->constant->starts_with('-') ? ", " : ", +");
+  writeFormula(out, *step);
+  if (value.strideBytes)
+    out.text(step->constant == "1" ? " byte" : " bytes");
+  out.text(" a trip");
+}
+
+void writeEvolution(Markup &out, const ValueEvolution &value) {
+  out.paragraph().bold().code(value.name);
+  if (value.kind == EvolutionKind::Unknown || !value.start) {
+    out.text(value.loop ? " follows no known pattern" : " is in no loop");
+  } else if (value.kind != EvolutionKind::Invariant) {
+    out.text(" starts at ");
+    writeFormula(out, *value.start);
+    writeStep(out, value);
+  } else if (value.start->text == value.name) {
+    out.text(value.loop ? " is the same on every trip" : " is changed by no loop");
+  } else {
+    out.text(" is always ");
+    writeFormula(out, *value.start);
+  }
+  out.text(".").bold();
+}
+
+} // namespace
+
+void writeCount(Markup &out, const Loop &loop) {
+  const TripCount &count = loop.tripCount;
+  out.paragraph().bold();
+  if (count.kind == CountKind::Endless) {
+    out.text("Never ends once it is entered.");
+  } else if (!count.max) {
+    out.text("The number of trips is unknown.");
+  } else if (count.max->constant == "0") {
+    out.text("Never runs.");
+  } else {
+    out.text(count.exact ? "Runs " : "Runs at most ");
+    writeTimes(out, count.exact.value_or(*count.max));
+    out.text(std::ranges::any_of(count.assumptions, isCondition) ? ", under a condition." : ".");
+  }
+  out.bold();
+  writeNotes(out, count.assumptions, count.reasons);
+  writeBounds(out, loop);
+}
+
+void writeLoop(Markup &out, const Loop &loop, const Answer &details) {
+  writeCount(out, loop);
+  writeExitValues(out, loop, details.exitValues);
+  writeExpansion(out, loop, details.expansions);
+  if (loop.llvm)
+    writeStock(out, *loop.llvm, loop.beyondLlvm);
+}
+
+void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost *cost) {
+  writeEvolution(out, value);
+  writeNotes(out, value.assumptions, value.reasons);
+  if (value.bounds && value.type != "ptr" && value.bounds->min != value.bounds->max)
+    out.item().text("Range: " + value.bounds->min + " to " + value.bounds->max + ".");
+  if (value.exitValue) {
+    out.item().text("On exit: ");
+    writeFormula(out, *value.exitValue);
+    out.text(".");
+  }
+  if (cost != nullptr) {
+    std::string costs;
+    for (const auto &[kind, amount] : cost->costs | std::views::reverse)
+      if (amount && kind != "size-latency")
+        costs += (costs.empty() ? "" : ", ") + kind + " " + std::to_string(*amount);
+    out.paragraph().text("Instruction cost: " + (costs.empty() ? "none is valid" : costs) + ".");
+  }
+  if (value.llvm && value.llvm != value.name)
+    out.paragraph().text("LLVM: ").code(shortened(*value.llvm, longestFormula));
+}
+
+} // namespace scevd

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "protocol/rpc_error.h"
+#include "server/daemon/session.h"
+#include "server/queries/inquiry.h"
+
+namespace scevd {
+
+/// One version of a document as an editor sees it: asked under its settings, and in its encoding.
+class View {
+public:
+  /// Takes the text as it is now.
+  View(Session &session, std::string uri);
+
+  /// Positions are the client's, both ways. Throws ContentModified if the text has changed since.
+  Task<Findings> ask(QuestionKind kind, Selection selection, Request &request);
+
+  [[nodiscard]] const std::string &uri() const { return documentUri; }
+  /// Known once something was asked.
+  [[nodiscard]] std::optional<std::int64_t> version() const { return snapshot.version; }
+
+  Session &session;
+
+private:
+  std::string documentUri;
+  Task<Snapshot> loading;
+  Snapshot snapshot;
+};
+
+} // namespace scevd
