@@ -24,6 +24,9 @@ public:
     }
   }
 
+  /// The value that the reason is about, if it is not a test.
+  const llvm::Value *subject = nullptr;
+
   std::optional<Reason> cause() {
     for (const auto check :
          {&Diagnosis::unpromotedLocal, &Diagnosis::sharedMemory, &Diagnosis::changedMemory,
@@ -42,7 +45,14 @@ private:
   }
 
   Reason about(const llvm::Value &value, const char *code, const std::string &predicate) const {
-    return {code, "It depends on " + words_.describe(value) + predicate, words_.rangeOf(value)};
+    // Said of a value itself, "It depends on %x, which is …" becomes "%x is …".
+    constexpr std::string_view which = ", which ";
+    const bool itself = &value == subject && predicate.starts_with(which);
+    const std::string name = words_.describe(value);
+    return {code,
+            itself ? name + " " + predicate.substr(which.size())
+                   : "It depends on " + name + predicate,
+            words_.rangeOf(value)};
   }
 
   std::optional<Reason> unpromotedLocal(llvm::Instruction &instruction) {
@@ -79,7 +89,7 @@ private:
 
   std::optional<Reason> otherInput(llvm::Instruction &instruction) {
     if (llvm::isa<llvm::LoadInst>(instruction))
-      return about(instruction, "memory-dependent", ", which each trip reads from memory.");
+      return about(instruction, "memory-dependent", ", which is read from memory on each trip.");
     if (llvm::isa<llvm::CallBase>(instruction) && !llvm::isa<llvm::IntrinsicInst>(instruction))
       return about(instruction, "call-result", ", whose result is not known.");
     if (llvm::isa<llvm::PHINode>(instruction) && instruction.getType()->isFloatingPointTy())
@@ -120,7 +130,7 @@ Reason explainExit(LoopModel &model, const Exit &exit) {
             "first trip or never.",
             range};
   if (exit.find(Limit::Kind::Never) != nullptr)
-    return {"always-true", "This test lets the loop go on for every value that it can see.", range};
+    return {"always-true", "The test to go on is true for every value that it meets.", range};
 
   llvm::SmallVector<llvm::Value *, 2> roots{test.block->getTerminator()->getOperand(0)};
   if (test.stay)
@@ -159,10 +169,11 @@ std::vector<Reason> explainCount(LoopModel &model, const Count &count) {
 }
 
 Reason explainValue(LoopModel &model, llvm::Value &value) {
-  return Diagnosis(model, &value)
-      .cause()
-      .value_or(Reason{"no-closed-form", "It is no sum or product of the loop's counters.",
-                       model.function().words.rangeOf(value)});
+  Diagnosis diagnosis(model, &value);
+  diagnosis.subject = &value;
+  return diagnosis.cause().value_or(Reason{"no-closed-form",
+                                           "It is no sum or product of the loop's counters.",
+                                           model.function().words.rangeOf(value)});
 }
 
 } // namespace scevd

@@ -10,7 +10,8 @@ constexpr std::chrono::milliseconds typingPause{150};
 std::vector<Diagnostic> diagnosticsOf(const Answer &answer) {
   std::vector<Diagnostic> diagnostics;
   for (const Problem &problem : answer.problems) {
-    const bool ours = problem.code == "limit-reached" || problem.code == "crash";
+    const bool ours = problem.code == "limit-reached" || problem.code == "crash" ||
+                      problem.code == "internal-error";
     Diagnostic diagnostic{problem.range.value_or(Range()),
                           ours ? Diagnostic::Information : Diagnostic::Error, problem.code,
                           problem.text};
@@ -46,18 +47,20 @@ Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> ou
   if (request.cancellation.requested())
     co_return;
   std::vector<Diagnostic> diagnostics;
-  View view(session, uri);
+  std::optional<std::int64_t> version;
   try {
+    View view(session, uri);
     const Selection everything;
     const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
     diagnostics = diagnosticsOf(findings.answer);
-  } catch (const BadQuestion &error) {
-    diagnostics = {{{}, Diagnostic::Warning, "bad-setting", error.what()}};
-  } catch (const RpcError &) {
-    co_return; // Cancelled, or the text has changed and is checked anew.
+    version = view.version();
+  } catch (const RpcError &error) {
+    // Newer text is checked anew. Text that was refused loses its old diagnostics.
+    if (error.code == ErrorCode::ContentModified)
+      co_return;
   }
   if (!request.cancellation.requested())
-    publish(session, uri, view.version(), diagnostics);
+    publish(session, uri, version, diagnostics);
 }
 
 } // namespace

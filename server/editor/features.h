@@ -20,6 +20,7 @@ void clearDiagnostics(Session &session, const std::string &uri);
 /// Takes settings from `initializationOptions` or a configuration. Bad ones are reported to the
 /// user, and the old ones stay.
 void applySettings(Session &session, const Json &configuration);
+void warnOfBadSetting(Session &session, const std::string &fault);
 Task<> initialized(Session &session, NoParams params);
 Task<> didChangeConfiguration(Session &session, ConfigurationParams params);
 

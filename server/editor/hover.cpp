@@ -20,22 +20,13 @@ std::optional<Range> partAt(const Loop &loop, Position position) {
   return std::nullopt;
 }
 
-/// A bad target or CPU in the settings costs the hover its costs, and no more.
-Task<Answer> askCost(View &view, QuestionKind kind, Selection selection, Request &request) {
-  try {
-    Findings findings = co_await view.ask(kind, std::move(selection), request);
-    co_return std::move(findings.answer);
-  } catch (const BadQuestion &) {
-    co_return Answer();
-  }
-}
-
 Task<std::optional<Hover>> describe(View &view, Position position, Request &request) {
   Markup out(view.session.editor.support.markdown);
   const Selection here{.position = position};
   const Findings found = co_await view.ask(QuestionKind::Value, here, request);
   if (!found.answer.values.empty()) {
-    const Answer cost = co_await askCost(view, QuestionKind::InstructionCost, here, request);
+    const Findings costed = co_await view.ask(QuestionKind::InstructionCost, here, request);
+    const Answer &cost = costed.answer;
     writeValue(out, found.answer.values.front(),
                cost.instructions.empty() ? nullptr : &cost.instructions.front());
     co_return Hover{out.content()};
@@ -47,7 +38,8 @@ Task<std::optional<Hover>> describe(View &view, Position position, Request &requ
     const std::optional<Range> part = partAt(loop, position);
     if (!part)
       continue;
-    Answer details = co_await askCost(view, QuestionKind::ExpansionCost, line, request);
+    Findings costed = co_await view.ask(QuestionKind::ExpansionCost, line, request);
+    Answer &details = costed.answer;
     Findings leaving = co_await view.ask(QuestionKind::ExitValues, line, request);
     details.exitValues = std::move(leaving.answer.exitValues);
     writeLoop(out, loop, details);

@@ -63,7 +63,7 @@ void writeBounds(Markup &out, const Loop &loop) {
   if (count.multiple != "1" && count.exact && !count.exact->constant)
     out.item().text("Always a multiple of " + count.multiple + ".");
   if (loop.depth > 1 && loop.total.max) {
-    out.item().text(loop.total.exact ? "In the whole nest: " : "In the whole nest: at most ");
+    out.item().text(loop.total.exact ? "With its outer loops: " : "With its outer loops: at most ");
     writeTimes(out, loop.total.exact.value_or(*loop.total.max));
     out.text(std::ranges::any_of(loop.total.assumptions, isCondition) ? ", under a condition."
                                                                       : ".");
@@ -118,9 +118,12 @@ void writeStep(Markup &out, const ValueEvolution &value) {
   if (!step)
     return;
   out.text(step->constant && step->constant->starts_with('-') ? ", " : ", +");
-  writeFormula(out, *step);
+  if (step->text.find(' ') == std::string::npos && (step->constant || !step->text.starts_with('-')))
+    writeFormula(out, *step);
+  else
+    out.code("(" + shortened(step->text, longestFormula) + ")");
   if (value.strideBytes)
-    out.text(step->constant == "1" ? " byte" : " bytes");
+    out.text(step->constant == "1" || step->constant == "-1" ? " byte" : " bytes");
   out.text(" a trip");
 }
 
@@ -166,7 +169,7 @@ void writeLoop(Markup &out, const Loop &loop, const Answer &details) {
   writeCount(out, loop);
   writeExitValues(out, loop, details.exitValues);
   writeExpansion(out, loop, details.expansions);
-  if (loop.llvm)
+  if (loop.llvm && loop.tripCount.kind != CountKind::Endless)
     writeStock(out, *loop.llvm, loop.beyondLlvm);
 }
 
@@ -185,7 +188,8 @@ void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost 
     for (const auto &[kind, amount] : cost->costs | std::views::reverse)
       if (amount && kind != "size-latency")
         costs += (costs.empty() ? "" : ", ") + kind + " " + std::to_string(*amount);
-    out.paragraph().text("Instruction cost: " + (costs.empty() ? "none is valid" : costs) + ".");
+    out.paragraph().text("Instruction cost" + (cost->cpu.empty() ? "" : " on " + cost->cpu) + ": " +
+                         (costs.empty() ? "none is valid" : costs) + ".");
   }
   if (value.llvm && value.llvm != value.name)
     out.paragraph().text("LLVM: ").code(shortened(*value.llvm, longestFormula));

@@ -15,6 +15,14 @@ void showAnew(Session &session) {
     scheduleDiagnostics(session, uri);
 }
 
+bool holdsASetting(const Json &section) {
+  const Json defaults = Settings();
+  for (const auto &setting : defaults.items())
+    if (section.contains(setting.key()))
+      return true;
+  return false;
+}
+
 void pullSettings(Session &session) {
   const Json params{{"items", Json::array({{{"section", "scevd"}}})}};
   session.client.request("workspace/configuration", params, [&session](const Json *result) {
@@ -25,11 +33,17 @@ void pullSettings(Session &session) {
 
 } // namespace
 
-void applySettings(Session &session, const Json &configuration) {
+void warnOfBadSetting(Session &session, const std::string &fault) {
   constexpr int warningType = 2;
+  session.client.notify(
+      "window/showMessage",
+      {{"type", warningType}, {"message", "scevd cannot use a setting: " + fault}});
+}
+
+void applySettings(Session &session, const Json &configuration) {
   const Json &section = configuration.contains("scevd") ? configuration["scevd"] : configuration;
-  // A client with nothing configured sends null or `{}`, which must not undo its initial options.
-  if (!section.is_object() || (section.empty() && &section == &configuration))
+  // Null, `{}` or another server's settings must not undo the client's initial options.
+  if (!section.is_object() || (&section == &configuration && !holdsASetting(section)))
     return;
   try {
     auto settings = section.get<Settings>();
@@ -38,10 +52,7 @@ void applySettings(Session &session, const Json &configuration) {
     if (Json(settings) != Json(std::exchange(session.editor.settings, settings)))
       showAnew(session);
   } catch (const JsonShapeError &error) {
-    session.client.notify(
-        "window/showMessage",
-        {{"type", warningType},
-         {"message", std::string("scevd ignores its settings: ") + error.what()}});
+    warnOfBadSetting(session, error.what());
   }
 }
 

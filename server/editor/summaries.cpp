@@ -16,6 +16,11 @@ std::string labelOf(const Loop &loop) {
   return shortened(countLabel(loop.tripCount), longestLabel) + conditionMark(loop.tripCount);
 }
 
+/// LSP forbids a blank name.
+std::string visibleName(const std::string &name) {
+  return name.find_first_not_of(" \t\r\n") == std::string::npos ? '"' + name + '"' : name;
+}
+
 std::span<const Loop> loopsOf(const AskedFunction &function, const Answer &answer) {
   return std::span(answer.loops).subspan(function.firstLoop, function.loops);
 }
@@ -68,8 +73,8 @@ Task<RawJson> symbolsOf(View view, Request &request) {
   std::vector<DocumentSymbol> tree;
   for (const AskedFunction &function : findings.functions) {
     const std::span<const Loop> loops = loopsOf(function, findings.answer);
-    tree.push_back(
-        {function.name, summaryOf(loops), DocumentSymbol::Function, function.range, function.head});
+    tree.push_back({visibleName(function.name), summaryOf(loops), DocumentSymbol::Function,
+                    function.range, function.head});
     addLoops(tree.back(), std::nullopt, loops,
              support.operatorSymbols ? DocumentSymbol::Operator : DocumentSymbol::Function);
   }

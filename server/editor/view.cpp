@@ -1,6 +1,7 @@
 #include "server/editor/view.h"
 
 #include "server/documents/sync.h"
+#include "server/editor/features.h"
 #include "server/queries/queries.h"
 
 namespace scevd {
@@ -8,6 +9,21 @@ namespace {
 
 std::optional<std::string> ifSet(const std::string &setting) {
   return setting.empty() ? std::nullopt : std::optional(setting);
+}
+
+bool isAboutCost(QuestionKind kind) {
+  return kind == QuestionKind::ExpansionCost || kind == QuestionKind::InstructionCost;
+}
+
+/// Only a worker can tell whether LLVM knows a target, a CPU or a limit.
+Settings withoutLlvmNames(Settings settings, QuestionKind kind) {
+  if (isAboutCost(kind)) {
+    settings.target.clear();
+    settings.cpu.clear();
+  } else {
+    settings.limits.clear();
+  }
+  return settings;
 }
 
 /// What an editor has open is its language, however little of it is typed yet.
@@ -26,19 +42,45 @@ View::View(Session &session, std::string uri)
 Task<Findings> View::ask(QuestionKind kind, Selection selection, Request &request) {
   if (!snapshot.document)
     snapshot = co_await std::move(loading);
-  const Settings &settings = session.editor.settings;
+  const Settings given = session.editor.settings;
+  const Settings fallback = withoutLlvmNames(given, kind);
+  std::string fault;
+  try {
+    co_return co_await askUnder(given, kind, selection, request);
+  } catch (const BadQuestion &error) {
+    if (Json(fallback) == Json(given))
+      throw;
+    fault = error.what();
+  }
+  Findings findings = co_await askUnder(fallback, kind, selection, request);
+  if (Json(session.editor.settings) == Json(given)) {
+    session.editor.settings = fallback;
+    warnOfBadSetting(session, fault);
+  }
+  co_return findings;
+}
+
+Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
+                              const Selection &selection, Request &request) {
   Question question{.kind = kind, .limits = settings.limits};
-  if (kind == QuestionKind::ExpansionCost || kind == QuestionKind::InstructionCost) {
+  if (isAboutCost(kind)) {
     question.budget = settings.budget;
     question.target = ifSet(settings.target);
     question.cpu = ifSet(settings.cpu);
   }
-  Task<Findings> asked = consult(session, {documentUri, snapshot, settings.deadline},
-                                 std::move(selection), std::move(question), request);
+  Task<Findings> asked = consult(session, {documentUri, snapshot, settings.deadline}, selection,
+                                 std::move(question), request);
   Findings findings = co_await std::move(asked);
-  if (!snapshot.document->isCurrent(snapshot))
+  if (!isCurrent())
     throw RpcError(ErrorCode::ContentModified, "the document has changed");
   co_return findings;
+}
+
+bool View::isCurrent() const {
+  const auto open = session.documents.find(documentName(documentUri));
+  if (open == session.documents.end())
+    return !snapshot.version; // Only a file on disk has none.
+  return open->second == snapshot.document && snapshot.document->isCurrent(snapshot);
 }
 
 } // namespace scevd

@@ -13,6 +13,7 @@ public:
   View(Session &session, std::string uri);
 
   /// Positions are the client's, both ways. Throws ContentModified if the text has changed since.
+  /// A setting that LLVM refuses is reported to the user and dropped, and the question is answered.
   Task<Findings> ask(QuestionKind kind, Selection selection, Request &request);
 
   [[nodiscard]] const std::string &uri() const { return documentUri; }
@@ -22,6 +23,10 @@ public:
   Session &session;
 
 private:
+  Task<Findings> askUnder(const Settings &settings, QuestionKind kind, const Selection &selection,
+                          Request &request);
+  [[nodiscard]] bool isCurrent() const;
+
   std::string documentUri;
   Task<Snapshot> loading;
   Snapshot snapshot;
