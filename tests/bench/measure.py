@@ -106,7 +106,6 @@ def cold_daemon() -> Iterator[Wire]:
     command = [BIN / "scevd", "--stdio"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as process:
-        assert process.stdin and process.stdout
         try:
             yield Wire(process.stdout, process.stdin)
         finally:
