@@ -8,10 +8,12 @@
 
 namespace scevd {
 
-Task<RawJson> hover(Session &session, FeatureParams params, Request &request);
-Task<std::vector<InlayHint>> inlayHints(Session &session, FeatureParams params, Request &request);
-Task<RawJson> documentSymbols(Session &session, FeatureParams params, Request &request);
-Task<std::vector<CodeLens>> codeLenses(Session &session, FeatureParams params, Request &request);
+Task<RawJson> hover(Session &session, const FeatureParams &params, Request &request);
+Task<std::vector<InlayHint>> inlayHints(Session &session, const FeatureParams &params,
+                                        Request &request);
+Task<RawJson> documentSymbols(Session &session, const FeatureParams &params, Request &request);
+Task<std::vector<CodeLens>> codeLenses(Session &session, const FeatureParams &params,
+                                       Request &request);
 
 /// Checks the document once the typing pauses, and publishes what is wrong with it.
 void scheduleDiagnostics(Session &session, const std::string &uri);

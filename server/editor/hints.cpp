@@ -49,7 +49,8 @@ Task<std::vector<InlayHint>> hintsIn(View view, Range range, Request &request) {
 
 } // namespace
 
-Task<std::vector<InlayHint>> inlayHints(Session &session, FeatureParams params, Request &request) {
+Task<std::vector<InlayHint>> inlayHints(Session &session, const FeatureParams &params,
+                                        Request &request) {
   return hintsIn(View(session, params.textDocument.uri), params.range, request);
 }
 

@@ -85,7 +85,7 @@ Task<RawJson> await(PendingText reply) {
 
 } // namespace
 
-Task<RawJson> hover(Session &session, FeatureParams params, Request & /*request*/) {
+Task<RawJson> hover(Session &session, const FeatureParams &params, Request & /*request*/) {
   auto view = std::make_shared<View>(session, params.textDocument.uri);
   auto reply = std::make_shared<Future<std::string>>();
   session.client.inBackground(

@@ -79,9 +79,8 @@ void writeExitValues(Markup &out, const Loop &loop, const std::vector<ExitValue>
         known.push_back(&value);
   for (const ExitValue *value : known) {
     if (value == known.front())
-      out.paragraph().text("On exit: ");
-    else
-      out.text(", ");
+      out.paragraph().text("On exit:");
+    out.item();
     out.code(value->name + " = " + shortened(value->value->text, longestFormula / 2));
     for (const Assumption &assumption : value->assumptions | std::views::filter(isCondition))
       out.text(" if " + assumption.condition.value_or("nothing wraps"));
@@ -188,8 +187,9 @@ void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost 
     for (const auto &[kind, amount] : cost->costs | std::views::reverse)
       if (amount && kind != "size-latency")
         costs += (costs.empty() ? "" : ", ") + kind + " " + std::to_string(*amount);
-    out.paragraph().text("Instruction cost" + (cost->cpu.empty() ? "" : " on " + cost->cpu) + ": " +
-                         (costs.empty() ? "none is valid" : costs) + ".");
+    out.paragraph().text("Instruction cost" +
+                         (cost->cpu.empty() || cost->cpu == "generic" ? "" : " on " + cost->cpu) +
+                         ": " + (costs.empty() ? "none is valid" : costs) + ".");
   }
   if (value.llvm && value.llvm != value.name)
     out.paragraph().text("LLVM: ").code(shortened(*value.llvm, longestFormula));

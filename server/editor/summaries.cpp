@@ -99,11 +99,12 @@ Task<std::vector<CodeLens>> lensesOf(View view, Request &request) {
 
 } // namespace
 
-Task<RawJson> documentSymbols(Session &session, FeatureParams params, Request &request) {
+Task<RawJson> documentSymbols(Session &session, const FeatureParams &params, Request &request) {
   return symbolsOf(View(session, params.textDocument.uri), request);
 }
 
-Task<std::vector<CodeLens>> codeLenses(Session &session, FeatureParams params, Request &request) {
+Task<std::vector<CodeLens>> codeLenses(Session &session, const FeatureParams &params,
+                                       Request &request) {
   return lensesOf(View(session, params.textDocument.uri), request);
 }
 

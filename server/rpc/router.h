@@ -38,11 +38,12 @@ public:
     };
   }
 
-  /// For a handler that can be cancelled, or reports progress.
+  /// For a handler that can be cancelled, or reports progress. Params that it takes by reference
+  /// are gone once it returns its task.
   template <class Params, class Result>
   void request(const std::string &method, Result (*handler)(Session &, Params, Request &)) {
     requests[method] = [handler](Session &session, const Json &params, Request &context) {
-      return encode(handler(session, params.get<Params>(), context));
+      return encode(handler(session, params.get<std::remove_cvref_t<Params>>(), context));
     };
   }
 
