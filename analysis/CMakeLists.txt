@@ -17,3 +17,5 @@ target_precompile_headers(scevd_engine PRIVATE
   <llvm/IR/PatternMatch.h>
   <map>
   <set>)
+
+add_subdirectory(input/source)

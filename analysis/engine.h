@@ -28,6 +28,9 @@ struct IrUnitText {
   std::string function;
   /// The 0-based line of its `define`.
   std::uint32_t line = 0;
+  /// For a function compiled from source, how it relates to that source. Only loadSourceUnit reads
+  /// it. Empty for IR.
+  std::string notes;
 };
 
 /// Parses and verifies. A unit that fails either answers every question with that problem.

@@ -1,0 +1,1 @@
+#include "analysis/input/source/frontend/parse.h"

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "analysis/source.h"
+
+#include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+} // namespace clang
+
+namespace scevd {
+
+/// A parse under way. It is complete when the consumer gets HandleTranslationUnit.
+struct Parse {
+  clang::CompilerInstance &compiler;
+  /// Each inclusion of the requested file. None of its declarations comes from a preamble.
+  std::vector<clang::FileID> subjects;
+  /// Where the compiler found errors, those in a preamble included.
+  std::vector<clang::SourceLocation> errors;
+};
+
+/// Compiles the request as far as an AST, which goes to the consumer that `consume` makes. It does
+/// so once at most, and also when there are errors. Fills in all of `result` but its functions;
+/// its problems go before any that the consumer adds.
+void parse(const SourceRequest &request, CompiledSource &result,
+           llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume);
+
+} // namespace scevd

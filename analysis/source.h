@@ -1,0 +1,63 @@
+#pragma once
+
+// The door for C and C++. This header is itself free of Clang and LLVM.
+
+#include "analysis/engine.h"
+
+namespace scevd {
+
+/// A source file or header to compile. Paths are absolute.
+struct SourceRequest {
+  std::string path;
+  /// Texts that stand in for files, by path. It always holds `path`, without a byte-order mark.
+  std::map<std::string, std::string> texts;
+  /// The compiler's flags. Given, they take the place of any database.
+  std::optional<std::vector<std::string>> flags;
+  /// The folder that relative paths in `flags` start from; the file's own unless given.
+  std::optional<std::string> directory;
+  /// The folder of the compilation database; searched for unless given.
+  std::optional<std::string> database;
+  /// Globs of the compilers that may be run to learn their targets and include folders.
+  std::vector<std::string> allowedCompilers;
+};
+
+/// The flags that applied.
+struct CompileCommand {
+  /// The file that was compiled: for a header, a source file that includes it, if one is known.
+  std::string file;
+  std::string directory;
+  std::vector<std::string> arguments;
+  /// Where they came from: a database's path, `flags` or `defaults`.
+  std::string origin;
+  /// The flags that were left out.
+  std::vector<std::string> dropped;
+};
+
+/// A function with loops, or one instance of a template.
+struct SourceFunction {
+  /// For people. The linkage name, which is unique in the file, is `unit.function`.
+  std::string name;
+  Range range;
+  /// Its name in the text.
+  Range head;
+  /// Lines in the unit's questions and answers count from `range.start.line`.
+  IrUnitText unit;
+};
+
+struct CompiledSource {
+  /// In text order. A lambda's range lies in its function's, and instances share theirs.
+  std::vector<SourceFunction> functions;
+  /// With ranges in the file's text, and no `uri`.
+  std::vector<Problem> problems;
+  /// The other files that decide the result, databases too, whether or not they exist.
+  std::vector<std::string> dependencies;
+  CompileCommand command;
+};
+
+/// Keeps the precompiled preambles of the latest files, so a file is best sent to the same process.
+CompiledSource compileSource(const SourceRequest &request);
+
+/// Loads a SourceFunction's unit.
+std::unique_ptr<Unit> loadSourceUnit(IrUnitText source);
+
+} // namespace scevd
