@@ -1,0 +1,1 @@
+"""Holds scevd's claims about generated C loops against real runs. See docs/oracle.md."""

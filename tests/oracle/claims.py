@@ -1,0 +1,156 @@
+"""Holds what scevd says of one loop against what happened in one entry into it."""
+
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tests.oracle.evaluator import Number, UnreadableError, UnrecordedError, read
+from tests.oracle.running import Ending, Entry
+
+Json = dict[str, Any]
+
+# No generated program breaks these. A run that was cut short may yet have broken any other.
+ALWAYS_KEPT = ("strict-aliasing", "calls-return")
+
+
+@dataclass(frozen=True)
+class Fault:
+    sort: str
+    detail: str
+    # What was true, in the words of tests/cases.
+    truth: str = ""
+
+
+class Trial:
+    """The claims about one entry. `held` counts those that were owed, and so compared, by sort."""
+
+    def __init__(self, entry: Entry, held: Counter[str]) -> None:
+        self.entry = entry
+        self.held = held
+        self.left = entry.ending == Ending.LEFT
+        self.matches = operator.eq if self.left else operator.ge
+        self.faults: list[Fault] = []
+
+    def count(self, count: Json) -> None:
+        trips, assumptions = self.entry.trips, count["assumptions"]
+        if self.entry.ending == Ending.COUNTER_OVERFLOWED:
+            self._overflow(count)
+            return
+        truth = f"runs {trips}" if self.left else "hangs"
+        self._hold("exact", count["exact"], assumptions, "exact", self.matches, trips, truth)
+        for member in ("max", "constantMax"):
+            self._hold(member, count[member], assumptions, member, operator.ge, trips, truth)
+        if self.left and count["multiple"] != "1":
+            self._hold("multiple", count["multiple"], assumptions, "exact", divides, trips, truth)
+        if count["kind"] == "endless" and trips > 0 and self._owed(assumptions, ""):
+            self.held["endless"] += 1
+            if self.left:
+                self.faults.append(Fault("endless", f"it ended after {trips} trips", truth))
+
+    def total(self, total: Json, index: int) -> None:
+        """The total of a loop in the nest that this entry is at the top of."""
+        if self.entry.ending == Ending.COUNTER_OVERFLOWED:
+            return
+        trips, assumptions = self.entry.counts[index], total["assumptions"]
+        truth = f"total {trips}" if self.left else ""
+        for member, agrees in (("exact", self.matches), ("max", operator.ge)):
+            self._hold(f"total.{member}", total[member], assumptions, member, agrees, trips, truth)
+
+    def exit_value(self, claim: Json) -> None:
+        name, after = claim["name"], self.entry.after
+        if not after or claim["value"] is None:
+            return
+        if name not in after:
+            self.faults.append(Fault("unrecorded-name", f"an exit value is given for {name}"))
+            return
+        value, truth = after[name], f"exit {name} {after[name]}"
+        self._hold(
+            "exit", claim["value"], claim["assumptions"], "", operator.eq, value, truth, name
+        )
+
+    def _overflow(self, count: Json) -> None:
+        codes = [each["code"] for each in count["assumptions"]]
+        if count["exact"] is None or "no-signed-overflow" in codes:
+            return
+        if self._owed(count["assumptions"], "exact"):
+            detail = f"exact is {count['exact']['text']}, but the counter overflowed"
+            self.faults.append(Fault("unstated-overflow", detail, "assumes no-signed-overflow"))
+
+    def _hold(
+        self,
+        sort: str,
+        claim: Json | str | None,
+        assumptions: list[Json],
+        member: str,
+        agrees: Callable[[Number, int], bool],
+        seen: int,
+        truth: str,
+        subject: str = "",
+    ) -> None:
+        if claim is None or not self._owed(assumptions, member):
+            return
+        self.held[sort] += 1
+        texts = [claim] if isinstance(claim, str) else [claim["text"], claim["constant"]]
+        for text in dict.fromkeys(filter(None, texts)):
+            try:
+                value = self._evaluate(text)
+            except ArithmeticError as error:
+                self.faults.append(Fault("undefined", f"{sort} is {text}: {error!r}", truth))
+                continue
+            if value is not None and not agrees(value, seen):
+                said = text if text == str(value) else f"{text} = {value}"
+                ran = seen if self.left else f"{seen} and more"
+                given = [each["condition"] or each["code"] for each in assumptions]
+                detail = f"{subject or sort} is {said}, given {given}; the run had {ran}"
+                self.faults.append(Fault(sort, detail, truth))
+
+    def _owed(self, assumptions: list[Json], member: str) -> bool:
+        """Whether the run is known to keep the assumptions that the member, or any, rests on."""
+        undefined = None
+        for each in assumptions:
+            if member and member not in (each.get("appliesTo") or [member]):
+                continue
+            if each["condition"] is None:
+                kept = self.left or each["code"] in ALWAYS_KEPT
+                if not kept or each["code"] in ("condition", "must-progress"):
+                    return False
+                continue
+            try:
+                if not self._evaluate(each["condition"]):
+                    return False
+            except ArithmeticError as error:  # Harmless if another condition fails.
+                undefined = Fault("undefined", f"a condition is {each['condition']}: {error!r}")
+        if undefined:
+            self.faults.append(undefined)
+        return not undefined
+
+    def _evaluate(self, text: str) -> Number | None:
+        try:
+            return read(text, self.entry.site.names)(self.entry.before)
+        except UnrecordedError as error:
+            self.faults.append(Fault("unrecorded-name", f"{error} in {text}"))
+        except UnreadableError as error:
+            self.faults.append(Fault("unreadable", f"{text}: {error}"))
+        return None
+
+
+def divides(divisor: Number, value: int) -> bool:
+    return value % divisor == 0
+
+
+def texts_for_readers(answer: Any) -> Iterator[str]:
+    """Every string of an answer that is neither LLVM's own nor an address."""
+    if isinstance(answer, str):
+        yield answer
+    elif isinstance(answer, dict):
+        yield from texts_for_readers([answer[key] for key in answer if key not in ("llvm", "uri")])
+    elif isinstance(answer, list):
+        for item in answer:
+            yield from texts_for_readers(item)
+
+
+def unchecked_conditions(*claims: Json) -> int:
+    assumptions = (each for claim in claims for each in claim["assumptions"])
+    return sum(each["code"] == "condition" and not each["condition"] for each in assumptions)

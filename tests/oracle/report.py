@@ -1,0 +1,68 @@
+"""The figures of a verdict, and its failures as cases for tests/cases."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from tests.oracle.judge import Failure, Verdict
+
+
+def listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.most_common())
+
+
+def summary(verdict: Verdict) -> str:
+    loops, figures = verdict.loops, verdict.figures
+    shares = {
+        "an exact count": loops["exact"],
+        "a bound": loops["bounded"],
+        f"neither ({loops['endless']:,} endless)": loops["endless"] + loops["unknown"],
+    }
+    sorts = Counter(failure.fault.sort for failure in verdict.failures)
+    lines = [
+        f"{loops.total():,} executed loops: distinct loops whose body was entered at least once",
+        *(f"  {n:,} ({n / loops.total():.1%}) had {what}" for what, n in shares.items()),
+        f"{figures['entries']:,} entries checked, {figures['over budget']:,} of them over budget",
+        f"{figures['bound']:,} entries asked about again with bindings",
+        f"{verdict.held.total():,} claims held against a run: {listed(verdict.held)}",
+        f"{figures['unchecked']:,} conditions had no text to check",
+        f"{sorts.total():,} failures" + (f": {listed(sorts)}" if sorts else ""),
+    ]
+    return "\n".join(lines)
+
+
+def groups(failures: Iterable[Failure]) -> dict[str, list[Failure]]:
+    """Failures by the sort of claim, the largest group and its shortest program first."""
+    grouped = defaultdict(list)
+    for failure in sorted(failures, key=lambda failure: len(failure.program.plain())):
+        grouped[failure.fault.sort + " with bindings" * bool(failure.bindings)].append(failure)
+    return dict(sorted(grouped.items(), key=lambda group: -len(group[1])))
+
+
+def heading(name: str, failures: list[Failure]) -> str:
+    kinds = Counter(failure.program.kind for failure in failures)
+    return f"// ==== {name}: {listed(kinds)}"
+
+
+def settings(values: dict[str, int]) -> str:
+    return ",".join(f"{name}={value}" for name, value in values.items())
+
+
+def case(failure: Failure) -> str:
+    """The program, with what the run showed written beside the loop."""
+    program, entry, fault = failure.program, failure.entry, failure.fault
+    notes = [fault.detail, " ".join([program.kind, f"at {failure.scope} scope", *program.flags])]
+    values = failure.bindings or {}
+    if entry:
+        given = program.given(entry.run)
+        numbers = {it.text: entry.before[it.text] for it in entry.site.names if not it.pointer}
+        notes.append(f"on entry: {settings(numbers)}")
+        if not values:
+            around = program.sites[entry.site.outermost].names
+            outer = numbers.keys() - {name.text for name in around}
+            values = given | {name: numbers[name] for name in numbers if name in outer}
+    claim = " -> ".join(filter(None, [settings(values), fault.truth]))
+    lines = [
+        line.plain + (f" //? {claim}" if line.site == failure.site and fault.truth else "")
+        for line in program.lines
+    ]
+    return "\n".join([*(f"// {note}" for note in notes), *lines, ""])

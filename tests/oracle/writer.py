@@ -1,0 +1,148 @@
+"""What a loop kind writes its function with. It tracks the names in scope, and adds the probes."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from random import Random
+
+from tests.oracle import integers
+from tests.oracle.integers import I32, U64, Draw, Integer
+from tests.oracle.program import COUNTER_STEP, Input, Line, Name, Program, Site
+
+RUNS = 24
+
+
+class Writer:
+    def __init__(self, rng: Random, program: Program) -> None:
+        self.rng = rng
+        self.program = program
+        # Most variables have the one type, and most constants lie near the one anchor.
+        self.type = integers.any_type(rng)
+        self.anchor = 0 if self.chance(0.55) else integers.edge(rng, self.type)
+        self._parameters: list[str] = []
+        self._declarations: list[Line] = []
+        self._taken: set[str] = set()
+        self._scopes: list[list[Name]] = [[], []]  # The inputs, the function's locals, each loop's.
+        self._nest: list[int] = []
+        self._arenas = itertools.count()
+
+    def chance(self, probability: float) -> bool:
+        return self.rng.random() < probability
+
+    def pick(self, *options: str) -> str:
+        return self.rng.choice(options)
+
+    def some_type(self, most_bits: int = 128) -> Integer:
+        usual = self.chance(0.7) and self.type.bits <= most_bits
+        return self.type if usual else integers.any_type(self.rng, most_bits)
+
+    def fresh(self, wish: str) -> str:
+        names = itertools.chain([wish], (f"{wish}{number}" for number in itertools.count(2)))
+        name = next(name for name in names if name not in self._taken)
+        self._taken.add(name)
+        return name
+
+    def watch(self, text: str, of: Integer, *, pointer: bool = False) -> None:
+        """Record this expression at every later loop. It must be safe to evaluate there."""
+        self._scopes[0].append(Name(text, of, pointer))
+
+    def declare(self, text: str) -> None:
+        """Add a line at file scope. Its names must hold the program's, to be unique in a batch."""
+        self._declarations.append(Line(text, text))
+
+    def parameter(self, wish: str, of: Integer, draw: Draw | None = None) -> str:
+        name = self.fresh(wish)
+        self._pass(f"{of} {name}", name)
+        self._input(Input(name, of, draw or integers.anything(of), f"{of} {name} = @;"))
+        return name
+
+    def stored(self, place: str, of: Integer, draw: Draw | None = None) -> str:
+        """Have the caller put a value in memory."""
+        self._input(Input(place, of, draw or integers.anything(of), f"{place} = @;"))
+        return place
+
+    def pointer(self, wish: str, to: Integer | str, address: str, draw: Draw) -> str:
+        """A parameter that the caller sets to `address`, in which `@` is drawn."""
+        name = self.fresh(wish)
+        self._pass(f"{to} *{name}", name)
+        setup = f"{to} *{name} = ({to} *)({address});"
+        self.program.inputs.append(Input(name, I32, draw, setup, named=False))
+        self.watch(name, U64, pointer=True)
+        return name
+
+    def array(self, wish: str, of: Integer | str) -> str:
+        """A pointer to numbers from 0 to 7: at least 16 before it, and 200 from it on."""
+        address = f"({of} *)arena({next(self._arenas)}, sizeof({of})) + @"
+        return self.pointer(wish, of, address, integers.between(16, 24))
+
+    def local(self, wish: str, of: Integer, value: str, *, pointer: bool = False) -> str:
+        name = self.fresh(wish)
+        self.say(self.define(name, of, value, pointer=pointer) + ";")
+        return name
+
+    def define(self, name: str, of: Integer, value: str, *, pointer: bool = False) -> str:
+        """Bring a variable into scope, and return its declaration."""
+        self._scopes[-1].append(Name(name, U64 if pointer else of, pointer))
+        return f"{of} {'*' * pointer}{name} = {value}"
+
+    def say(self, statement: str, *, optional: bool = False) -> None:
+        self._add(statement, statement, optional=optional)
+
+    @contextlib.contextmanager
+    def scope(self) -> Iterator[None]:
+        """What is defined within is forgotten after, as a `for`'s own variable is."""
+        self._scopes.append([])
+        yield
+        self._scopes.pop()
+
+    @contextlib.contextmanager
+    def loop(self, form: str, test: str, step: str = "", start: str = "") -> Iterator[None]:
+        """Write a `for`, `while` or `do` around the block. Only a `for` has a `start`."""
+        index = len(self.program.sites)
+        names = tuple(itertools.chain(*self._scopes))
+        self.program.sites.append(Site(index, [*self._nest, index][0], names))
+        values = ", ".join(f"ADDRESS({name.text})" if name.pointer else name.text for name in names)
+        head = {"for": f"for (; {test}; {step})", "while": f"while ({test})", "do": "do"}[form]
+        plain = head.replace("(;", f"({start};")
+        self._add(f"{plain} {{", f"{{ {start}; ENTER({index}, {values}); {head} {{ trip();", index)
+        self._nest.append(index)
+        with self.scope():
+            yield
+            if step and form != "for":
+                self.say(f"{step};")
+        self._nest.pop()
+        tail = f"}} while ({test});" if form == "do" else "}"
+        self._add(tail, f"{tail} AFTER({values}); }}")
+
+    def finish(self) -> Program:
+        """Close the function, with a result that uses its locals, and draw its runs."""
+        program = self.program
+        if any("goto out;" in line.plain for line in program.lines):
+            program.lines.append(Line("out:", "out:"))
+        used = ["(uintptr_t)" * name.pointer + name.text for name in self._scopes[1]]
+        self.say(f"return {' ^ '.join(used) or 0};")
+        head = f"uint64_t {program.name}({', '.join(self._parameters) or 'void'}) {{"
+        program.lines = [*self._declarations, Line(head, head), *program.lines, Line("}", "}")]
+        program.runs = list(dict.fromkeys(self._draw_run() for _ in range(RUNS)))
+        return program
+
+    def _draw_run(self) -> tuple[int, ...]:
+        rng, inputs = self.rng, self.program.inputs
+        of = rng.choice([self.type, *(each.type for each in inputs)])
+        anchor = rng.choice([0, self.anchor, self.anchor, integers.edge(rng, of)])
+        return tuple(each.type.wrap(each.draw(rng, anchor)) for each in inputs)
+
+    def _pass(self, declaration: str, name: str) -> None:
+        self._parameters.append(declaration)
+        self.program.arguments.append(name)
+
+    def _input(self, added: Input) -> None:
+        self.program.inputs.append(added)
+        self.watch(added.text, added.type)
+
+    def _add(
+        self, plain: str, probed: str, site: int | None = None, *, optional: bool = False
+    ) -> None:
+        plain = "  " * (len(self._nest) + 1) + COUNTER_STEP.sub(r"\1", plain)
+        probed = COUNTER_STEP.sub(r"COUNTING(\1)", probed)
+        self.program.lines.append(Line(plain, probed, site, optional))
