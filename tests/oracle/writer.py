@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 from tests.oracle import integers
@@ -10,6 +11,10 @@ from tests.oracle.integers import I32, U64, Draw, Integer
 from tests.oracle.program import COUNTER_STEP, Input, Line, Name, Program, Site
 
 RUNS = 24
+
+
+def probes(names: tuple[Name, ...]) -> str:
+    return "".join(f"ADDRESS({it.text}), " if it.pointer else f"{it.text}, " for it in names)
 
 
 class Writer:
@@ -22,7 +27,8 @@ class Writer:
         self._parameters: list[str] = []
         self._declarations: list[Line] = []
         self._taken: set[str] = set()
-        self._scopes: list[list[Name]] = [[], []]  # The inputs, the function's locals, each loop's.
+        self._watched: list[Name] = []
+        self._scopes: list[list[Name]] = [[]]
         self._nest: list[int] = []
         self._arenas = itertools.count()
 
@@ -43,8 +49,8 @@ class Writer:
         return name
 
     def watch(self, text: str, of: Integer, *, pointer: bool = False) -> None:
-        """Record this expression at every later loop. It must be safe to evaluate there."""
-        self._scopes[0].append(Name(text, of, pointer))
+        """Record this expression at every loop. It must be safe to evaluate there."""
+        self._watched.append(Name(text, of, pointer))
 
     def declare(self, text: str) -> None:
         """Add a line at file scope. Its names must hold the program's, to be unique in a batch."""
@@ -101,7 +107,7 @@ class Writer:
         index = len(self.program.sites)
         names = tuple(itertools.chain(*self._scopes))
         self.program.sites.append(Site(index, [*self._nest, index][0], names))
-        values = ", ".join(f"ADDRESS({name.text})" if name.pointer else name.text for name in names)
+        values = f"WATCHED {probes(names)}"
         head = {"for": f"for (; {test}; {step})", "while": f"while ({test})", "do": "do"}[form]
         plain = head.replace("(;", f"({start};")
         self._add(f"{plain} {{", f"{{ {start}; ENTER({index}, {values}); {head} {{ trip();", index)
@@ -119,10 +125,14 @@ class Writer:
         program = self.program
         if any("goto out;" in line.plain for line in program.lines):
             program.lines.append(Line("out:", "out:"))
-        used = ["(uintptr_t)" * name.pointer + name.text for name in self._scopes[1]]
+        used = ["(uintptr_t)" * name.pointer + name.text for name in self._scopes[0]]
         self.say(f"return {' ^ '.join(used) or 0};")
         head = f"uint64_t {program.name}({', '.join(self._parameters) or 'void'}) {{"
-        program.lines = [*self._declarations, Line(head, head), *program.lines, Line("}", "}")]
+        # Only now are all the inputs known: an inner loop adds some, which its total may mention.
+        watched = tuple(self._watched)
+        program.sites = [replace(site, names=watched + site.names) for site in program.sites]
+        first = Line(head, f"#undef WATCHED\n#define WATCHED {probes(watched)}\n{head}")
+        program.lines = [*self._declarations, first, *program.lines, Line("}", "}")]
         program.runs = list(dict.fromkeys(self._draw_run() for _ in range(RUNS)))
         return program
 
