@@ -1,1 +1,72 @@
 #include "analysis/input/source/frontend/parse.h"
+
+#include "analysis/input/source/frontend/errors.h"
+#include "analysis/input/source/frontend/preamble.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace scevd {
+namespace {
+
+using MakeConsumer = llvm::function_ref<std::unique_ptr<clang::ASTConsumer>()>;
+
+class ParseAction : public clang::ASTFrontendAction {
+public:
+  explicit ParseAction(MakeConsumer makeConsumer) : makeConsumer_(makeConsumer) {}
+
+private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &,
+                                                        llvm::StringRef) override {
+    return makeConsumer_();
+  }
+
+  MakeConsumer makeConsumer_;
+};
+
+std::optional<Problem>
+compile(const SourceRequest &request, const Plan &plan, Files &files, Dependencies &dependencies,
+        llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
+  clang::DiagnosticConsumer unused;
+  auto compiler = makeCompilerWithPreamble(plan, request.path, files, unused, dependencies);
+  Parse parse{*compiler};
+  ErrorLog errors(request, parse.errors);
+  compiler->getDiagnostics().setClient(&errors, false);
+
+  Inclusions inclusions{parse.subjects};
+  auto makeConsumer = [&] {
+    compiler->getPreprocessor().addPPCallbacks(
+        watchInclusions(*compiler, request.path, inclusions));
+    return consume(parse);
+  };
+  ParseAction action(makeConsumer);
+  compiler->ExecuteAction(action);
+  compiler->getDiagnostics().setClient(&unused, false);
+  dependencies.merge(inclusions.headers);
+  return errors.problem();
+}
+
+} // namespace
+
+void parse(const SourceRequest &request, CompiledSource &result,
+           llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
+  auto files = llvm::makeIntrusiveRefCnt<Files>(request.texts);
+  Dependencies dependencies;
+  std::optional<Plan> plan;
+  try {
+    plan = makePlan(request, *files, dependencies, result.command);
+  } catch (const BadCommand &bad) {
+    result.problems.push_back({.code = bad.code, .text = bad.text, .range = Range()});
+  }
+  if (plan) {
+    result.command = plan->invocation.command;
+    dependencies.insert(result.command.file);
+    if (auto problem = compile(request, *plan, *files, dependencies, consume))
+      result.problems.insert(result.problems.begin(), *problem);
+  }
+  dependencies.erase(request.path);
+  result.dependencies.assign(dependencies.begin(), dependencies.end());
+}
+
+} // namespace scevd

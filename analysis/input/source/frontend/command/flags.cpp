@@ -1,0 +1,177 @@
+#include "analysis/input/source/frontend/command/flags.h"
+
+#include <clang/Options/Options.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Option/ArgList.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
+
+namespace scevd {
+namespace {
+
+using namespace clang::options;
+using llvm::opt::Option;
+
+// Only what is listed here reaches Clang, so a flag that a later Clang adds can do no harm.
+
+// clang-format off
+constexpr ID keptOptions[] = {
+    OPT_D, OPT_U, OPT_undef, OPT_I, OPT_F, OPT_include, OPT_imacros, OPT_iquote, OPT_isystem,
+    OPT_isystem_after, OPT_cxx_isystem, OPT_stdlibxx_isystem, OPT_idirafter, OPT_iframework,
+    OPT_iprefix, OPT_iwithprefix, OPT_iwithprefixbefore, OPT_iwithsysroot, OPT_isysroot,
+    OPT_embed_dir_EQ, OPT_nostdinc, OPT_nostdincxx, OPT_nostdlibinc, OPT_nobuiltininc,
+    OPT__sysroot_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ, OPT_stdlib_EQ, OPT_pthread,
+    OPT_ansi, OPT_trigraphs, OPT_arch, OPT_O_Group, OPT_m_Group,
+    OPT__SLASH_EH, OPT__SLASH_J, OPT__SLASH_O, OPT__SLASH_std, OPT__SLASH_imsvc, OPT__SLASH_M_Group,
+    OPT__SLASH_winsysroot, OPT__SLASH_Zc___cplusplus};
+
+/// How the names of the kept `-f` and `-fno-` flags begin.
+constexpr llvm::StringLiteral keptFeatures[] = {
+    // What is undefined.
+    "wrapv", "strict-overflow", "strict-aliasing", "strict-enums", "strict-flex-arrays",
+    "strict-return", "pointer-tbaa", "struct-path-tbaa", "delete-null-pointer-checks",
+    "finite-loops", "check-new", "semantic-interposition", "common",
+    // Types and layout.
+    "signed-char", "unsigned-char", "short-enums", "short-wchar", "pack-struct", "char8_t",
+    "fixed-point", "enable-matrix", "zvector", "lax-vector-conversions", "clang-abi-compat",
+    "new-alignment", "aligned-allocation", "sized-deallocation", "exec-charset",
+    // Dialect.
+    "exceptions", "cxx-exceptions", "rtti", "freestanding", "hosted", "asm",
+    "gnu89-inline", "gnu-keywords", "gnuc-version", "ms-extensions", "ms-anonymous-structs",
+    "ms-compatibility", "ms-volatile", "msc-version", "declspec", "blocks", "coroutines",
+    "defer-ts", "delayed-template-parsing", "operator-names", "dollars-in-identifiers", "digraphs",
+    "trigraphs", "raw-string-literals", "access-control", "elide-constructors",
+    "threadsafe-statics", "experimental-library",
+    // Limits.
+    "constexpr-depth", "constexpr-steps", "template-depth", "bracket-depth", "operator-arrow-depth",
+    // Predefined macros.
+    "fast-math", "finite-math-only", "math-errno", "pic", "PIC", "pie", "PIE", "macro-prefix-map",
+    "file-prefix-map"};
+// clang-format on
+
+bool isKept(const Option &option) {
+  auto matches = [&](ID id) { return option.matches(id); };
+  if (llvm::any_of(keptOptions, matches) ||
+      llvm::any_of(std::array{OPT_fbuiltin, OPT_fno_builtin, OPT_fno_builtin_}, matches))
+    return true;
+  llvm::StringRef name = option.getName();
+  return (name.consume_front("fno-") || name.consume_front("f")) &&
+         llvm::any_of(keptFeatures, [&](llvm::StringRef kept) { return name.starts_with(kept); });
+}
+
+/// Calls `visit` with each flag, or null for a malformed one, and the words that spell it.
+void forEachFlag(
+    const Arguments &words, unsigned visibility,
+    llvm::function_ref<void(const llvm::opt::Arg *, llvm::ArrayRef<std::string>)> visit) {
+  std::vector<const char *> pointers;
+  for (const std::string &word : words)
+    pointers.push_back(word.c_str());
+  llvm::opt::InputArgList list(pointers.data(), pointers.data() + pointers.size());
+  for (unsigned next = 0; next < words.size();) {
+    unsigned first = next;
+    auto flag =
+        clang::getDriverOptTable().ParseOneArg(list, next, llvm::opt::Visibility(visibility));
+    next = std::clamp<unsigned>(next, first + 1, words.size());
+    visit(flag.get(), llvm::ArrayRef(words).slice(first, next - first));
+  }
+}
+
+Arguments expandResponseFiles(const ProjectCommand &command, Files &files,
+                              Dependencies &dependencies) {
+  llvm::SmallVector<const char *> words;
+  for (const std::string &word : command.flags)
+    words.push_back(word.c_str());
+  llvm::BumpPtrAllocator allocator;
+  llvm::cl::ExpansionContext context(allocator, llvm::cl::TokenizeGNUCommandLine, &files);
+  context.setCurrentDir(command.directory);
+  std::string error;
+  Stamps read = files.record("", [&] { error = toString(context.expandResponseFiles(words)); });
+  for (llvm::StringRef file : read.keys())
+    dependencies.insert(absolutePath("/", file));
+  if (!error.empty())
+    throw BadCommand{"bad-flags", error};
+  return {words.begin(), words.end()};
+}
+
+/// Sorts the words that `-Xclang`, `-Xpreprocessor` and `-Wp,` hand past the driver.
+void sortForwarded(const Arguments &words, Flags &flags) {
+  forEachFlag(words, CC1Option, [&](const llvm::opt::Arg *flag, auto spelling) {
+    if (flag && isKept(flag->getOption()))
+      for (const std::string &word : spelling)
+        flags.kept.insert(flags.kept.end(), {"-Xclang", word});
+    else
+      flags.dropped.push_back(llvm::join(spelling, " "));
+  });
+}
+
+/// Takes a flag that says what is compiled, and for what. False for any other.
+bool takeSubject(const llvm::opt::Arg &flag, Flags &flags) {
+  switch (flag.getOption().getID()) {
+  case OPT_x:
+    flags.language = flag.containsValue("none") ? "" : flag.getValue();
+    return true;
+  case OPT__SLASH_TC:
+    flags.language = "c";
+    return true;
+  case OPT__SLASH_TP:
+    flags.language = "c++";
+    return true;
+  case OPT_std_EQ:
+    flags.standard = flag.getValue();
+    return true;
+  case OPT_target:
+    flags.target = flag.getValue();
+    return true;
+  case OPT_INPUT:
+    // CMake writes the response files of C++ modules only during the build.
+    if (flag.getValue()[0] == '@' && !llvm::StringRef(flag.getValue()).ends_with(".modmap"))
+      throw BadCommand{"bad-flags",
+                       std::string("there is no response file ") + (flag.getValue() + 1)};
+    return true;
+  case OPT__DASH_DASH:
+  case OPT_driver_mode:
+  case OPT_c:
+  case OPT_o:
+    return true;
+  default:
+    return false;
+  }
+}
+
+} // namespace
+
+bool isClCommand(const ProjectCommand &command) {
+  std::string name = llvm::sys::path::stem(command.compiler).lower();
+  return name == "cl" || name.starts_with("clang-cl") ||
+         llvm::is_contained(command.flags, "--driver-mode=cl");
+}
+
+Flags sortFlags(const ProjectCommand &command, Files &files, Dependencies &dependencies) {
+  Flags flags;
+  Arguments forwarded;
+  auto sort = [&](const llvm::opt::Arg *flag, llvm::ArrayRef<std::string> spelling) {
+    if (!flag)
+      throw BadCommand{"bad-flags", "the flag " + spelling[0] + " needs a value"};
+    if (spelling[0] == "-mint8" || spelling[0] == "-mshort")
+      throw BadCommand{"bad-flags", "Clang cannot change the width of int as " + spelling[0] +
+                                        " does, so counts would be wrong"};
+    const Option &option = flag->getOption();
+    if (takeSubject(*flag, flags))
+      return;
+    if (option.matches(OPT_Xclang) || option.matches(OPT_Xpreprocessor) ||
+        option.matches(OPT_Wp_COMMA))
+      llvm::append_range(forwarded, flag->getValues());
+    else if (isKept(option))
+      llvm::append_range(flags.kept, spelling);
+    else
+      flags.dropped.push_back(llvm::join(spelling, " "));
+    if (option.matches(OPT_I) || option.matches(OPT_iquote) || option.matches(OPT_isystem))
+      flags.includeFolders.push_back(absolutePath(command.directory, flag->getValue()));
+  };
+  forEachFlag(expandResponseFiles(command, files, dependencies),
+              isClCommand(command) ? CLOption : ClangOption, sort);
+  sortForwarded(forwarded, flags);
+  return flags;
+}
+
+} // namespace scevd

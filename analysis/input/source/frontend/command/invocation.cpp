@@ -1,0 +1,139 @@
+#include "analysis/input/source/frontend/command/invocation.h"
+
+#include "analysis/input/source/frontend/command/toolchain.h"
+
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Driver/CreateInvocationFromArgs.h>
+#include <clang/Frontend/CompilerInvocation.h>
+#include <clang/Frontend/TextDiagnosticBuffer.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/Path.h>
+
+namespace scevd {
+namespace {
+
+namespace path = llvm::sys::path;
+
+bool isCxxStandard(llvm::StringRef standard) { return standard.contains("++"); }
+
+/// Null if the driver or the target rejects the arguments, and then `error` says why.
+std::unique_ptr<clang::CompilerInvocation> runDriver(const Arguments &arguments, Files &files,
+                                                     std::string &error) {
+  std::vector<const char *> words{arguments[0].c_str(), "--no-default-config",
+                                  "-resource-dir=" SCEVD_CLANG_RESOURCES};
+  for (const std::string &word : llvm::drop_begin(arguments))
+    words.push_back(word.c_str());
+  clang::TextDiagnosticBuffer messages;
+  clang::DiagnosticOptions diagnosticOptions;
+  auto diagnostics = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      clang::DiagnosticIDs::create(), diagnosticOptions, &messages, false);
+  auto options = clang::createInvocation(words, {.Diags = diagnostics, .VFS = &files});
+  if (options && !diagnostics->hasErrorOccurred()) {
+    clang::TargetOptions targetOptions = options->getTargetOpts();
+    llvm::IntrusiveRefCntPtr target(
+        clang::TargetInfo::CreateTargetInfo(*diagnostics, targetOptions));
+    if (target && !diagnostics->hasErrorOccurred())
+      return options;
+  }
+  error = messages.err_begin() == messages.err_end() ? "they describe no single compile"
+                                                     : messages.err_begin()->second;
+  return nullptr;
+}
+
+/// Whether the error is about this flag, and it is one that GCC may well know better.
+bool isExcusedBy(llvm::StringRef flag, llvm::StringRef error) {
+  if (!flag.starts_with("-m") && !flag.starts_with("-f"))
+    return false;
+  auto [name, value] = flag.split('=');
+  // These decide the widths of types and the values of characters.
+  if (llvm::is_contained({"-mabi", "-m16", "-m32", "-m64", "-mx32", "-fexec-charset"}, name))
+    return false;
+  return error.contains(("'" + name + "'").str()) || error.contains((name + "=").str()) ||
+         (!value.empty() && error.contains(("'" + value + "'").str()));
+}
+
+void adaptToAnalysis(clang::CompilerInvocation &options) {
+  options.getFrontendOpts().DisableFree = false;
+  options.getPreprocessorOpts().DisablePragmaDebugCrash = true;
+  // A guessed name could give a wrong bound.
+  options.getLangOpts().SpellChecking = false;
+  clang::DiagnosticOptions &diagnostics = options.getDiagnosticOpts();
+  diagnostics.ErrorLimit = 0;
+  diagnostics.ShowCarets = false; // Or Clang prints how many errors there were.
+  diagnostics.IgnoreWarnings = true;
+  // Unlike -w, this reaches the warnings that are errors by default.
+  diagnostics.Warnings = {"no-everything"};
+}
+
+Arguments languageFlags(const ProjectCommand &command, Flags &flags, bool isCxx) {
+  if (!flags.standard.empty() && isCxxStandard(flags.standard) != isCxx)
+    flags.dropped.push_back("-std=" + std::exchange(flags.standard, ""));
+  if (isClCommand(command))
+    return {isCxx ? "/TP" : "/TC"};
+  if (flags.standard.empty() && isCxx && command.compiler.empty() &&
+      !llvm::is_contained(flags.kept, "-ansi"))
+    flags.standard = "gnu++20";
+  Arguments result{"-x",
+                   std::string(isCxx ? "c++" : "c") + (isHeader(command.file) ? "-header" : "")};
+  if (!flags.standard.empty())
+    result.push_back("-std=" + flags.standard);
+  return result;
+}
+
+} // namespace
+
+bool isHeader(llvm::StringRef file) {
+  return llvm::is_contained(
+      {".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp"},
+      path::extension(file).lower());
+}
+
+std::optional<Language> languageOf(const ProjectCommand &command, const Flags &flags) {
+  llvm::StringRef named = flags.language;
+  named.consume_back("-header");
+  if (named == "c" || named == "cpp-output")
+    return Language::C;
+  if (named == "c++" || named == "c++-cpp-output")
+    return Language::Cxx;
+  if (!named.empty())
+    throw BadCommand{"bad-flags", "-x " + flags.language + " is neither C nor C++"};
+  llvm::StringRef extension = path::extension(command.file);
+  if (isCxxCompiler(command.compiler) || !llvm::is_contained({".c", ".i", ".h"}, extension))
+    return Language::Cxx;
+  if (extension != ".h")
+    return Language::C;
+  if (flags.standard.empty())
+    return std::nullopt;
+  return isCxxStandard(flags.standard) ? Language::Cxx : Language::C;
+}
+
+Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language language,
+                          const std::vector<std::string> &allowedCompilers, Files &files) {
+  files.setCurrentWorkingDirectory(command.directory);
+  bool isCxx = language == Language::Cxx;
+  Toolchain toolchain = findToolchain(command, flags, isCxx, allowedCompilers, files);
+  Arguments dialect = languageFlags(command, flags, isCxx);
+  for (;;) {
+    Arguments arguments{toolchain.driver};
+    for (const Arguments *part : {&toolchain.before, &dialect, &flags.kept, &toolchain.after})
+      llvm::append_range(arguments, *part);
+    arguments.insert(arguments.end(), {"--", command.file});
+
+    std::string error;
+    if (auto options = runDriver(arguments, files, error)) {
+      adaptToAnalysis(*options);
+      arguments[0] = "clang";
+      arguments.erase(arguments.end() - 2);
+      return {{command.file, command.directory, arguments, command.origin, flags.dropped},
+              std::move(options)};
+    }
+    auto culprit = llvm::find_if(flags.kept, [&](auto &flag) { return isExcusedBy(flag, error); });
+    if (culprit == flags.kept.end())
+      throw BadCommand{"bad-flags", "Clang rejects the flags: " + error};
+    flags.dropped.push_back(*culprit);
+    bool isForwarded = culprit != flags.kept.begin() && culprit[-1] == "-Xclang";
+    flags.kept.erase(culprit - isForwarded, culprit + 1);
+  }
+}
+
+} // namespace scevd

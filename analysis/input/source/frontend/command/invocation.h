@@ -1,0 +1,29 @@
+#pragma once
+
+#include "analysis/input/source/frontend/command/flags.h"
+#include "analysis/source.h"
+
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
+namespace scevd {
+
+enum class Language { C, Cxx };
+
+bool isHeader(llvm::StringRef file);
+
+/// Nothing for a `.h` whose command does not tell. Throws BadCommand for other languages.
+std::optional<Language> languageOf(const ProjectCommand &command, const Flags &flags);
+
+/// A command that is safe to run.
+struct Invocation {
+  CompileCommand command;
+  std::shared_ptr<const clang::CompilerInvocation> options;
+};
+
+/// Also moves `files` to the command's folder. Throws BadCommand.
+Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language language,
+                          const std::vector<std::string> &allowedCompilers, Files &files);
+
+} // namespace scevd

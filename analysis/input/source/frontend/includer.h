@@ -1,0 +1,18 @@
+#pragma once
+
+#include "analysis/input/source/frontend/command/database.h"
+
+namespace scevd {
+
+struct Includer {
+  std::string file;
+  /// Of the `#include` in it that first leads to the header.
+  std::size_t offset = 0;
+};
+
+/// A source file whose compile enters the requested header: one of the same name, or else the
+/// database's nearest. The result is kept until a file that decided it changes.
+std::optional<Includer> findIncluder(const SourceRequest &request, const Database &database,
+                                     Files &files, Dependencies &dependencies);
+
+} // namespace scevd

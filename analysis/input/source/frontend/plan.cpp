@@ -1,0 +1,54 @@
+#include "analysis/input/source/frontend/plan.h"
+
+#include "analysis/input/source/frontend/compiler.h"
+#include "analysis/input/source/frontend/includer.h"
+
+#include <clang/Frontend/FrontendActions.h>
+#include <llvm/Support/Regex.h>
+
+namespace scevd {
+namespace {
+
+unsigned countErrors(const Invocation &invocation, Files &files) {
+  clang::DiagnosticConsumer errors;
+  clang::SyntaxOnlyAction action;
+  makeCompiler(invocation, files, errors)->ExecuteAction(action);
+  return errors.getNumErrors();
+}
+
+/// A `.h` is C, unless it is better C++.
+Language guessLanguage(const std::string &text, llvm::function_ref<unsigned(Language)> errorsAs) {
+  unsigned errorsAsC = errorsAs(Language::C);
+  if (errorsAsC == 0)
+    return Language::C;
+  // Spares the slow trial.
+  llvm::Regex plainlyCxx(R"(std::|^(template *<|namespace )|^#include <[a-z_]+>)",
+                         llvm::Regex::Newline);
+  return plainlyCxx.match(text) || errorsAs(Language::Cxx) < errorsAsC ? Language::Cxx
+                                                                       : Language::C;
+}
+
+} // namespace
+
+Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
+              CompileCommand &attempt) {
+  attempt.file = request.path;
+  Database database(request, files, dependencies);
+  std::optional<Includer> includer;
+  if (isHeader(request.path) && !database.hasEntryFor(request.path))
+    includer = findIncluder(request, database, files, dependencies);
+
+  ProjectCommand command = database.commandFor(includer ? includer->file : request.path);
+  attempt = {command.file, command.directory, command.flags, command.origin};
+  Flags flags = sortFlags(command, files, dependencies);
+  auto invocationAs = [&](Language language) {
+    return makeInvocation(command, flags, language, request.allowedCompilers, files);
+  };
+  std::optional<Language> language = languageOf(command, flags);
+  if (!language)
+    language = guessLanguage(request.texts.at(request.path),
+                             [&](Language as) { return countErrors(invocationAs(as), files); });
+  return {invocationAs(*language), includer ? includer->offset : std::string::npos};
+}
+
+} // namespace scevd

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "analysis/input/source/frontend/command/invocation.h"
+
+namespace scevd {
+
+/// What to compile in order to see the requested file.
+struct Plan {
+  Invocation invocation;
+  /// For a header seen through a source file: the offset there of the `#include` that leads to it.
+  std::size_t subjectOffset = std::string::npos;
+};
+
+/// Adds what decided it to `dependencies`. Throws BadCommand, with `attempt` set as far as known.
+Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
+              CompileCommand &attempt);
+
+} // namespace scevd
