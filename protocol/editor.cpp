@@ -8,7 +8,8 @@
 namespace scevd {
 
 SCEVD_DEFINE_JSON(HintSettings, exact, bounded, endless, unknown, maxLength)
-SCEVD_DEFINE_JSON(Settings, budget, target, cpu, limits, deadline, hints, codeLens)
+SCEVD_DEFINE_JSON(Settings, budget, target, cpu, limits, deadline, flags, database,
+                  allowedCompilers, compileDeadline, hints, codeLens)
 SCEVD_DEFINE_JSON(FeatureParams, textDocument, position, range)
 SCEVD_DEFINE_JSON(MarkupContent, kind, value)
 SCEVD_DEFINE_JSON(Hover, contents, range)

@@ -24,6 +24,11 @@ struct Settings {
   std::string cpu;
   Limits limits;
   std::optional<double> deadline;
+  /// For C and C++. An empty one is not set.
+  std::vector<std::string> flags;
+  std::string database;
+  std::vector<std::string> allowedCompilers;
+  std::optional<double> compileDeadline;
   HintSettings hints;
   bool codeLens = true;
 };

@@ -11,17 +11,18 @@ SCEVD_DEFINE_JSON(ClientCapabilities, general, window)
 void from_json(const Json &json, InitializeParams &value) {
   fields::expect(json.is_object(), "an object", json);
   fields::readMember(json, "capabilities", value.capabilities);
+  fields::readMember(json, "rootUri", value.rootUri);
   value.editor = editorSupportIn(json.value("capabilities", Json::object()));
   value.initializationOptions = std::make_shared<Json>(json.value("initializationOptions", Json()));
 }
 
 SCEVD_DEFINE_JSON(CodeLensOptions, resolveProvider)
-SCEVD_DEFINE_JSON(TextDocumentSyncOptions, openClose, change)
+SCEVD_DEFINE_JSON(TextDocumentSyncOptions, openClose, change, save)
 SCEVD_DEFINE_JSON(ServerCapabilities, positionEncoding, textDocumentSync, hoverProvider,
                   inlayHintProvider, documentSymbolProvider, codeLensProvider)
 SCEVD_DEFINE_JSON(InitializeResult, capabilities, serverInfo)
 
-SCEVD_DEFINE_JSON(TextDocumentItem, uri, version, text)
+SCEVD_DEFINE_JSON(TextDocumentItem, uri, languageId, version, text)
 SCEVD_DEFINE_JSON(DidOpenParams, textDocument)
 SCEVD_DEFINE_JSON(ContentChange, range, text)
 SCEVD_DEFINE_JSON(DidChangeParams, textDocument, contentChanges)

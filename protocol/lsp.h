@@ -23,6 +23,7 @@ struct ClientCapabilities {
 struct InitializeParams {
   ClientCapabilities capabilities;
   EditorSupport editor;
+  std::string rootUri;
   /// Never null.
   std::shared_ptr<const Json> initializationOptions;
 };
@@ -31,6 +32,7 @@ struct TextDocumentSyncOptions {
   bool openClose = true;
   /// Incremental.
   std::uint32_t change = 2;
+  bool save = true;
 };
 
 struct CodeLensOptions {
@@ -51,9 +53,10 @@ struct InitializeResult {
   ServerInfo serverInfo;
 };
 
-/// `text` is empty except in `didOpen`.
+/// `languageId` and `text` are empty except in `didOpen`.
 struct TextDocumentItem {
   std::string uri;
+  std::string languageId;
   std::int64_t version = 0;
   std::string text;
 };

@@ -18,7 +18,14 @@ void spellInteger(Json &value) {
 
 } // namespace
 
-void to_json(Json &json, const QueryParams &value) { to_json(json, SpelledParams{value}); }
+SCEVD_DEFINE_JSON(CompileOptions, flags, directory, database, allowedCompilers, compileDeadline)
+SCEVD_DEFINE_JSON(CompileCommand, file, directory, arguments, origin, dropped)
+SCEVD_DEFINE_JSON(Instance, id, function, displayName)
+
+void to_json(Json &json, const QueryParams &value) {
+  to_json(json, SpelledParams{value});
+  json.update(value.compile);
+}
 
 void from_json(const Json &json, QueryParams &value) {
   fields::expect(json.is_object(), "an object", json);
@@ -28,18 +35,20 @@ void from_json(const Json &json, QueryParams &value) {
     for (Json &element : spelled[member])
       spellInteger(element);
   value = spelled.get<SpelledParams>();
-  if (value.deadline)
-    checkDeadline(*value.deadline);
+  json.get_to(value.compile);
+  for (const std::optional<double> &deadline : {value.deadline, value.compile.compileDeadline})
+    if (deadline)
+      checkDeadline(*deadline);
 }
 
 SCEVD_DEFINE_JSON(TextDocumentIdentifier, uri)
 SCEVD_DEFINE_JSON_ENUM(Scope, "function", "file", "program")
 
-SCEVD_DEFINE_JSON(LoopsResult, version, scope, problems, loops)
-SCEVD_DEFINE_JSON(ExitValuesResult, version, scope, problems, exitValues)
-SCEVD_DEFINE_JSON(ExpansionCostResult, version, scope, problems, expansions)
-SCEVD_DEFINE_JSON(InstructionCostResult, version, scope, problems, instructions)
-SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, values)
+SCEVD_DEFINE_JSON(LoopsResult, version, scope, problems, command, instances, loops)
+SCEVD_DEFINE_JSON(ExitValuesResult, version, scope, problems, command, instances, exitValues)
+SCEVD_DEFINE_JSON(ExpansionCostResult, version, scope, problems, command, instances, expansions)
+SCEVD_DEFINE_JSON(InstructionCostResult, version, scope, problems, command, instances, instructions)
+SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, command, instances, values)
 
 SCEVD_DEFINE_JSON(WorkerStats, pid, units, memoryBytes)
 SCEVD_DEFINE_JSON(Stats, hits, misses, invalidations, units, documents, connections, pid,

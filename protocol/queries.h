@@ -2,6 +2,7 @@
 
 // The params and results of the scev/* methods.
 
+#include "analysis/source.h"
 #include "protocol/answers_json.h"
 
 namespace scevd {
@@ -15,6 +16,16 @@ enum class Scope : std::uint8_t { Function, File, Program };
 
 inline constexpr double minDeadlineSeconds = 0.001;
 inline constexpr double maxDeadlineSeconds = 1e6;
+
+/// How to compile C or C++. SourceRequest says what the first four mean.
+struct CompileOptions {
+  std::optional<std::vector<std::string>> flags;
+  std::optional<std::string> directory;
+  std::optional<std::string> database;
+  std::vector<std::string> allowedCompilers;
+  /// Seconds, in place of the daemon's own limit.
+  std::optional<double> compileDeadline;
+};
 
 /// The params of all five queries. Each ignores what does not bear on it.
 struct QueryParams {
@@ -35,10 +46,23 @@ struct QueryParams {
   std::optional<std::string> kind;
   /// Seconds for each function, in place of the daemon's own limit.
   std::optional<double> deadline;
+  /// On the wire, its members stand beside the others.
+  CompileOptions compile;
 };
 
 /// Throws JsonShapeError for a deadline that is out of range.
 void checkDeadline(double seconds);
+
+/// A loop in one instance of a template.
+struct Instance {
+  std::string id;
+  std::string function;
+  std::string displayName;
+};
+
+/// For each listed loop of a template with several instances, by its id: the instances that it
+/// stands for, its own first.
+using Instances = std::map<std::string, std::vector<Instance>>;
 
 /// What every query's result carries.
 struct QueryResult {
@@ -46,6 +70,9 @@ struct QueryResult {
   std::optional<std::int64_t> version;
   Scope scope = Scope::Function;
   std::vector<Problem> problems;
+  /// Absent for IR, and if the compiler crashed or was stopped.
+  std::optional<CompileCommand> command;
+  Instances instances;
 };
 
 struct LoopsResult : QueryResult {
@@ -110,6 +137,9 @@ struct ServerInfo {
 
 SCEVD_DECLARE_JSON(TextDocumentIdentifier);
 SCEVD_DECLARE_JSON(Scope);
+SCEVD_DECLARE_JSON(CompileOptions);
+SCEVD_DECLARE_JSON(CompileCommand);
+SCEVD_DECLARE_JSON(Instance);
 SCEVD_DECLARE_JSON(QueryParams);
 SCEVD_DECLARE_JSON(LoopsResult);
 SCEVD_DECLARE_JSON(ExitValuesResult);

@@ -7,7 +7,7 @@ add_library(scevd_jobs STATIC workers/job.cpp)
 target_link_libraries(scevd_jobs PUBLIC scevd_protocol)
 
 # The daemon. Of LLVM it links only the demangler, which stands alone.
-scevd_sources(server_sources daemon documents editor queries rpc workers)
+scevd_sources(server_sources compiling daemon documents editor queries rpc workers)
 list(FILTER server_sources EXCLUDE REGEX "/job\\.cpp$")
 add_library(scevd_server STATIC ${server_sources})
 target_include_directories(scevd_server SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
@@ -30,4 +30,4 @@ target_link_libraries(scevd PRIVATE scevd_server CLI11::CLI11)
 
 add_executable(scevd-worker worker_main.cpp)
 target_include_directories(scevd-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(scevd-worker PRIVATE scevd_jobs scevd_engine LLVM Threads::Threads)
+target_link_libraries(scevd-worker PRIVATE scevd_jobs scevd_source LLVM Threads::Threads)

@@ -19,14 +19,21 @@ CLI::Option *addMemoryLimit(CLI::App &app, const std::string &name, std::size_t 
       ->check(CLI::Range(1, 1 << 24).description(""));
 }
 
+CLI::Option *addDeadline(CLI::App &app, const std::string &name, scevd::Seconds &deadline,
+                         const std::string &help) {
+  const auto store = [&deadline](double seconds) { deadline = scevd::Seconds(seconds); };
+  return app.add_option_function<double>(name, store, help)
+      ->type_name("SECONDS")
+      ->default_str(std::to_string(static_cast<int>(deadline.count())))
+      ->check(CLI::Range(scevd::minDeadlineSeconds, scevd::maxDeadlineSeconds).description(""));
+}
+
 /// These are also read from the environment, which a daemon that `scev` starts inherits.
 void addLimits(CLI::App &app, scevd::PoolLimits &limits) {
-  const auto store = [&limits](double seconds) { limits.deadline = scevd::Seconds(seconds); };
-  app.add_option_function<double>("--deadline", store, "Time for one function")
-      ->type_name("SECONDS")
-      ->default_str(std::to_string(static_cast<int>(limits.deadline.count())))
-      ->envname("SCEVD_DEADLINE")
-      ->check(CLI::Range(scevd::minDeadlineSeconds, scevd::maxDeadlineSeconds).description(""));
+  addDeadline(app, "--deadline", limits.deadline, "Time for one function")
+      ->envname("SCEVD_DEADLINE");
+  addDeadline(app, "--compile-deadline", limits.compileDeadline, "Time for compiling one file")
+      ->envname("SCEVD_COMPILE_DEADLINE");
   addMemoryLimit(app, "--worker-memory", limits.workerMemoryBytes, "Memory for one worker")
       ->envname("SCEVD_WORKER_MEMORY");
   addMemoryLimit(app, "--cache-memory", limits.cacheMemoryBytes, "Memory for cached functions")
@@ -52,6 +59,9 @@ int main(int argc, char **argv) {
       ->check(CLI::Range(1, 1024).description(""));
   app.add_option("--log-file", options.logFile, "Log here instead of to standard error")
       ->type_name("PATH");
+  app.add_option("--allow-compiler", options.allowedCompilers,
+                 "Run compilers whose path matches, to learn their targets and include folders")
+      ->type_name("GLOB");
   addLimits(app, options.limits);
   try {
     app.parse(argc, argv);

@@ -58,8 +58,12 @@ private:
     try {
       if (job.kind == Job::Kind::Disassemble)
         return {.text = disassemble(job.bitcode)};
-      if (job.source)
-        units[job.unit] = loadIrUnit(std::move(*job.source));
+      if (job.kind == Job::Kind::Compile)
+        return {.compiled = compileSource(job.compile)};
+      if (job.source) {
+        const auto load = job.source->notes.empty() ? loadIrUnit : loadSourceUnit;
+        units[job.unit] = load(std::move(*job.source));
+      }
       return {.answer = units.at(job.unit)->answer(job.question)};
     } catch (const BadQuestion &error) {
       return {.status = JobReply::Status::BadQuestion, .text = error.what()};

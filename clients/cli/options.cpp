@@ -6,7 +6,9 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <algorithm>
 #include <charconv>
+#include <filesystem>
 
 namespace scevd::cli {
 namespace {
@@ -155,19 +157,45 @@ private:
 
   CLI::App &addQuery(const std::string &name, const std::string &help, Command run, Files files) {
     CLI::App &command = addCommand(name, help, run);
-    command.add_flag("-v,--verbose", options.verbose, "Show every detail")->group("Output");
+    command
+        .add_flag("-v,--verbose", options.verbose, "Show every detail, and the compiler's flags")
+        ->group("Output");
     CLI::Option *file =
-        addOption(command, "FILE", "", "A .ll or .bc file, or - for standard input",
+        addOption(command, "FILE", "", "A C, C++, .ll or .bc file, or - for standard input",
                   [this](const std::string &path) { options.files.push_back(path); });
-    file->required();
     if (files == Files::Several)
       file->expected(1, -1)->allow_extra_args();
+    else
+      file->required();
     addSelection(command);
+    addCompiling(command);
     return command;
   }
 
+  void addCompiling(CLI::App &command) {
+    const std::string group = "C and C++";
+    addOption(command, "-p", "DIR",
+              "The compilation database's folder; with no FILE, all its files",
+              [this](const std::string &folder) {
+                if (!std::filesystem::is_directory(folder))
+                  throw std::invalid_argument("a folder");
+                query.compile.database = std::filesystem::absolute(folder).lexically_normal();
+              })
+        ->group(group);
+    addOption(command, "--allow-compiler", "GLOB",
+              "Run a database's compiler if its path matches, to learn its target and headers",
+              [this](const std::string &glob) { query.compile.allowedCompilers.push_back(glob); })
+        ->take_all()
+        ->group(group);
+    addOption(command, "--compile-deadline", "SECONDS",
+              "Give up on compiling a file after this long",
+              [this](const std::string &text) { query.compile.compileDeadline = seconds(text); })
+        ->group(group);
+    command.footer("Compiler flags go last, after --, and take the place of any database.");
+  }
+
   void addSelection(CLI::App &command) {
-    addOption(command, "--function", "NAME", "Only this function, by its IR or demangled name",
+    addOption(command, "--function", "NAME", "Only this function, by its name or linkage name",
               storeIn(query.function));
     addOption(command, "--line", "N", "Only the innermost loop that holds this line",
               [this](const std::string &text) {
@@ -213,8 +241,14 @@ std::optional<Options> parseCommandLine(int count, const char *const *arguments)
   Options options;
   Grammar grammar(app, options);
   grammar.addCommands();
+  const char *const *end = arguments + count;
+  const char *const *dashes = std::find(arguments, end, std::string_view("--"));
+  if (dashes != end) {
+    options.query.compile.flags.emplace(dashes + 1, end);
+    options.query.compile.directory = std::filesystem::current_path();
+  }
   try {
-    app.parse(count, arguments);
+    app.parse(static_cast<int>(dashes - arguments), arguments);
   } catch (const CLI::Success &answered) {
     app.exit(answered);
     return std::nullopt;

@@ -167,6 +167,7 @@ private:
   Services services{workers,
                     units,
                     files,
+                    options.allowedCompilers,
                     {"scevd", SCEVD_VERSION, SCEVD_LLVM_VERSION, buildId(programDirectory())},
                     [this] { return stats(); },
                     [this] { stop(); }};

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace scevd {
 
@@ -18,6 +19,8 @@ struct DaemonOptions {
   /// Standard error if absent.
   std::optional<std::string> logFile;
   PoolLimits limits;
+  /// Globs of the compilers that a database may have run.
+  std::vector<std::string> allowedCompilers;
 };
 
 /// `scevd 0.1.0 (LLVM 22.1.8)`.

@@ -1,5 +1,6 @@
 #include "server/daemon/methods.h"
 
+#include "protocol/uri.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
 #include "server/queries/queries.h"
@@ -20,6 +21,7 @@ InitializeResult initialize(Session &session, InitializeParams params) {
       break;
     }
   session.showsProgress = params.capabilities.window.workDoneProgress;
+  session.root = uriToPath(params.rootUri);
   session.editor.support = params.editor;
   applySettings(session, *params.initializationOptions);
   session.phase = Session::Phase::Running;
@@ -37,11 +39,13 @@ Task<> changeAndCheck(Session &session, Params params) {
   const std::string uri = params.textDocument.uri;
   co_await Change(session, std::move(params));
   scheduleDiagnostics(session, uri);
+  recheckOutdated(session);
 }
 
 Task<> close(Session &session, DidCloseParams params) {
   clearDiagnostics(session, params.textDocument.uri);
-  return didClose(session, std::move(params));
+  co_await didClose(session, std::move(params));
+  recheckOutdated(session);
 }
 
 Stats stats(Session &session, NoParams /*params*/) { return session.services.stats(); }
@@ -62,6 +66,8 @@ Router makeRouter() {
   router.notification("textDocument/didOpen", changeAndCheck<DidOpenParams, didOpen>);
   router.notification("textDocument/didChange", changeAndCheck<DidChangeParams, didChange>);
   router.notification("textDocument/didClose", close);
+  router.notification("textDocument/didSave", filesChanged);
+  router.notification("workspace/didChangeWatchedFiles", filesChanged);
 
   router.request("textDocument/hover", hover);
   router.request("textDocument/inlayHint", inlayHints);

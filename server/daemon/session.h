@@ -11,6 +11,8 @@ struct Services {
   WorkerPool &workers;
   UnitCache &units;
   DiskDocuments &files;
+  /// Globs, which hold for every client.
+  std::vector<std::string> allowedCompilers;
   ServerInfo info;
   std::function<Stats()> stats;
   /// Gives up the socket at once, and ends the daemon when the replies under way are written.
@@ -29,6 +31,8 @@ struct Session {
   PositionEncoding encoding = PositionEncoding::Utf16;
   /// Whether the client lets us create progress tokens.
   bool showsProgress = false;
+  /// The client's workspace.
+  std::optional<std::filesystem::path> root;
   EditorState editor;
   /// The open documents, by documentName().
   std::map<std::string, std::shared_ptr<Document>> documents;

@@ -4,9 +4,9 @@
 #include "protocol/limits.h"
 #include "protocol/rpc_error.h"
 #include "server/documents/file_kind.h"
+#include "server/documents/file_stamp.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -15,45 +15,22 @@
 namespace scevd {
 namespace {
 
-using namespace std::chrono_literals;
-using std::chrono::nanoseconds;
-
 /// Beyond this many, the file that was asked about longest ago is forgotten.
 constexpr std::size_t maxFiles = 64;
-
-/// What changes when a file does.
-struct Stamp {
-  dev_t device = 0;
-  ino_t inode = 0;
-  std::size_t size = 0;
-  nanoseconds modified{};
-  nanoseconds changed{};
-
-  bool operator==(const Stamp &) const = default;
-
-  /// File times advance in ticks, so a file can be rewritten under the same stamp until its tick
-  /// is over. A time in whole seconds suggests a file system with ticks of two.
-  [[nodiscard]] bool isSettled() const {
-    const nanoseconds tick = changed % 1s == 0ns ? 2s : 20ms;
-    return abs(std::chrono::system_clock::now().time_since_epoch() - changed) > tick;
-  }
-};
 
 RpcError unreadable(const std::string &path, const std::string &cause) {
   return {ErrorCode::RequestFailed, "cannot read " + path + ": " + cause};
 }
 
-Stamp stampOf(const std::string &path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0)
+FileStamp stampOf(const std::string &path) {
+  const std::optional<FileStamp> stamp = FileStamp::of(path);
+  if (!stamp)
     throw unreadable(path, std::strerror(errno));
-  if (!S_ISREG(status.st_mode))
-    throw unreadable(path, S_ISDIR(status.st_mode) ? "it is a directory" : "not a regular file");
-  const auto size = static_cast<std::size_t>(status.st_size);
-  if (size > maxFileBytes)
+  if (!S_ISREG(stamp->mode))
+    throw unreadable(path, S_ISDIR(stamp->mode) ? "it is a directory" : "not a regular file");
+  if (stamp->size > maxFileBytes)
     throw unreadable(path, "it is over the limit of " + std::to_string(maxFileBytes) + " bytes");
-  const auto time = [](timespec t) { return t.tv_sec * 1s + t.tv_nsec * 1ns; };
-  return {status.st_dev, status.st_ino, size, time(status.st_mtim), time(status.st_ctim)};
+  return *stamp;
 }
 
 std::string readFile(const std::string &path, std::size_t size) {
@@ -79,7 +56,7 @@ std::string readFile(const std::string &path, std::size_t size) {
 struct DiskDocuments::File {
   std::shared_ptr<Document> document;
   /// Absent while it cannot vouch for the content.
-  std::optional<Stamp> stamp;
+  std::optional<FileStamp> stamp;
   std::optional<ContentKey> content;
   std::uint64_t lastUse = 0;
   bool busy = false;
@@ -111,7 +88,7 @@ std::shared_ptr<DiskDocuments::File> DiskDocuments::use(const std::string &path)
   std::shared_ptr<File> &file = files[path];
   if (!file) {
     file = std::make_shared<File>();
-    file->document = std::make_shared<Document>(units);
+    file->document = std::make_shared<Document>(units, languageOf(path));
   }
   file->lastUse = ++uses;
   if (files.size() > maxFiles)
@@ -121,7 +98,7 @@ std::shared_ptr<DiskDocuments::File> DiskDocuments::use(const std::string &path)
 }
 
 Task<> DiskDocuments::refresh(File &file, std::string path) {
-  const Stamp stamp = stampOf(path);
+  const FileStamp stamp = stampOf(path);
   if (file.stamp == stamp)
     co_return;
   const bool settled = stamp.isSettled();
@@ -133,7 +110,7 @@ Task<> DiskDocuments::refresh(File &file, std::string path) {
     content = contentKey(text);
   });
   if (file.content != content) {
-    const bool bitcode = isBitcode(text);
+    const bool bitcode = !file.document->isSource() && isBitcode(text);
     if (bitcode)
       text = co_await disassembleFile(path, std::move(text));
     std::shared_ptr<Outline> outline;

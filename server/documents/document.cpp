@@ -24,6 +24,7 @@ void Document::replaceAll(std::shared_ptr<Outline> text, bool isDisassembly) {
 
 void Document::setVersion(std::optional<std::int64_t> number) {
   version = number;
+  std::exchange(versionEnd, {}).cancel();
   results.clear();
 }
 

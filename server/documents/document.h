@@ -1,7 +1,10 @@
 #pragma once
 
 #include "analysis/input/outline/unit_text.h"
+#include "protocol/language.h"
+#include "server/compiling/compilation.h"
 #include "server/documents/position_encoding.h"
+#include "server/rpc/request.h"
 #include "server/workers/unit_cache.h"
 
 namespace scevd {
@@ -15,10 +18,12 @@ struct Snapshot {
   std::optional<std::int64_t> version;
   /// The text is a disassembly, so its positions mean nothing to the user.
   bool fromBitcode = false;
+  /// For source, once it is compiled.
+  std::shared_ptr<Compilation> compilation;
 };
 
-/// IR text, open or from disk. It keeps alive the units that were built from it, until an edit
-/// changes them, and the latest results, until any edit.
+/// IR or source, open or from disk. It keeps alive the units that were built from it, until an edit
+/// changes them, and the latest results, until any edit. Of source, the outline is only the lines.
 class Document : public std::enable_shared_from_this<Document> {
 public:
   /// A query's result as it was sent, and how many units it came from.
@@ -27,7 +32,9 @@ public:
     std::size_t units = 0;
   };
 
-  explicit Document(UnitCache &cache) : cache(cache) {}
+  Document(UnitCache &cache, Language language) : language(language), cache(cache) {}
+
+  [[nodiscard]] bool isSource() const { return language != Language::Ir; }
 
   void edit(Range range, std::string_view text, PositionEncoding encoding);
   void replaceAll(std::shared_ptr<Outline> text, bool isDisassembly = false);
@@ -44,6 +51,14 @@ public:
   [[nodiscard]] bool isCurrent(const Snapshot &snapshot) const {
     return snapshot.outline == outline && snapshot.version == version;
   }
+
+  /// Calls back once, when the version changes.
+  [[nodiscard]] Cancellation::Subscription onNewVersion(std::function<void()> callback) {
+    return versionEnd.onCancel(std::move(callback));
+  }
+
+  const Language language;
+  Compilations compilations;
 
 private:
   struct HeldUnit {
@@ -63,6 +78,7 @@ private:
   UnitCache &cache;
   std::shared_ptr<Outline> outline = std::make_shared<Outline>();
   std::optional<std::int64_t> version;
+  Cancellation versionEnd;
   bool fromBitcode = false;
   std::unordered_map<std::string, HeldUnit> functions;
   /// The held units that read each dependency, so that an edit looks at no others. A serial that is

@@ -22,13 +22,13 @@ Task<> replaceText(Document &document, std::string text) {
 }
 
 Task<Snapshot> checked(std::string name, Snapshot snapshot) {
-  requireIr(name, *snapshot.outline);
+  requireLanguage(name, *snapshot.outline, snapshot.document->language);
   co_return snapshot;
 }
 
 Task<Snapshot> loadChecked(DiskDocuments &files, std::string path) {
   Snapshot snapshot = co_await files.load(path);
-  requireIr(path, *snapshot.outline);
+  requireLanguage(path, *snapshot.outline, snapshot.document->language);
   co_return snapshot;
 }
 
@@ -42,15 +42,15 @@ void refuse(Session &session, const std::string &name) {
   session.client.notify("window/showMessage", {{"type", errorType}, {"message", why}});
 }
 
-Document &openDocument(Session &session, const std::string &name) {
+Document &openDocument(Session &session, const std::string &name, Language language) {
   if (session.documents.size() >= maxOpenDocuments && !session.documents.contains(name))
     throw RpcError(ErrorCode::RequestFailed, "this connection is at its limit of " +
                                                  std::to_string(maxOpenDocuments) +
                                                  " open documents");
   session.refused.erase(name);
   std::shared_ptr<Document> &document = session.documents[name];
-  if (!document)
-    document = std::make_shared<Document>(session.services.units);
+  if (!document || document->language != language)
+    document = std::make_shared<Document>(session.services.units, language);
   return *document;
 }
 
@@ -59,7 +59,8 @@ Document &openDocument(Session &session, const std::string &name) {
 Task<> didOpen(Session &session, DidOpenParams params) {
   const std::string name = documentName(params.textDocument.uri);
   try {
-    Document &document = openDocument(session, name);
+    Document &document =
+        openDocument(session, name, languageOf(name, params.textDocument.languageId));
     co_await replaceText(document, std::move(params.textDocument.text));
     document.setVersion(params.textDocument.version);
   } catch (const std::exception &) {

@@ -7,29 +7,59 @@ namespace {
 /// Errors in a half-typed line are noise, and a large module is costly to check on each key.
 constexpr std::chrono::milliseconds typingPause{150};
 
-std::vector<Diagnostic> diagnosticsOf(const Answer &answer) {
+/// The one word on source that does not compile. The errors themselves are clangd's to mark.
+Diagnostic compileNotice(const Problem &first, Range firstLine) {
+  const std::string place =
+      first.range ? "line " + std::to_string(first.range->start.line + 1) + ": " : "";
+  return {firstLine, Diagnostic::Information, first.code,
+          "Some loops may have no count, since this file does not compile (" + place + first.text +
+              ")."};
+}
+
+std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
+  const Range firstLine{{}, fromBytes(view.text(), {0, UINT32_MAX}, view.session.encoding)};
   std::vector<Diagnostic> diagnostics;
-  for (const Problem &problem : answer.problems) {
-    const bool ours = problem.code == "limit-reached" || problem.code == "crash" ||
-                      problem.code == "internal-error";
-    Diagnostic diagnostic{problem.range.value_or(Range()),
-                          ours ? Diagnostic::Information : Diagnostic::Error, problem.code,
-                          problem.text};
-    // Each function that uses a broken declaration reports it.
+  const auto add = [&](Diagnostic diagnostic) {
+    // Each function that uses a broken declaration reports it, as does each instance of a template.
     if (std::ranges::none_of(diagnostics, [&](const Diagnostic &listed) {
           return listed.range == diagnostic.range && listed.message == diagnostic.message;
         }))
       diagnostics.push_back(std::move(diagnostic));
+  };
+  const auto &problems = answer.problems;
+  const auto error = std::ranges::find(problems, "compile-error", &Problem::code);
+  if (error != problems.end())
+    add(compileNotice(*error, firstLine));
+  for (const Problem &problem : problems) {
+    const bool stopped = problem.code == "limit-reached" || problem.code == "crash" ||
+                         problem.code == "internal-error";
+    if (error != problems.end() && !stopped)
+      continue;
+    const bool isSource = view.compilation() != nullptr;
+    add({problem.range.value_or(isSource ? firstLine : Range()),
+         stopped || isSource ? Diagnostic::Information : Diagnostic::Error, problem.code,
+         problem.text});
   }
   for (const Loop &loop : answer.loops) {
     const std::vector<Reason> &reasons = loop.tripCount.reasons;
     // A loop with no exit at all is meant to be endless.
     if (loop.tripCount.kind == CountKind::Endless && !reasons.empty() &&
         reasons[0].code != "no-exit")
-      diagnostics.push_back({loop.head.value_or(Range()), Diagnostic::Warning, "endless-loop",
-                             "This loop can never take its exit. " + reasons[0].text});
+      add({loop.head.value_or(Range()), Diagnostic::Warning, "endless-loop",
+           "This loop can never take its exit. " + reasons[0].text});
   }
   return diagnostics;
+}
+
+/// The client may have given up waiting for a slow file's hints, and knows nothing of its headers.
+void announce(View &view) {
+  Session &session = view.session;
+  const auto file = session.editor.files.find(view.uri());
+  if (!view.compilation() || file == session.editor.files.end())
+    return;
+  file->second.shown = view.compilation();
+  refreshHintsAndLenses(session);
+  watchInputs(session);
 }
 
 void publish(Session &session, const std::string &uri, std::optional<std::int64_t> version,
@@ -48,19 +78,24 @@ Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> ou
     co_return;
   std::vector<Diagnostic> diagnostics;
   std::optional<std::int64_t> version;
+  bool superseded = false;
   try {
     View view(session, uri);
+    co_await view.load(request.cancellation, &request.progress);
+    if (!request.cancellation.requested())
+      announce(view);
     const Selection everything;
     const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
-    diagnostics = diagnosticsOf(findings.answer);
+    diagnostics = diagnosticsOf(findings.answer, view);
     version = view.version();
   } catch (const RpcError &error) {
     // Newer text is checked anew. Text that was refused loses its old diagnostics.
-    if (error.code == ErrorCode::ContentModified)
-      co_return;
+    superseded = error.code == ErrorCode::ContentModified;
   }
-  if (!request.cancellation.requested())
-    publish(session, uri, version, diagnostics);
+  if (superseded || request.cancellation.requested())
+    co_return;
+  publish(session, uri, version, diagnostics);
+  recheckOutdated(session); // A header may have changed meanwhile.
 }
 
 } // namespace
@@ -69,7 +104,9 @@ void scheduleDiagnostics(Session &session, const std::string &uri) {
   if (!session.editor.support.isEditor)
     return;
   auto outdated = std::make_shared<Cancellation>();
-  if (const auto earlier = std::exchange(session.editor.files[uri].check, outdated))
+  EditorState::OpenFile &file = session.editor.files[uri];
+  file.shown = nullptr;
+  if (const auto earlier = std::exchange(file.check, outdated))
     earlier->cancel();
   session.client.inBackground([&session, uri, outdated](Request &request) {
     return check(session, uri, outdated, request);

@@ -19,6 +19,15 @@ Task<std::vector<CodeLens>> codeLenses(Session &session, const FeatureParams &pa
 void scheduleDiagnostics(Session &session, const std::string &uri);
 void clearDiagnostics(Session &session, const std::string &uri);
 
+/// Checks again each open source file for which a header or the database has changed.
+void recheckOutdated(Session &session);
+/// For a notification that files have changed on disk.
+Task<> filesChanged(Session &session, NoParams params);
+/// Goes on calling recheckOutdated() while source is open, since few editors report changes on
+/// disk.
+void watchInputs(Session &session);
+void refreshHintsAndLenses(Session &session);
+
 /// Takes settings from `initializationOptions` or a configuration. Bad ones are reported to the
 /// user, and the old ones stay.
 void applySettings(Session &session, const Json &configuration);

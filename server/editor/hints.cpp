@@ -26,23 +26,46 @@ void refreshOncePerVersion(View &view) {
   session.client.inBackground([&session](Request &) { return refreshAfterReply(session.client); });
 }
 
+/// One hint for the loops that share a head: a template's instances, or the loops of a macro.
+InlayHint hintFor(const std::vector<const Loop *> &loops, Position position,
+                  const Instances &instances, const EditorState &editor) {
+  constexpr std::size_t mostLabels = 4;
+  std::vector<std::string> labels;
+  Markup tooltip(editor.support.markdown);
+  for (const Loop *loop : loops) {
+    const std::string whole = countLabel(loop->tripCount);
+    const std::string brief = shortened(whole, editor.settings.hints.maxLength);
+    const std::string label = brief + conditionMark(loop->tripCount);
+    if (std::ranges::count(labels, label) == 0 || !instances.contains(loop->id))
+      labels.push_back(label);
+    if (loops.size() > 1)
+      writeOwner(tooltip, *loop, instances);
+    if (brief != whole)
+      tooltip.paragraph().code(whole);
+    writeCount(tooltip, *loop);
+  }
+  std::string label = labels.front();
+  for (std::size_t i = 1; i < std::min(labels.size(), mostLabels); ++i)
+    label += " | " + labels[i];
+  return {position, label + (labels.size() > mostLabels ? " | …" : ""), tooltip.content()};
+}
+
 Task<std::vector<InlayHint>> hintsIn(View view, Range range, Request &request) {
   const Selection visible{.lines = range};
   const Findings findings = co_await view.ask(QuestionKind::Loops, visible, request);
   const EditorState &editor = view.session.editor;
+  std::map<Position, std::vector<const Loop *>> byPlace;
+  for (const Loop &loop : findings.answer.loops)
+    if (loop.head && range.start <= loop.head->end && loop.head->end <= range.end)
+      byPlace[loop.head->end].push_back(&loop);
+  // A hint that left out one instance's count would pass for the count of all.
+  const auto hasWantedKind = [&](const Loop *loop) {
+    return isWanted(loop->tripCount.kind, editor.settings.hints);
+  };
   std::vector<InlayHint> hints;
-  for (const Loop &loop : findings.answer.loops) {
-    if (!loop.head || loop.head->end < range.start || range.end < loop.head->end ||
-        !isWanted(loop.tripCount.kind, editor.settings.hints))
-      continue;
-    const std::string whole = countLabel(loop.tripCount);
-    const std::string brief = shortened(whole, editor.settings.hints.maxLength);
-    Markup tooltip(editor.support.markdown);
-    if (brief != whole)
-      tooltip.code(whole);
-    writeCount(tooltip, loop);
-    hints.push_back({loop.head->end, brief + conditionMark(loop.tripCount), tooltip.content()});
-  }
+  for (const auto &[position, loops] : byPlace)
+    if (std::ranges::any_of(loops, hasWantedKind))
+      hints.push_back(hintFor(loops, position, findings.instances, editor));
   refreshOncePerVersion(view);
   co_return hints;
 }

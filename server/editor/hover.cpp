@@ -2,13 +2,31 @@
 #include "server/editor/hover_text.h"
 #include "server/editor/view.h"
 
+#include <llvm/Demangle/Demangle.h>
 #include <spdlog/spdlog.h>
+
+#include <ranges>
 
 namespace scevd {
 namespace {
 
 /// Neovim and Helix show no server's hover until all have answered.
 constexpr std::chrono::milliseconds patience{250};
+
+constexpr std::size_t mostInstances = 6;
+
+void writeOmission(Markup &out, std::size_t entries) {
+  if (entries > mostInstances)
+    out.paragraph().text("And " + std::to_string(entries - mostInstances) + " more.");
+}
+
+/// The costs and the exit values of the selected loops.
+Task<Answer> detailsOf(View &view, Selection selection, Request &request) {
+  Findings costed = co_await view.ask(QuestionKind::ExpansionCost, selection, request);
+  Findings leaving = co_await view.ask(QuestionKind::ExitValues, selection, request);
+  costed.answer.exitValues = std::move(leaving.answer.exitValues);
+  co_return std::move(costed.answer);
+}
 
 /// The part of a loop that the position is on: its head or a back edge.
 std::optional<Range> partAt(const Loop &loop, Position position) {
@@ -20,7 +38,63 @@ std::optional<Range> partAt(const Loop &loop, Position position) {
   return std::nullopt;
 }
 
-Task<std::optional<Hover>> describe(View &view, Position position, Request &request) {
+/// The word that a source loop starts with: its keyword, or the name of its macro.
+Range keywordOf(const Loop &loop, const View &view) {
+  const PositionEncoding encoding = view.session.encoding;
+  const Position start = loop.head.value_or(Range()).start;
+  Position end = toBytes(view.text(), start, encoding);
+  const std::string_view line = view.text().line(end.line);
+  while (end.character < line.size() &&
+         (std::isalnum(static_cast<unsigned char>(line[end.character])) != 0 ||
+          line[end.character] == '_'))
+    ++end.character;
+  return {start, fromBytes(view.text(), end, encoding)};
+}
+
+/// A variable that no loop holds is left to clangd.
+Task<std::optional<Hover>> describeVariable(View &view, Position position, Request &request) {
+  const Selection here{.position = position};
+  Findings found = co_await view.ask(QuestionKind::Value, here, request);
+  std::vector<ValueEvolution> &values = found.answer.values;
+  std::erase_if(values, [](const ValueEvolution &value) { return !value.loop; });
+  if (values.empty())
+    co_return std::nullopt;
+  Markup out(view.session.editor.support.markdown);
+  for (ValueEvolution &value : values | std::views::take(mostInstances)) {
+    if (values.size() > 1)
+      out.paragraph().text("In ").code(llvm::demangle(value.function)).text(":");
+    value.llvm.reset();
+    writeValue(out, value, nullptr);
+  }
+  writeOmission(out, values.size());
+  co_return Hover{out.content()};
+}
+
+Task<std::optional<Hover>> describeSource(View &view, Position position, Request &request) {
+  const Selection line{.lines = Range{position, position}};
+  Findings found = co_await view.ask(QuestionKind::Loops, line, request);
+  std::vector<Loop> &loops = found.answer.loops;
+  std::erase_if(loops, [&](const Loop &loop) { return !keywordOf(loop, view).contains(position); });
+  if (loops.empty())
+    co_return co_await describeVariable(view, position, request);
+
+  Markup out(view.session.editor.support.markdown);
+  if (loops.size() == 1 && !found.instances.contains(loops.front().id)) {
+    const Answer details = co_await detailsOf(view, line, request);
+    writeLoop(out, loops.front(), details);
+  } else {
+    for (const Loop &loop : loops | std::views::take(mostInstances)) {
+      writeOwner(out, loop, found.instances);
+      writeCount(out, loop);
+    }
+    writeOmission(out, loops.size());
+  }
+  if (found.command)
+    writeCommand(out, *found.command);
+  co_return Hover{out.content(), keywordOf(loops.front(), view)};
+}
+
+Task<std::optional<Hover>> describeIr(View &view, Position position, Request &request) {
   Markup out(view.session.editor.support.markdown);
   const Selection here{.position = position};
   const Findings found = co_await view.ask(QuestionKind::Value, here, request);
@@ -38,10 +112,7 @@ Task<std::optional<Hover>> describe(View &view, Position position, Request &requ
     const std::optional<Range> part = partAt(loop, position);
     if (!part)
       continue;
-    Findings costed = co_await view.ask(QuestionKind::ExpansionCost, line, request);
-    Answer &details = costed.answer;
-    Findings leaving = co_await view.ask(QuestionKind::ExitValues, line, request);
-    details.exitValues = std::move(leaving.answer.exitValues);
+    const Answer details = co_await detailsOf(view, line, request);
     writeLoop(out, loop, details);
     co_return Hover{out.content(), part};
   }
@@ -59,6 +130,8 @@ void settle(const PendingText &reply, std::string json) {
 Task<> prepare(std::shared_ptr<View> view, Position position, PendingText reply, Request &request) {
   std::string json = "null";
   try {
+    co_await view->load(request.cancellation);
+    const auto describe = view->compilation() ? describeSource : describeIr;
     const std::optional<Hover> hover = co_await describe(*view, position, request);
     Json result = hover ? Json(*hover) : Json();
     if (hover && !hover->range)

@@ -1,5 +1,6 @@
 #include "server/editor/hover_text.h"
 
+#include "protocol/text/command.h"
 #include "protocol/text/labels.h"
 
 #include <algorithm>
@@ -170,6 +171,24 @@ void writeLoop(Markup &out, const Loop &loop, const Answer &details) {
   writeExpansion(out, loop, details.expansions);
   if (loop.llvm && loop.tripCount.kind != CountKind::Endless)
     writeStock(out, *loop.llvm, loop.beyondLlvm);
+}
+
+void writeOwner(Markup &out, const Loop &loop, const Instances &instances) {
+  const auto found = instances.find(loop.id);
+  if (found == instances.end()) {
+    out.paragraph().code(loop.label).text(":");
+    return;
+  }
+  const std::size_t others = found->second.size() - 1;
+  out.paragraph().text("In ").code(shortened(loop.displayName, longestFormula));
+  out.text(others == 0 ? ":" : " and " + std::to_string(others) + " more:");
+}
+
+void writeCommand(Markup &out, const CompileCommand &command) {
+  out.paragraph().text("Compiled with " + flagsOrigin(command));
+  const std::string flags = shellWords(command.arguments);
+  if (!flags.empty())
+    out.text(": ").code(shortened(flags, longestFormula));
 }
 
 void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost *cost) {

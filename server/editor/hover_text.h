@@ -2,7 +2,7 @@
 
 // What the pop-ups say. These are renderings of the answers, and ask nothing themselves.
 
-#include "analysis/model/answer.h"
+#include "protocol/queries.h"
 #include "server/editor/markup.h"
 
 namespace scevd {
@@ -12,6 +12,12 @@ void writeCount(Markup &out, const Loop &loop);
 
 /// The count, the exit values and costs that `details` has for the loop, and LLVM's notation.
 void writeLoop(Markup &out, const Loop &loop, const Answer &details);
+
+/// Tells a loop from the others at its place: by its instances, or in a macro by its own head.
+void writeOwner(Markup &out, const Loop &loop, const Instances &instances);
+
+/// Where the flags came from, and the first of them.
+void writeCommand(Markup &out, const CompileCommand &command);
 
 /// `cost` is null for a value that is no instruction.
 void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost *cost);

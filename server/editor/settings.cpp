@@ -4,13 +4,9 @@ namespace scevd {
 namespace {
 
 void showAnew(Session &session) {
-  const EditorSupport &support = session.editor.support;
   if (session.editor.files.empty())
     return;
-  if (support.hintRefresh)
-    session.client.request("workspace/inlayHint/refresh", nullptr, {});
-  if (support.lensRefresh)
-    session.client.request("workspace/codeLens/refresh", nullptr, {});
+  refreshHintsAndLenses(session);
   for (const auto &[uri, file] : session.editor.files)
     scheduleDiagnostics(session, uri);
 }
@@ -47,8 +43,9 @@ void applySettings(Session &session, const Json &configuration) {
     return;
   try {
     auto settings = section.get<Settings>();
-    if (settings.deadline)
-      checkDeadline(*settings.deadline);
+    for (const std::optional<double> &deadline : {settings.deadline, settings.compileDeadline})
+      if (deadline)
+        checkDeadline(*deadline);
     if (Json(settings) != Json(std::exchange(session.editor.settings, settings)))
       showAnew(session);
   } catch (const JsonShapeError &error) {

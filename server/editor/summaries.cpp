@@ -67,6 +67,9 @@ void flatten(const std::vector<DocumentSymbol> &tree, const std::string &uri,
 }
 
 Task<RawJson> symbolsOf(View view, Request &request) {
+  RawJson json{"[]"};
+  if (isSource(view.session, view.uri())) // Its outline is clangd's.
+    co_return json;
   const Selection everything;
   const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
   const EditorSupport &support = view.session.editor.support;
@@ -81,7 +84,7 @@ Task<RawJson> symbolsOf(View view, Request &request) {
   std::vector<SymbolInformation> list;
   if (!support.symbolTree)
     flatten(tree, view.uri(), "", list);
-  RawJson json{serialize(support.symbolTree ? Json(tree) : Json(list))};
+  json.text = serialize(support.symbolTree ? Json(tree) : Json(list));
   co_return json;
 }
 
@@ -91,9 +94,13 @@ Task<std::vector<CodeLens>> lensesOf(View view, Request &request) {
     co_return lenses;
   const Selection everything;
   const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
+  // A template's instances share a lens.
+  std::map<std::pair<Position, Position>, std::vector<Loop>> byHead;
   for (const AskedFunction &function : findings.functions)
-    if (function.loops > 0)
-      lenses.push_back({function.head, {summaryOf(loopsOf(function, findings.answer))}});
+    for (const Loop &loop : loopsOf(function, findings.answer))
+      byHead[{function.head.start, function.head.end}].push_back(loop);
+  for (const auto &[head, loops] : byHead)
+    lenses.push_back({{head.first, head.second}, {summaryOf(loops)}});
   co_return lenses;
 }
 

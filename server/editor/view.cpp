@@ -1,5 +1,6 @@
 #include "server/editor/view.h"
 
+#include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
 #include "server/queries/queries.h"
@@ -9,6 +10,18 @@ namespace {
 
 std::optional<std::string> ifSet(const std::string &setting) {
   return setting.empty() ? std::nullopt : std::optional(setting);
+}
+
+CompileOptions compileOptionsOf(const Session &session) {
+  const Settings &settings = session.editor.settings;
+  CompileOptions options{.database = ifSet(settings.database),
+                         .allowedCompilers = settings.allowedCompilers,
+                         .compileDeadline = settings.compileDeadline};
+  if (!settings.flags.empty()) {
+    options.flags = settings.flags;
+    options.directory = session.root;
+  }
+  return options;
 }
 
 bool isAboutCost(QuestionKind kind) {
@@ -39,9 +52,36 @@ Task<Snapshot> textOf(Session &session, const std::string &uri) {
 View::View(Session &session, std::string uri)
     : session(session), documentUri(std::move(uri)), loading(textOf(session, documentUri)) {}
 
+bool isSource(const Session &session, const std::string &uri) {
+  const auto open = session.documents.find(documentName(uri));
+  return open != session.documents.end() ? open->second->isSource()
+                                         : languageOf(uri) != Language::Ir;
+}
+
+Task<> View::load(Cancellation &cancellation, Progress *progress) {
+  if (snapshot.document)
+    co_return;
+  snapshot = co_await std::move(loading);
+  if (!snapshot.document->isSource())
+    co_return;
+  requireCurrent();
+  Cancellation unwanted;
+  const auto cancelled = cancellation.onCancel([&] { unwanted.cancel(); });
+  const auto edited = snapshot.document->onNewVersion([&] { unwanted.cancel(); });
+  CompileOrder order{documentName(documentUri), snapshot, openBuffers(session),
+                     compileOptionsOf(session)};
+  try {
+    Task<std::shared_ptr<Compilation>> compiling =
+        compile(session, std::move(order), unwanted, progress);
+    snapshot.compilation = co_await std::move(compiling);
+  } catch (const RpcError &) {
+    requireCurrent();
+    throw;
+  }
+}
+
 Task<Findings> View::ask(QuestionKind kind, Selection selection, Request &request) {
-  if (!snapshot.document)
-    snapshot = co_await std::move(loading);
+  co_await load(request.cancellation);
   const Settings given = session.editor.settings;
   const Settings fallback = withoutLlvmNames(given, kind);
   std::string fault;
@@ -71,9 +111,13 @@ Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
   Task<Findings> asked = consult(session, {documentUri, snapshot, settings.deadline}, selection,
                                  std::move(question), request);
   Findings findings = co_await std::move(asked);
+  requireCurrent();
+  co_return findings;
+}
+
+void View::requireCurrent() const {
   if (!isCurrent())
     throw RpcError(ErrorCode::ContentModified, "the document has changed");
-  co_return findings;
 }
 
 bool View::isCurrent() const {

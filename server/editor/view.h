@@ -16,8 +16,18 @@ public:
   /// A setting that LLVM refuses is reported to the user and dropped, and the question is answered.
   Task<Findings> ask(QuestionKind kind, Selection selection, Request &request);
 
+  /// Reads the text, and compiles it if it is source, as the first ask() would. Every request waits
+  /// for the same compile, so only one should pass `progress`.
+  Task<> load(Cancellation &cancellation, Progress *progress = nullptr);
+
+  /// Null for IR, and until the text is loaded.
+  [[nodiscard]] const std::shared_ptr<Compilation> &compilation() const {
+    return snapshot.compilation;
+  }
+  /// Known once the text is loaded.
+  [[nodiscard]] const Outline &text() const { return *snapshot.outline; }
   [[nodiscard]] const std::string &uri() const { return documentUri; }
-  /// Known once something was asked.
+  /// Likewise.
   [[nodiscard]] std::optional<std::int64_t> version() const { return snapshot.version; }
 
   Session &session;
@@ -26,10 +36,14 @@ private:
   Task<Findings> askUnder(const Settings &settings, QuestionKind kind, const Selection &selection,
                           Request &request);
   [[nodiscard]] bool isCurrent() const;
+  void requireCurrent() const;
 
   std::string documentUri;
   Task<Snapshot> loading;
   Snapshot snapshot;
 };
+
+/// Whether a URI names C or C++, open or not.
+bool isSource(const Session &session, const std::string &uri);
 
 } // namespace scevd

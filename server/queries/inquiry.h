@@ -20,6 +20,8 @@ struct AskedFunction {
 struct Findings {
   Answer answer;
   std::vector<AskedFunction> functions;
+  Instances instances;
+  std::optional<CompileCommand> command;
   /// How many function units were asked.
   std::size_t units = 0;
   /// False if one crashed or passed a limit, since the quarantine decides about a new try.
@@ -34,9 +36,32 @@ struct Allowance {
   Seconds deadline{};
 };
 
-/// Puts a question to the selected functions. Throws BadQuestion, and the error of a cancelled
-/// request. The question's name and position come from the selection.
-Task<Findings> inquire(Snapshot snapshot, Selection selection, Question question,
-                       Allowance allowance, Request &request);
+/// One question on its way to a document's units: what IR and source have in common.
+struct Inquiry {
+  Snapshot snapshot;
+  Selection selection;
+  /// Its name and position come from the selection.
+  Question question;
+  Allowance allowance;
+  UnitCache &cache;
+  Request &request;
+  std::shared_ptr<Requester> requester = std::make_shared<Requester>();
+  Findings findings;
+
+  /// Fills in the findings. Throws BadQuestion, and the error of a cancelled request.
+  Task<> run();
+
+  /// Takes the steps, several at a time, and reports their progress.
+  Task<> forEach(std::size_t steps, std::function<Task<>(std::size_t)> step);
+  /// A unit that fails answers with a problem.
+  Task<Answer> ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Question asked);
+  /// Moves a function's answer to the end of the findings.
+  void add(AskedFunction function, Answer &answer);
+  [[nodiscard]] bool isAboutOneValue() const;
+};
+
+/// These choose the functions, and move their answers into the document's text.
+Task<> inquireOfIr(Inquiry &inquiry);
+Task<> inquireOfSource(Inquiry &inquiry);
 
 } // namespace scevd

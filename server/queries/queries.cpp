@@ -1,5 +1,6 @@
 #include "server/queries/queries.h"
 
+#include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
 #include "server/queries/answer_visitor.h"
 #include "server/queries/inquiry.h"
@@ -26,11 +27,11 @@ Question questionOf(QuestionKind kind, const QueryParams &params) {
           .costKind = params.kind};
 }
 
-Selection selectionOf(QuestionKind kind, const QueryParams &params) {
+Selection selectionOf(QuestionKind kind, const QueryParams &params, bool isSource) {
   Selection selection{params.function, params.position};
   if (params.name && kind != QuestionKind::Loops && kind != QuestionKind::ExitValues) {
     const bool hasSigil = params.name->starts_with('%') || params.name->starts_with('@');
-    selection.name = (hasSigil ? "" : "%") + *params.name;
+    selection.name = (hasSigil || isSource ? "" : "%") + *params.name;
   }
   return selection;
 }
@@ -62,9 +63,18 @@ std::string requestKey(QuestionKind kind, const QueryParams &params, PositionEnc
 }
 
 Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params, Request &request,
-                          Task<Snapshot> text, Encoder encode) {
-  const Snapshot snapshot = co_await std::move(text);
+                          Task<Snapshot> text, Buffers buffers, Encoder encode) {
+  Snapshot snapshot = co_await std::move(text);
+  const bool isSource = snapshot.document->isSource();
   std::string key = requestKey(kind, params, session.encoding);
+  if (isSource) {
+    CompileOrder order{documentName(params.textDocument.uri), snapshot, std::move(buffers),
+                       params.compile};
+    Task<std::shared_ptr<Compilation>> compiling =
+        compile(session, std::move(order), request.cancellation, &request.progress);
+    snapshot.compilation = co_await std::move(compiling);
+    key += std::to_string(snapshot.compilation->serial);
+  }
   RawJson json;
   if (const Document::Result *kept = snapshot.document->findResult(snapshot, key)) {
     session.services.units.counters.hits += kept->units;
@@ -72,10 +82,12 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
     co_return json;
   }
 
-  Task<Findings> asked = consult(session, {params.textDocument.uri, snapshot, params.deadline},
-                                 selectionOf(kind, params), questionOf(kind, params), request);
+  Task<Findings> asked =
+      consult(session, {params.textDocument.uri, snapshot, params.deadline},
+              selectionOf(kind, params, isSource), questionOf(kind, params), request);
   Findings findings = co_await std::move(asked);
-  const QueryResult common{snapshot.version, Scope::Function, std::move(findings.answer.problems)};
+  const QueryResult common{snapshot.version, Scope::Function, std::move(findings.answer.problems),
+                           std::move(findings.command), std::move(findings.instances)};
   const std::function<void()> write = [&] { json.text = encode(findings.answer, common); };
   if (findings.units < manyUnits)
     write();
@@ -86,13 +98,13 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
   co_return json;
 }
 
-/// Not a coroutine, so that the snapshot is taken before the next message is read.
+/// Not a coroutine, so that the texts are taken before the next message is read.
 template <class Result, class List>
 Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Request &request,
                     List Answer::*list) {
   Task<Snapshot> text = snapshotOf(session, params.textDocument.uri);
   return answerQuery(session, kind, std::move(params), request, std::move(text),
-                     [list](Answer &answer, const QueryResult &common) {
+                     openBuffers(session), [list](Answer &answer, const QueryResult &common) {
                        return serialize(Result{common, std::move(answer.*list)});
                      });
 }
@@ -110,11 +122,11 @@ Task<Findings> consult(Session &session, Subject subject, Selection selection, Q
   const Allowance allowance{jobsPerWorker * workers.size(), subject.deadline
                                                                 ? Seconds(*subject.deadline)
                                                                 : workers.limits().deadline};
-  Task<Findings> inquiry =
-      inquire(snapshot, std::move(selection), std::move(question), allowance, request);
-  Findings findings = co_await std::move(inquiry);
-  address(findings, subject.uri, snapshot, session.encoding);
-  co_return findings;
+  Inquiry inquiry{snapshot,  std::move(selection),   std::move(question),
+                  allowance, session.services.units, request};
+  co_await inquiry.run();
+  address(inquiry.findings, subject.uri, snapshot, session.encoding);
+  co_return std::move(inquiry.findings);
 }
 
 Task<RawJson> queryLoops(Session &session, QueryParams params, Request &request) {

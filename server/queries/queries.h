@@ -8,7 +8,8 @@
 
 namespace scevd {
 
-/// The text that a question is about, and how long each of its functions may take.
+/// The text that a question is about, compiled if it is source, and how long each of its functions
+/// may take.
 struct Subject {
   std::string uri;
   Snapshot snapshot;

@@ -5,6 +5,7 @@
 #include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace scevd {
 namespace {
@@ -75,7 +76,90 @@ bool holdsLine(const Loop &loop, std::uint32_t line) {
   return std::ranges::any_of(loop.spans, [&](const Range &span) { return holdsLine(span, line); });
 }
 
+bool holdsCharacter(const Loop &loop, Position position) {
+  return loop.range && loop.range->start.line == position.line && loop.range->contains(position);
+}
+
+/// `ns::Table::sum` for `ns::Table<int>::sum<2>`.
+std::string withoutAnyTemplateArguments(std::string_view name) {
+  std::string bare;
+  int depth = 0;
+  for (const char letter : name) {
+    depth += static_cast<int>(letter == '<');
+    if (depth == 0)
+      bare += letter;
+    depth -= static_cast<int>(letter == '>' && depth > 0);
+  }
+  return depth == 0 ? bare : std::string(name);
+}
+
+/// Whether `wanted` is the name, less any of its leading scopes.
+bool endsName(std::string_view wanted, std::string_view name) {
+  return name.ends_with(wanted) && (name.size() == wanted.size() ||
+                                    name.substr(0, name.size() - wanted.size()).ends_with("::"));
+}
+
+/// Whether the text has the function's name as a word.
+bool mentionsFunction(const Outline &text, const std::string &wanted) {
+  const std::string name = plainName(wanted);
+  const std::string path = withoutAnyTemplateArguments(name.substr(0, name.find('(')));
+  const std::string word = path.substr(path.find_last_of(": ") + 1);
+  return !word.empty() && std::ranges::any_of(text.sections(), [&](const auto &section) {
+    const std::string_view all = section->text();
+    const auto isInWord = [&](std::size_t i) {
+      return i < all.size() &&
+             (std::isalnum(static_cast<unsigned char>(all[i])) != 0 || all[i] == '_');
+    };
+    std::size_t at = all.find(word);
+    while (at != std::string_view::npos && (isInWord(at - 1) || isInWord(at + word.size())))
+      at = all.find(word, at + 1);
+    return at != std::string_view::npos;
+  });
+}
+
 } // namespace
+
+std::string plainName(const std::string &linkageName) {
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(linkageName.c_str()))
+    return linkageName;
+  const std::unique_ptr<char, void (*)(void *)> name(
+      demangler.getFunctionBaseName(nullptr, nullptr), std::free);
+  return name ? name.get() : linkageName;
+}
+
+bool namesSourceFunction(std::string_view wanted, const std::string &linkageName) {
+  std::string brief;
+  if (!llvm::nonMicrosoftDemangle(linkageName, brief, /*CanHaveLeadingDot=*/true,
+                                  /*ParseParams=*/false))
+    brief = linkageName;
+  return namesFunction(wanted, linkageName) || wanted == plainName(linkageName) ||
+         endsName(wanted, brief) || endsName(wanted, withoutAnyTemplateArguments(brief));
+}
+
+std::vector<std::size_t> selectFunctions(const CompiledSource &source, const Outline &text,
+                                         const Selection &selection) {
+  std::vector<std::size_t> functions(source.functions.size());
+  std::iota(functions.begin(), functions.end(), 0);
+  if (selection.function) {
+    const std::string &wanted = *selection.function;
+    std::erase_if(functions, [&](std::size_t i) {
+      const SourceFunction &function = source.functions[i];
+      return !endsName(wanted, function.name) &&
+             !namesSourceFunction(wanted, function.unit.function);
+    });
+    // A function without loops is not listed, so only the text can tell that it may exist.
+    if (functions.empty() && source.problems.empty() && !mentionsFunction(text, wanted))
+      throw BadQuestion("no function named '" + wanted + "' in this file");
+  }
+  if (const std::optional<Range> lines =
+          selection.position ? Range{*selection.position, *selection.position} : selection.lines)
+    std::erase_if(functions, [&](std::size_t i) {
+      const Range &range = source.functions[i].range;
+      return range.end.line < lines->start.line || lines->end.line < range.start.line;
+    });
+  return functions;
+}
 
 bool namesFunction(std::string_view wanted, std::string_view irName) {
   if (irName == wanted)
@@ -115,9 +199,7 @@ std::vector<std::size_t> selectFunctions(const Outline &outline, const Selection
 
 const Loop *loopAt(const std::vector<Loop> &loops, Position position) {
   const auto fit = [&](const Loop &loop) {
-    const bool holdsCharacter =
-        loop.range && loop.range->start.line == position.line && loop.range->contains(position);
-    return std::pair(holdsCharacter, loop.depth);
+    return std::pair(holdsCharacter(loop, position), loop.depth);
   };
   const Loop *best = nullptr;
   for (const Loop &loop : loops)
@@ -126,13 +208,32 @@ const Loop *loopAt(const std::vector<Loop> &loops, Position position) {
   return best;
 }
 
-void narrowToLoop(Answer &answer, Position position) {
-  const Loop *chosen = loopAt(answer.loops, position);
-  const std::optional<std::string> id =
-      chosen != nullptr ? std::optional(chosen->id) : std::nullopt;
-  std::erase_if(answer.loops, [&](const Loop &loop) { return loop.id != id; });
-  std::erase_if(answer.exitValues, [&](const ExitValue &value) { return value.loop != id; });
-  std::erase_if(answer.expansions, [&](const Expansion &cost) { return cost.loop != id; });
+void narrowToLoop(std::span<Answer> answers, Position position) {
+  // Of two functions' loops that hold a line, the lambda's starts later.
+  const auto fit = [&](const Loop &loop) {
+    return std::pair(holdsCharacter(loop, position), loop.range.value_or(Range()).start);
+  };
+  std::pair<bool, Position> best;
+  for (const Answer &answer : answers)
+    if (const Loop *loop = loopAt(answer.loops, position))
+      best = std::max(best, fit(*loop));
+  for (Answer &answer : answers) {
+    const Loop *chosen = loopAt(answer.loops, position);
+    const std::optional<std::string> id =
+        chosen != nullptr && fit(*chosen) == best ? std::optional(chosen->id) : std::nullopt;
+    std::erase_if(answer.loops, [&](const Loop &loop) { return loop.id != id; });
+    std::erase_if(answer.exitValues, [&](const ExitValue &value) { return value.loop != id; });
+    std::erase_if(answer.expansions, [&](const Expansion &cost) { return cost.loop != id; });
+  }
+}
+
+void narrowToValuesOfLoop(std::span<Answer> answers, Position position) {
+  for (Answer &answer : answers) {
+    const Loop *loop = loopAt(answer.loops, position);
+    const auto isElsewhere = [&](const ValueEvolution &value) { return value.loop != loop->id; };
+    if (loop != nullptr && !std::ranges::all_of(answer.values, isElsewhere))
+      std::erase_if(answer.values, isElsewhere);
+  }
 }
 
 BadQuestion unknownName(const Selection &selection) {

@@ -171,6 +171,7 @@ Task<> Connection::runInBackground(std::shared_ptr<Connection> self, Calls::iter
   } catch (const std::exception &error) {
     spdlog::warn("background work failed: {}", error.what());
   }
+  call->request.progress.end();
   self->background.erase(call);
 }
 

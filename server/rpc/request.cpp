@@ -36,6 +36,14 @@ void Cancellation::cancel() {
       (*callback)();
 }
 
+Task<> Cancellation::waitWhile(Condition &changed, std::function<bool()> waiting) {
+  const auto subscription = onCancel([&changed] { changed.notify(); });
+  while (waiting()) {
+    throwIfRequested();
+    co_await changed.wait();
+  }
+}
+
 /// Sends the notifications. Its callbacks hold it weakly, so it falls silent with its Progress.
 class Progress::Reporter : public std::enable_shared_from_this<Reporter> {
 public:
@@ -52,6 +60,8 @@ public:
 
   std::size_t done = 0;
   std::size_t total = 0;
+  /// Stands in for the count, unless it is empty.
+  std::string message;
 
 private:
   void after(std::chrono::milliseconds delay, void (Reporter::*step)()) {
@@ -73,15 +83,16 @@ private:
   }
 
   void report() {
-    if (shown != done) {
+    const std::string now =
+        message.empty() ? std::to_string(done) + "/" + std::to_string(total) : message;
+    if (shown != now) {
       // LSP wants a percentage that never falls.
       percentage = std::max(percentage, total > 0 ? 100 * std::min(done, total) / total : 0);
-      Json value{{"kind", shown ? "report" : "begin"},
-                 {"message", std::to_string(done) + "/" + std::to_string(total)},
-                 {"percentage", percentage}};
+      Json value{
+          {"kind", shown ? "report" : "begin"}, {"message", now}, {"percentage", percentage}};
       if (!shown)
         value["title"] = title;
-      shown = done;
+      shown = now;
       send(std::move(value));
     }
     after(reportInterval, &Reporter::report);
@@ -95,8 +106,8 @@ private:
   asio::steady_timer timer;
   Json token;
   std::string title;
-  /// The last `done` that was sent.
-  std::optional<std::size_t> shown;
+  /// The last message that was sent.
+  std::optional<std::string> shown;
   std::size_t percentage = 0;
 };
 
@@ -115,6 +126,13 @@ void Progress::start(std::string title, std::size_t total) {
   }
   reporter->done = 0;
   reporter->total = total;
+  reporter->message.clear();
+}
+
+void Progress::start(std::string title, std::string message) {
+  start(std::move(title), 0);
+  if (reporter)
+    reporter->message = std::move(message);
 }
 
 void Progress::advance(std::size_t steps) {

@@ -20,6 +20,8 @@ public:
   /// Calls `callback` once on cancellation; at once, if that has happened.
   [[nodiscard]] Subscription onCancel(std::function<void()> callback);
   void cancel();
+  /// Waits on `changed` for as long as `waiting` holds. Throws when cancelled.
+  Task<> waitWhile(Condition &changed, std::function<bool()> waiting);
 
 private:
   bool cancelled = false;
@@ -39,6 +41,8 @@ public:
 
   /// Announces a job of `total` steps. A later call begins another stage under the same title.
   void start(std::string title, std::size_t total);
+  /// Likewise, for a stage that has no steps to count, and says `message` instead.
+  void start(std::string title, std::string message);
   void advance(std::size_t steps = 1);
   /// The connection calls this before it replies.
   void end();

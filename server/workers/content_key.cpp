@@ -11,7 +11,7 @@ ContentKey contentKey(std::string_view bytes, std::uint64_t seed) {
 
 ContentKey contentKey(const IrUnitText &source) {
   // Functions that take each other's block addresses can share a text.
-  return contentKey(source.text, contentKey(source.function).first);
+  return contentKey(source.text, contentKey(source.notes, contentKey(source.function).first).first);
 }
 
 } // namespace scevd

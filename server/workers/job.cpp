@@ -24,9 +24,13 @@ namespace scevd {
 // NOLINTEND(bugprone-macro-parentheses)
 #include "protocol/model_fields.def"
 
-STRUCT(IrUnitText, text, function, line)
-STRUCT(Job, kind, unit, question, source, bitcode)
-STRUCT(JobReply, status, answer, text)
+STRUCT(IrUnitText, text, function, line, notes)
+STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers)
+STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
+STRUCT(SourceFunction, name, range, head, unit)
+STRUCT(CompiledSource, functions, problems, dependencies, command)
+STRUCT(Job, kind, unit, question, source, bitcode, compile)
+STRUCT(JobReply, status, answer, compiled, text)
 
 namespace {
 

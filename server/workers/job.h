@@ -4,7 +4,7 @@
 // protocol/framing.h. A worker first sends an empty message, then one reply for each job but Drop,
 // in order.
 
-#include "analysis/engine.h"
+#include "analysis/source.h"
 
 namespace scevd {
 
@@ -18,7 +18,7 @@ inline constexpr int outOfMemoryStatus = 12;
 using UnitId = std::uint64_t;
 
 struct Job {
-  enum class Kind : std::uint8_t { Ask, Drop, Disassemble };
+  enum class Kind : std::uint8_t { Ask, Drop, Disassemble, Compile };
 
   Kind kind = Kind::Ask;
   UnitId unit = 0;
@@ -26,6 +26,7 @@ struct Job {
   /// For Ask, when the worker does not hold the unit yet.
   std::optional<IrUnitText> source;
   std::string bitcode;
+  SourceRequest compile;
 };
 
 struct JobReply {
@@ -33,6 +34,7 @@ struct JobReply {
 
   Status status = Status::Done;
   Answer answer;
+  CompiledSource compiled;
   /// The disassembly, or what went wrong.
   std::string text;
 };

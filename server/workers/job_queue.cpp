@@ -17,6 +17,8 @@ Task<const JobReply *> Ticket::get() {
 }
 
 std::string Assignment::subject() const {
+  if (compiles())
+    return job.compile.path;
   if (!job.source)
     return "a bitcode file";
   return job.source->function.empty() ? "the top level of a module"

@@ -46,6 +46,7 @@ struct Assignment {
   bool builds = false;
 
   [[nodiscard]] bool abandoned() const { return ticket.expired(); }
+  [[nodiscard]] bool compiles() const { return job.kind == Job::Kind::Compile; }
   /// For the log: "function 'f'".
   [[nodiscard]] std::string subject() const;
   void finish(JobReply reply, std::string encoded = {}) const;

@@ -20,6 +20,8 @@ constexpr auto inspectionInterval = 10ms;
 constexpr Seconds longestGap = 250ms;
 /// An abandoned job may go on for this long, since a new worker would lose the units of the old.
 constexpr Seconds grace = 200ms;
+/// An abandoned compile gets longer, since the next one needs the preamble that it builds or uses.
+constexpr Seconds compileGrace = 3s;
 /// When every worker has been on its job for this long, a request that has none gets a spare.
 constexpr Seconds stuckAfter = 40ms;
 constexpr std::size_t mostSpares = 4;
@@ -93,8 +95,11 @@ Task<> WorkerPool::watch() {
     if (std::ranges::none_of(workers, isBusy))
       break;
   }
+  const auto worth = [](const auto &worker) {
+    return std::pair(worker->compiled.size(), worker->units);
+  };
   while (workers.size() > wanted)
-    remove(**std::ranges::min_element(workers, {}, &Worker::units));
+    remove(**std::ranges::min_element(workers, {}, worth));
   watching = false;
 }
 
@@ -113,7 +118,7 @@ void WorkerPool::inspect(Worker &worker) {
     replace(worker, Cause::Memory);
   else if (busy && worker.running > worker.jobs.front().requester->deadline)
     replace(worker, Cause::Deadline);
-  else if (worker.unwanted > grace)
+  else if (busy && worker.unwanted > (worker.jobs.front().compiles() ? compileGrace : grace))
     replace(worker, Cause::Abandoned);
 }
 
@@ -155,6 +160,7 @@ void WorkerPool::replace(Worker &worker, Cause cause) {
   // One that cannot even start is tried again only for a job, or this would spin.
   if (cause != Cause::NoStart)
     fill();
+  compileEnded.notify();
   dispatch();
 }
 
@@ -192,7 +198,8 @@ void WorkerPool::judge(Assignment lost, Cause cause, bool workerWasFresh,
     const JobReply failure{.status =
                                limit ? JobReply::Status::LimitReached : JobReply::Status::Crashed,
                            .text = "its worker " + event};
-    if (cause != Cause::NoStart) {
+    // A compile also rests on headers, which no key here stands for.
+    if (cause != Cause::NoStart && !lost.compiles()) {
       quarantine.add(lost, failure);
       spdlog::warn("{} is not tried again until it or the limits change", lost.subject());
     }

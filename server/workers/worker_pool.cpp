@@ -13,9 +13,13 @@ constexpr std::size_t jobsAhead = 6;
 /// Whole-module requests leave their units in the workers only while all units take less.
 constexpr std::size_t bulkUnitBudget = std::size_t{24} << 20;
 
+/// A compile waits behind questions for its preamble, unless one has taken this long already.
+constexpr Seconds slowQuestion = std::chrono::milliseconds(40);
+constexpr std::size_t preamblesRemembered = 8;
+
 /// A context, a module and its analyses, by the size of the text.
 std::size_t estimatedBytes(const IrUnitText &source) {
-  return (std::size_t{96} << 10) + (12 * source.text.size());
+  return (std::size_t{96} << 10) + (12 * source.text.size()) + source.notes.size();
 }
 
 bool runsBulk(const std::shared_ptr<Worker> &worker) {
@@ -50,6 +54,17 @@ PendingReply WorkerPool::disassemble(std::string bitcode) {
   const ContentKey content = contentKey(bitcode);
   return submit({.kind = Job::Kind::Disassemble, .bitcode = std::move(bitcode)}, content,
                 std::make_shared<Requester>(requester));
+}
+
+PendingReply WorkerPool::compile(SourceRequest request, Seconds deadline) {
+  return submit({.kind = Job::Kind::Compile, .compile = std::move(request)}, {},
+                std::make_shared<Requester>(Requester{.deadline = deadline}));
+}
+
+bool WorkerPool::isCompiling(const std::string &path) const {
+  return std::ranges::any_of(workers, [&](const auto &worker) {
+    return !worker->jobs.empty() && worker->jobs.back().job.compile.path == path;
+  });
 }
 
 void WorkerPool::drop(UnitId unit) {
@@ -90,6 +105,9 @@ void WorkerPool::dispatch() {
 /// Null if the job has to wait. It never goes behind another request's job, which may be slow:
 /// building its unit again elsewhere is the smaller risk.
 Worker *WorkerPool::workerFor(const Assignment &assignment) const {
+  if (Worker *keeper =
+          assignment.compiles() ? keeperOfPreamble(assignment.job.compile.path) : nullptr)
+    return keeper;
   const Requester &requester = *assignment.requester;
   const bool mayTakeIdle = requester.interactive || requester.jobsAtWorkers == 0 ||
                            std::cmp_less(std::ranges::count_if(workers, runsBulk), wanted);
@@ -97,14 +115,15 @@ Worker *WorkerPool::workerFor(const Assignment &assignment) const {
     if (worker.jobs.empty())
       return mayTakeIdle;
     return !requester.interactive && worker.jobs.size() < jobsAhead &&
-           worker.jobs.front().requester == assignment.requester;
+           worker.jobs.back().requester == assignment.requester;
   };
 
   const auto unit = heldById.find(assignment.job.unit);
   if (unit != heldById.end() && hasRoom(*unit->second->worker))
     return unit->second->worker;
-  const auto load = [](const Worker &worker) {
-    return std::tuple(worker.jobs.size(), !worker.process.started(), worker.units);
+  const auto load = [&](const Worker &worker) {
+    return std::tuple(worker.jobs.size(), !worker.process.started(),
+                      assignment.compiles() ? worker.compiled.size() : worker.units);
   };
   Worker *best = nullptr;
   for (const auto &worker : workers)
@@ -113,8 +132,26 @@ Worker *WorkerPool::workerFor(const Assignment &assignment) const {
   return best;
 }
 
+/// Null if there is none, or it will not be free soon.
+Worker *WorkerPool::keeperOfPreamble(const std::string &path) const {
+  for (const auto &worker : workers)
+    if (std::ranges::count(worker->compiled, path) > 0 && worker->running < slowQuestion &&
+        (worker->jobs.empty() || worker->jobs.back().job.kind == Job::Kind::Ask))
+      return worker.get();
+  return nullptr;
+}
+
+void WorkerPool::notePreamble(Worker &worker, const std::string &path) {
+  std::erase(worker.compiled, path);
+  worker.compiled.push_back(path);
+  if (worker.compiled.size() > preamblesRemembered)
+    worker.compiled.pop_front();
+}
+
 void WorkerPool::send(Worker &worker, Assignment assignment) {
   const Job &job = assignment.job;
+  if (assignment.compiles())
+    notePreamble(worker, job.compile.path);
   assignment.builds = job.source && hold(worker, job);
   if (job.source && !assignment.builds)
     worker.process.send({.kind = job.kind, .unit = job.unit, .question = job.question});
@@ -136,6 +173,8 @@ void WorkerPool::complete(Worker &worker, JobReply reply, std::string encoded) {
   --done.requester->jobsAtWorkers;
   trimUnits(done, reply);
   done.finish(std::move(reply), std::move(encoded));
+  if (done.compiles())
+    compileEnded.notify();
   dispatch();
 }
 

@@ -22,6 +22,10 @@ public:
   /// A job on a unit carries the unit's source, which is sent only to a worker that lacks it.
   PendingReply submit(Job job, ContentKey content, std::shared_ptr<Requester> requester);
   PendingReply disassemble(std::string bitcode);
+  /// Goes to the worker that compiled the file last, unless that is in a long job.
+  PendingReply compile(SourceRequest request, Seconds deadline);
+  /// Whether a worker is compiling the file. Its preamble is then worth the wait.
+  [[nodiscard]] bool isCompiling(const std::string &path) const;
   /// Frees a unit, after any questions that are under way.
   void drop(UnitId unit);
   /// Kills the workers for good.
@@ -39,6 +43,9 @@ public:
   /// The workers' part of the cache limit. The rest is for answers.
   [[nodiscard]] std::size_t unitBudget() const { return allowed.cacheMemoryBytes / 4 * 3; }
 
+  /// Notified when a worker ends a compile, or is lost.
+  Condition compileEnded;
+
 private:
   enum class Cause : std::uint8_t { Crash, Killed, NoStart, Deadline, Memory, Abandoned };
 
@@ -50,6 +57,8 @@ private:
 
   void dispatch();
   [[nodiscard]] Worker *workerFor(const Assignment &assignment) const;
+  [[nodiscard]] Worker *keeperOfPreamble(const std::string &path) const;
+  void notePreamble(Worker &worker, const std::string &path);
   void send(Worker &worker, Assignment assignment);
   void complete(Worker &worker, JobReply reply, std::string encoded);
   bool hold(Worker &worker, const Job &job);

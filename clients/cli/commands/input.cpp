@@ -7,6 +7,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <set>
+
 namespace scevd::cli {
 namespace {
 
@@ -25,11 +28,25 @@ bool isUtf8(const Json &text) {
   }
 }
 
+std::string_view languageIdFor(const std::vector<std::string> &flags) {
+  const auto saysCpp = [](const std::string &flag) {
+    return flag == "c++" || flag == "-xc++" ||
+           (flag.starts_with("-std=") && flag.find("++") != std::string::npos);
+  };
+  return std::ranges::any_of(flags, saysCpp) ? "cpp" : "c";
+}
+
+/// In the order of `Language`.
+constexpr std::array languageIds{"llvm", "c", "cpp"};
+constexpr std::array extensions{".ll", ".c", ".cpp"};
+
 } // namespace
 
-Input::Input(const std::string &argument)
+Input::Input(const std::string &argument, const CompileOptions &compile)
     : isStandardInput(argument == "-" || argument == "/dev/stdin"),
       isStream(isStandardInput || namesStream(argument)),
+      language(
+          languageOf(argument, isStream && compile.flags ? languageIdFor(*compile.flags) : "")),
       shownName(isStandardInput ? "<stdin>" : argument) {
   if (argument.empty())
     throw std::runtime_error("a file's name is empty");
@@ -51,7 +68,10 @@ void Input::open(Connection &daemon) {
     keepInTemporaryFile(text.get_ref<const std::string &>());
     return;
   }
-  Json params{{"textDocument", {{"uri", shownUri}, {"languageId", "llvm"}, {"version", 1}}}};
+  Json params{{"textDocument",
+               {{"uri", shownUri},
+                {"languageId", languageIds.at(static_cast<std::size_t>(language))},
+                {"version", 1}}}};
   params["textDocument"]["text"] = std::move(text);
   daemon.notify("textDocument/didOpen", std::move(params));
 }
@@ -75,7 +95,8 @@ std::string Input::read() const {
 }
 
 void Input::keepInTemporaryFile(std::string_view bytes) {
-  const std::string suffix = bytes.starts_with("BC") ? ".bc" : ".ll";
+  const std::string suffix =
+      bytes.starts_with("BC") ? ".bc" : extensions.at(static_cast<std::size_t>(language));
   std::string path = std::filesystem::temp_directory_path() / ("scev-XXXXXX" + suffix);
   const Descriptor file(mkostemps(path.data(), static_cast<int>(suffix.size()), O_CLOEXEC),
                         "cannot create " + path);
@@ -86,6 +107,28 @@ void Input::keepInTemporaryFile(std::string_view bytes) {
       throwSystemError("cannot write " + path);
     bytes.remove_prefix(size);
   }
+}
+
+std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder) {
+  const std::string path = folder / "compile_commands.json";
+  const Descriptor database(::open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + path);
+  const std::filesystem::path here = std::filesystem::current_path();
+  std::set<std::string> files;
+  try {
+    for (const Json &entry : Json::parse(readAll(database.get(), path)).get<Json::array_t>()) {
+      const std::filesystem::path file =
+          (folder / entry.at("directory").get<std::string>() / entry.at("file").get<std::string>())
+              .lexically_normal();
+      const std::string nearby = file.lexically_proximate(here);
+      if (languageOf(nearby) != Language::Ir)
+        files.insert(nearby.starts_with("..") ? file.string() : nearby);
+    }
+  } catch (const Json::exception &error) {
+    throw std::runtime_error(path + " is no compilation database: " + error.what());
+  }
+  if (files.empty())
+    throw std::runtime_error(path + " lists no C or C++ file");
+  return {files.begin(), files.end()};
 }
 
 } // namespace scevd::cli

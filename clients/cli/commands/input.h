@@ -2,6 +2,7 @@
 
 #include "clients/cli/daemon/connection.h"
 #include "clients/cli/descriptor.h"
+#include "protocol/language.h"
 
 namespace scevd::cli {
 
@@ -11,7 +12,8 @@ namespace scevd::cli {
 /// unsaved document; what JSON cannot carry (bitcode, Latin-1) goes through a temporary file.
 class Input {
 public:
-  explicit Input(const std::string &argument);
+  /// A stream without a telling name is IR, unless there are compiler flags.
+  Input(const std::string &argument, const CompileOptions &compile);
   Input(const Input &) = delete;
   Input &operator=(const Input &) = delete;
   ~Input();
@@ -19,6 +21,7 @@ public:
   /// Throws std::system_error if the input cannot be read.
   void open(Connection &daemon);
 
+  [[nodiscard]] bool isSource() const { return language != Language::Ir; }
   /// What to call it for people: the path as typed, or `<stdin>`.
   [[nodiscard]] const std::string &name() const { return shownName; }
   /// What to call it in results.
@@ -34,9 +37,14 @@ private:
 
   bool isStandardInput;
   bool isStream;
+  Language language;
   std::string shownName;
   std::string shownUri;
   std::string temporaryPath;
 };
+
+/// The C and C++ files of the `compile_commands.json` in a folder, each once. Those under the
+/// working folder are named from there.
+std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder);
 
 } // namespace scevd::cli

@@ -9,6 +9,8 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <deque>
+#include <thread>
 #include <utility>
 
 namespace scevd::cli {
@@ -34,6 +36,8 @@ Table fromJson(const Json &answers, const Report &report) {
 
 QueryParams paramsFor(const Input &input, QueryParams params) {
   params.textDocument.uri = input.requestUri();
+  if (input.isSource())
+    return params;
   // As with NAME, users may leave out the `%`.
   for (const auto &[name, value] : std::exchange(params.bindings, {}))
     params.bindings[name.find_first_of("%@") == std::string::npos ? "%" + name : name] = value;
@@ -46,18 +50,30 @@ bool saysFunctionIsAbsent(const Problem &problem) {
           problem.text.ends_with("is only declared in this file"));
 }
 
-/// Asks one query of each file in turn, and prints the answers.
+std::vector<std::string> filesOf(const Options &options) {
+  if (!options.files.empty())
+    return options.files;
+  if (!options.query.compile.database)
+    throw std::runtime_error("FILE is required, or -p for all the files of a database");
+  return filesOfDatabase(*options.query.compile.database);
+}
+
+/// Asks one query of each file, and prints the answers in order.
 class QueryRun {
 public:
   QueryRun(const Query &query, const Options &options)
-      : query(query), options(options), daemon(findOrStartDaemon(defaultSocketPath())),
-        output(stdout, options.color), errors(stderr, options.color) {}
+      : query(query), options(options), files(filesOf(options)),
+        daemon(findOrStartDaemon(defaultSocketPath())), output(stdout, options.color),
+        errors(stderr, options.color) {}
 
   ExitStatus run() {
     std::size_t passedOver = 0;
-    for (const std::string &file : options.files)
-      passedOver += answerFor(file) ? 0 : 1;
-    if (passedOver == options.files.size())
+    for (std::size_t next = 0; next < files.size() || !underWay.empty(); underWay.pop_front()) {
+      while (next < files.size() && hasRoom())
+        begin(underWay.emplace_back(files[next++], options.query.compile));
+      passedOver += answerFor(underWay.front()) ? 0 : 1;
+    }
+    if (passedOver == files.size())
       throw std::runtime_error("no function named '" + *options.query.function +
                                "' in any of these files");
     if (options.json)
@@ -66,53 +82,87 @@ public:
   }
 
 private:
+  struct Asked {
+    Asked(const std::string &file, const CompileOptions &compile) : input(file, compile) {}
+
+    Input input;
+    int request = 0;
+    /// Why it could not be sent.
+    std::optional<Problem> problem;
+  };
+
+  /// One IR file keeps all cores busy. A compile takes one.
+  [[nodiscard]] bool hasRoom() const {
+    return underWay.empty() || (underWay.back().input.isSource() &&
+                                underWay.size() < std::thread::hardware_concurrency());
+  }
+
+  void begin(Asked &asked) {
+    try {
+      asked.input.open(daemon);
+      asked.request = send(query.method, asked.input);
+    } catch (const std::system_error &error) {
+      asked.problem = {.code = "request-failed", .text = error.what()};
+    }
+  }
+
   /// False if it is one of several files, and lacks the function asked for.
-  bool answerFor(const std::string &file) {
-    Input input(file);
-    Json result = ask(input);
+  bool answerFor(const Asked &asked) {
+    const Input &input = asked.input;
+    Json result = resultOf(asked);
     const auto problems = result.at("problems").get<std::vector<Problem>>();
-    if (options.files.size() > 1 && std::ranges::any_of(problems, saysFunctionIsAbsent))
+    if (files.size() > 1 && std::ranges::any_of(problems, saysFunctionIsAbsent))
       return false;
+    const Json command = result.at("command");
     if (options.json)
       merge(std::move(result), input);
     else
-      show(result.at(query.list), input, problems.empty());
-    for (const Problem &problem : problems)
+      show(result, input, problems.empty());
+    for (Problem problem : problems) {
+      if (input.isSource() && problem.range)
+        problem.function.reset(); // It is a linkage name.
       printProblem(problem, input.name(), errors);
+    }
+    if (command.is_object() && !options.json) {
+      if (options.verbose)
+        commandTable(command.get<CompileCommand>()).print(output);
+      else if (std::ranges::count(problems, "compile-error", &Problem::code) > 0)
+        flagsAdvice(command.get<CompileCommand>(), input.name()).print(errors);
+    }
     failed = failed || !problems.empty();
     return true;
   }
 
   /// A file that cannot be answered for at all gives a result with that problem.
-  Json ask(Input &input) {
+  Json resultOf(const Asked &asked) {
     try {
-      input.open(daemon);
-      return request(query.method, input);
+      return asked.problem ? failure(*asked.problem) : await(asked.request);
     } catch (const RpcError &error) {
       const bool badQuestion = error.code == ErrorCode::InvalidParams;
       return failure({.code = badQuestion ? "invalid-params" : "request-failed",
-                      .text = input.withoutInternalName(error.what())});
-    } catch (const std::system_error &error) {
-      return failure({.code = "request-failed", .text = error.what()});
+                      .text = asked.input.withoutInternalName(error.what())});
     }
   }
 
-  Json request(const std::string &method, const Input &input) {
-    Json params = paramsFor(input, options.query);
+  int send(const std::string &method, const Input &input) {
+    return daemon.begin(method, paramsFor(input, options.query),
+                        ProgressBar(options.color).isVisible());
+  }
+
+  Json await(int request) {
     ProgressBar bar(options.color);
-    if (!bar.isVisible())
-      return daemon.request(method, std::move(params));
-    return daemon.requestWithProgress(method, std::move(params), [&](const Json &value) {
+    return daemon.await(request, [&](const Json &value) {
+      const std::string stage = value.value("message", "");
       if (value.contains("percentage"))
-        bar.show(value["percentage"].get<std::size_t>(), value.value("message", "") + " functions");
+        bar.show(value["percentage"].get<std::size_t>(),
+                 stage + (stage.find('/') == std::string::npos ? "" : " functions"));
     });
   }
 
   [[nodiscard]] Json failure(const Problem &problem) const {
-    return {{query.list, Json::array()},
-            {"problems", Json::array({problem})},
-            {"scope", options.query.scope},
-            {"version", nullptr}};
+    return {{query.list, Json::array()},    {"problems", Json::array({problem})},
+            {"command", nullptr},           {"instances", Json::object()},
+            {"scope", options.query.scope}, {"version", nullptr}};
   }
 
   void merge(Json result, const Input &input) {
@@ -126,9 +176,14 @@ private:
     }
     if (merged.is_null())
       merged = std::move(result);
+    else
+      merged["instances"].update(result.at("instances"));
+    if (files.size() > 1)
+      merged["command"] = nullptr;
   }
 
-  void show(const Json &answers, const Input &input, bool complete) {
+  void show(const Json &result, const Input &input, bool complete) {
+    const Json &answers = result.at(query.list);
     if (answers.empty() && !complete)
       return;
     if (std::exchange(shownAny, true))
@@ -141,24 +196,35 @@ private:
       note.print(output);
       return;
     }
-    Report report{
-        .file = input.name(), .verbose = options.verbose, .iteration = options.query.iteration};
+    Report report{.file = input.name(),
+                  .verbose = options.verbose,
+                  .isSource = input.isSource(),
+                  .iteration = options.query.iteration,
+                  .instances = result.at("instances").get<Instances>()};
     if (query.refersToLoops)
       report.loops = loopsOf(input);
     query.table(answers, report).print(output);
   }
 
   std::map<std::string, Loop> loopsOf(const Input &input) {
-    const Json result = request("scev/loops", input);
+    const Json result = await(send("scev/loops", input));
     std::map<std::string, Loop> byId;
     for (const Json &loop : result.at("loops"))
       loop.get_to(byId[loop.at("id").get<std::string>()]);
+    for (const auto &[id, instances] : result.at("instances").get<Instances>()) {
+      for (const Instance &instance : instances) {
+        byId[instance.id] = Loop(byId[id]);
+        byId[instance.id].displayName = instance.displayName;
+      }
+    }
     return byId;
   }
 
   const Query &query;
   const Options &options;
+  std::vector<std::string> files;
   Connection daemon;
+  std::deque<Asked> underWay;
   Terminal output;
   Terminal errors;
   Json merged;

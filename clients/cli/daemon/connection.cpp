@@ -23,22 +23,27 @@ Connection::Connection(std::unique_ptr<Stream> stream) : stream(std::move(stream
 }
 
 Json Connection::request(const std::string &method, Json params, Patience patience) {
-  send({{"id", ++lastId}, {"method", method}}, std::move(params));
-  return awaitResult(patience, nullptr);
+  return await(begin(method, std::move(params)), nullptr, patience);
 }
 
-Json Connection::requestWithProgress(const std::string &method, Json params,
-                                     const ProgressHandler &progress) {
-  params["workDoneToken"] = ++lastId;
+int Connection::begin(const std::string &method, Json params, bool withProgress) {
+  ++lastId;
+  if (withProgress)
+    params["workDoneToken"] = lastId;
   send({{"id", lastId}, {"method", method}}, std::move(params));
-  return awaitResult(std::nullopt, progress);
+  return lastId;
 }
 
-Json Connection::awaitResult(Patience patience, const ProgressHandler &progress) {
-  Json reply = receive(patience);
-  for (; reply.contains("method"); reply = receive(patience))
-    if (progress && reply["method"] == "$/progress")
-      progress(reply.at("params").at("value"));
+Json Connection::await(int id, const ProgressHandler &progress, Patience patience) {
+  while (!replies.contains(id)) {
+    const auto message = std::make_shared<Json>(receive(patience));
+    if (!message->contains("method")) // An error about the connection itself has no id.
+      replies[(*message)["id"].is_null() ? id : message->at("id").get<int>()] = message;
+    else if (progress && message->at("method") == "$/progress" &&
+             message->at("params").at("token") == id)
+      progress(message->at("params").at("value"));
+  }
+  Json reply = std::move(*replies.extract(id).mapped());
   if (const auto error = reply.find("error"); error != reply.end())
     throw RpcError(error->at("code").get<ErrorCode>(), error->at("message").get<std::string>());
   return std::move(reply.at("result"));

@@ -8,7 +8,7 @@
 
 namespace scevd::cli {
 
-/// An initialized JSON-RPC session with one request in flight at a time.
+/// An initialized JSON-RPC session.
 class Connection {
 public:
   using ProgressHandler = std::function<void(const Json &value)>;
@@ -19,8 +19,10 @@ public:
 
   /// Throws RpcError if the daemon refuses. Null params are left out.
   Json request(const std::string &method, Json params, Patience patience = std::nullopt);
-  /// The same, and passes on the value of each `$/progress` until the reply.
-  Json requestWithProgress(const std::string &method, Json params, const ProgressHandler &progress);
+  /// Sends a request, and gives the id to await it by.
+  int begin(const std::string &method, Json params, bool withProgress = false);
+  /// Passes on the value of each of the request's `$/progress` until the reply.
+  Json await(int id, const ProgressHandler &progress = nullptr, Patience patience = std::nullopt);
   void notify(const std::string &method, Json params);
 
   /// Returns when the daemon has closed the connection.
@@ -28,13 +30,14 @@ public:
 
 private:
   void send(Json message, Json params);
-  Json awaitResult(Patience patience, const ProgressHandler &progress);
   Json receive(Patience patience);
 
   std::unique_ptr<Stream> stream;
   FrameDecoder decoder;
   ServerInfo serverInfo;
   int lastId = 0;
+  /// Replies that have not been awaited yet, by id.
+  std::map<int, std::shared_ptr<Json>> replies;
 };
 
 } // namespace scevd::cli

@@ -132,12 +132,20 @@ std::string sourcePlace(const std::optional<SourceLocation> &source, const Repor
 void addLoop(Table &table, const Loop &loop, std::size_t level, const Report &report) {
   Notes notes = notesOn(loop, report);
   const std::string branch = level == 0 ? "" : std::string(2 * (level - 1), ' ') + "└ ";
-  Row row{{"  " + place(report, loop.range)}, {branch + loopName(loop)}};
-  setSideBySide(row, notes, countCell(loop.tripCount), llvmCell(loop));
+  Row row{{"  " + place(report, loop.range)}, {branch + loopName(report, loop)}};
+  setSideBySide(row, notes, countCell(loop.tripCount), llvmCell(loop), report);
   table.add(std::move(row));
   if (loop.llvm && report.verbose)
     noteLlvmDetail(notes, *loop.llvm);
-  noteTruncation(notes, loop.llvm && loop.llvm->truncated);
+  noteTruncation(notes, loop.llvm && loop.llvm->truncated && (!report.isSource || report.verbose));
+  if (report.isSource) {
+    if (const std::string others = otherInstances(report, loop.id); !others.empty())
+      notes.push_back({others, Style::Faint});
+    // A loop's head is wide, so the notes go under it rather than under the count.
+    for (const Cell &note : notes)
+      table.add({{}, {std::string(2 * (level + 1), ' ') + note.text, note.style}});
+    return;
+  }
 
   // The place in the source goes under the place in the IR, beside the first note.
   std::string source = sourcePlace(loop.source, report);
@@ -147,20 +155,21 @@ void addLoop(Table &table, const Loop &loop, std::size_t level, const Report &re
     table.add({{std::exchange(source, ""), Style::Faint}, {}, std::move(note)});
 }
 
-std::string summary(const std::vector<Loop> &loops) {
+std::string summary(const std::vector<Loop> &loops, const Report &report) {
   std::vector<std::string> kinds;
   for (const KindLook &look : kindLooks) {
     const auto kindOf = [](const Loop &loop) { return loop.tripCount.kind; };
     if (const auto number = std::ranges::count(loops, look.kind, kindOf))
       kinds.push_back(std::to_string(number) + " " + look.name);
   }
-  const std::size_t cycles =
-      std::ranges::count_if(loops, [](const Loop &loop) { return !loop.llvm; });
+  const std::size_t cycles = std::ranges::count_if(
+      loops, [&](const Loop &loop) { return !loop.llvm && !report.isSource; });
   std::string text = counted(loops.size() - cycles, "loop");
   if (cycles > 0)
     text += " and " + counted(cycles, "irreducible cycle");
   text += ": " + join(kinds, ", ") + ".";
-  if (const auto beyond = std::ranges::count_if(loops, &Loop::beyondLlvm))
+  if (const auto beyond = std::ranges::count_if(loops, &Loop::beyondLlvm);
+      beyond > 0 && (!report.isSource || report.verbose))
     text += " ★ " + std::to_string(beyond) + " beyond what LLVM finds.";
   return text;
 }
@@ -169,8 +178,10 @@ std::string summary(const std::vector<Loop> &loops) {
 
 Table loopTable(const std::vector<Loop> &loops, const Report &report) {
   Table table;
-  table.add(
-      {{}, {"LOOP", Style::Faint}, {"TRIPS", Style::Faint}, {"LLVM'S BACK EDGES", Style::Faint}});
+  Row titles{{}, {"LOOP", Style::Faint}, {"TRIPS", Style::Faint}};
+  if (!report.isSource)
+    titles.push_back({"LLVM'S BACK EDGES", Style::Faint});
+  table.add(std::move(titles));
   Advice advice;
   std::map<std::string, std::size_t> levels;
   const std::string *function = nullptr;
@@ -185,7 +196,7 @@ Table loopTable(const std::vector<Loop> &loops, const Report &report) {
     advice.collect(loop.tripCount.reasons);
   }
   table.addBlankLine();
-  table.add({{summary(loops)}});
+  table.add({{summary(loops, report)}});
   advice.addTo(table);
   return table;
 }

@@ -18,15 +18,32 @@ std::string place(const Report &report, const std::optional<Range> &range) {
   return range ? report.file + ":" + std::to_string(range->start.line + 1) : report.file;
 }
 
-std::string loopName(const Loop &loop) { return loop.llvm ? loop.llvm->header : "cycle"; }
+std::string loopName(const Report &report, const Loop &loop) {
+  if (report.isSource)
+    return loop.label;
+  return loop.llvm ? loop.llvm->header : "cycle";
+}
+
+std::string otherInstances(const Report &report, const std::string &id) {
+  const auto found = report.instances.find(id);
+  if (found == report.instances.end() || found->second.size() < 2)
+    return "";
+  const std::vector<Instance> &all = found->second;
+  std::string text = "the same in " + all[1].displayName;
+  for (std::size_t i = 2; i < all.size() && report.verbose; ++i)
+    text += ", " + all[i].displayName;
+  return all.size() == 2 || report.verbose
+             ? text
+             : text + " and " + counted(all.size() - 2, "other instance");
+}
 
 std::string describeLoop(const Report &report, const std::string &id) {
   const auto found = report.loops.find(id);
   if (found == report.loops.end())
     return "loop " + id;
   const Loop &loop = found->second;
-  return loop.displayName + ", loop " + loopName(loop) + " at " + place(report, loop.range) + ", " +
-         countLabel(loop.tripCount);
+  return loop.displayName + (report.isSource ? ", " : ", loop ") + loopName(report, loop) + " at " +
+         place(report, loop.range) + ", " + countLabel(loop.tripCount);
 }
 
 std::string brief(const Assumption &assumption) {
@@ -73,14 +90,15 @@ void noteTruncation(Notes &notes, bool truncated) {
     notes.push_back({"truncated: an expression is too large to print whole", Style::Caution});
 }
 
-void setSideBySide(Row &row, Notes &notes, Cell ours, Cell llvm) {
+void setSideBySide(Row &row, Notes &notes, Cell ours, Cell llvm, const Report &report) {
   constexpr std::size_t widestOurs = 28;
   constexpr std::size_t widestLlvm = 44;
-  const bool fits = displayWidth(ours.text) <= widestOurs && displayWidth(llvm.text) <= widestLlvm;
+  const bool fits = !report.isSource && displayWidth(ours.text) <= widestOurs &&
+                    displayWidth(llvm.text) <= widestLlvm;
   row.push_back(std::move(ours));
   if (fits)
     row.push_back(std::move(llvm));
-  else
+  else if (!report.isSource || report.verbose)
     notes.push_back({"LLVM: " + llvm.text, llvm.style});
 }
 

@@ -14,8 +14,10 @@ using Notes = std::vector<Cell>;
 /// `file:line`, or the file alone where there are no lines.
 std::string place(const Report &report, const std::optional<Range> &range);
 
-/// The header's name, such as `%loop`.
-std::string loopName(const Loop &loop);
+/// The header's name, such as `%loop`, or the head of a source loop.
+std::string loopName(const Report &report, const Loop &loop);
+/// `the same in sum<long>`, if the loop stands for other instances of its template; else nothing.
+std::string otherInstances(const Report &report, const std::string &id);
 /// `sum, loop %loop at sum.ll:8, × 100`.
 std::string describeLoop(const Report &report, const std::string &id);
 
@@ -39,8 +41,8 @@ private:
 };
 
 /// Ends `row` with our answer, and with LLVM's beside it. If either is long, LLVM's becomes the
-/// last note.
-void setSideBySide(Row &row, Notes &notes, Cell ours, Cell llvm);
+/// last note. For source it is a detail, and always a note.
+void setSideBySide(Row &row, Notes &notes, Cell ours, Cell llvm, const Report &report);
 
 std::string describeTarget(const std::string &target, const std::string &cpu);
 

@@ -11,8 +11,11 @@ namespace scevd::cli {
 struct Report {
   std::string file;
   bool verbose = false;
+  /// Its tables then have no IR, unless every detail is wanted.
+  bool isSource = false;
   /// The trip that a value was asked at.
   std::optional<std::string> iteration;
+  Instances instances;
   /// By id, for answers that refer to loops.
   std::map<std::string, Loop> loops;
 };
@@ -22,6 +25,9 @@ Table exitValueTable(const std::vector<ExitValue> &values, const Report &report)
 Table expansionTable(const std::vector<Expansion> &expansions, const Report &report);
 Table instructionTable(const std::vector<InstructionCost> &instructions, const Report &report);
 Table valueTable(const std::vector<ValueEvolution> &values, const Report &report);
+Table commandTable(const CompileCommand &command);
+/// For a file that does not compile: the flags may be to blame.
+Table flagsAdvice(const CompileCommand &command, const std::string &file);
 Table statusTable(const ServerInfo &server, const Stats &stats);
 
 /// Writes `file:line:column: error: text`.

@@ -24,7 +24,7 @@ void addExitValue(Table &table, const ExitValue &value, const Report &report) {
   setSideBySide(row, notes,
                 value.value ? Cell{"= " + value.value->text, Style::Good}
                             : Cell{"?", Style::Caution},
-                {value.llvm.value_or("?"), Style::Faint});
+                {value.llvm.value_or("?"), Style::Faint}, report);
   table.add(std::move(row));
   for (Cell &note : notes)
     table.add({{}, {}, std::move(note)});
@@ -33,6 +33,8 @@ void addExitValue(Table &table, const ExitValue &value, const Report &report) {
 /// Values that are neither known nor used share one line, unless every detail is wanted.
 void addExitValuesOfLoop(Table &table, std::span<const ExitValue> values, const Report &report) {
   table.add({{describeLoop(report, values.front().loop), Style::Heading}});
+  if (const std::string same = otherInstances(report, values.front().loop); !same.empty())
+    table.add({{"  " + same, Style::Faint}});
   std::vector<std::string> others;
   for (const ExitValue &value : values) {
     if (value.value || value.usedAfterLoop || report.verbose)
@@ -58,7 +60,8 @@ void addEvolution(Table &table, const ValueEvolution &value, const Report &repor
 
   table.add(
       {{value.name + " (" + value.type + ") at " + place(report, value.range), Style::Heading}});
-  addFact("in", {value.loop ? describeLoop(report, *value.loop) : value.function});
+  if (value.loop || !report.isSource)
+    addFact("in", {value.loop ? describeLoop(report, *value.loop) : value.function});
   addFact("evolution", {kinds.at(static_cast<std::size_t>(value.kind))});
   addFormula(value.kind == EvolutionKind::Invariant ? "value" : "start", value.start);
   if (value.strideBytes)
@@ -70,7 +73,7 @@ void addEvolution(Table &table, const ValueEvolution &value, const Report &repor
   addFormula("on exit", value.exitValue);
   if (value.bounds)
     addFact("range", {value.bounds->min + " to " + value.bounds->max});
-  if (!value.noWrap.empty())
+  if (!value.noWrap.empty() && (!report.isSource || report.verbose))
     addFact("no-wrap", {join(value.noWrap, ", ")});
 
   Notes notes;
@@ -80,14 +83,18 @@ void addEvolution(Table &table, const ValueEvolution &value, const Report &repor
   noteTruncation(notes, value.truncated);
   for (Cell &note : notes)
     addFact("note", std::move(note));
-  addFact("LLVM", {value.llvm.value_or("?"), Style::Faint});
+  if (!report.isSource || report.verbose)
+    addFact("LLVM", {value.llvm.value_or("?"), Style::Faint});
 }
 
 } // namespace
 
 Table exitValueTable(const std::vector<ExitValue> &values, const Report &report) {
   Table table;
-  table.add({{}, {"VALUE", Style::Faint}, {"ON EXIT", Style::Faint}, {"LLVM", Style::Faint}});
+  Row titles{{}, {"VALUE", Style::Faint}, {"ON EXIT", Style::Faint}};
+  if (!report.isSource)
+    titles.push_back({"LLVM", Style::Faint});
+  table.add(std::move(titles));
   for (auto first = values.begin(); first != values.end();) {
     const auto end = std::find_if(
         first, values.end(), [&](const ExitValue &value) { return value.loop != first->loop; });

@@ -1,0 +1,183 @@
+#include "server/compiling/compiler.h"
+
+#include "analysis/input/outline/syntax/lexer.h"
+
+#include <nlohmann/json.hpp>
+
+namespace scevd {
+namespace {
+
+std::string textOf(const Outline &outline) {
+  std::string text;
+  for (const auto &section : outline.sections())
+    text += section->text();
+  return text.erase(0, hiddenBytes(outline));
+}
+
+Problem problemOf(const JobReply &failure) {
+  if (failure.status == JobReply::Status::BadQuestion)
+    return {.code = "bad-flags", .text = failure.text};
+  if (failure.status == JobReply::Status::LimitReached)
+    return {.code = "limit-reached", .text = "compiling was stopped: " + failure.text};
+  return {.code = failure.status == JobReply::Status::Crashed ? "crash" : "internal-error",
+          .text = "compiling failed: " + failure.text};
+}
+
+/// The request without its texts. Relative folders start from the client's root, or else from the
+/// file's own folder. A document that is no file is compiled as if it lay in that root.
+SourceRequest requestFor(const Session &session, const CompileOrder &order) {
+  const CompileOptions &options = order.options;
+  const bool isFile = order.name.starts_with('/');
+  const std::filesystem::path base =
+      session.root.value_or(isFile ? std::filesystem::path(order.name).parent_path() : "/");
+  const auto absolute = [&](const std::optional<std::string> &folder) {
+    return folder ? std::optional((base / *folder).lexically_normal().string()) : std::nullopt;
+  };
+  SourceRequest request{.path = order.name,
+                        .flags = options.flags,
+                        .directory = absolute(options.directory),
+                        .database = absolute(options.database),
+                        .allowedCompilers = session.services.allowedCompilers};
+  if (!isFile)
+    request.path =
+        std::filesystem::path(request.directory.value_or(base)) /
+        (order.snapshot.document->language == Language::C ? "untitled.c" : "untitled.cpp");
+  request.allowedCompilers.insert(request.allowedCompilers.end(), options.allowedCompilers.begin(),
+                                  options.allowedCompilers.end());
+  return request;
+}
+
+/// Equal for requests that compile the same texts alike.
+std::string optionsKey(const SourceRequest &request) {
+  return serialize(
+      CompileOptions{request.flags, request.directory, request.database, request.allowedCompilers});
+}
+
+/// One request's way to its compilation.
+class Compiler {
+public:
+  Compiler(Session &session, CompileOrder given)
+      : workers(session.services.workers), cache(session.services.units), order(std::move(given)),
+        request(requestFor(session, order)),
+        deadline(order.options.compileDeadline.value_or(workers.limits().compileDeadline.count())),
+        slot(order.snapshot.document->compilations.slotFor(optionsKey(request))) {}
+
+  Task<std::shared_ptr<Compilation>> run(Cancellation &cancellation, Progress *progress) {
+    const std::uint64_t before = lastSerial;
+    const std::function<bool()> isInTheWay = [this] {
+      return !shareable() && workers.isCompiling(request.path);
+    };
+    while (!serves(slot->latest, before)) {
+      if (progress != nullptr)
+        progress->start("Analysing " + std::filesystem::path(request.path).filename().string(),
+                        "compiling");
+      std::shared_ptr<Compilation> compilation = shareable();
+      if (!compilation && isInTheWay()) {
+        co_await cancellation.waitWhile(workers.compileEnded, isInTheWay);
+        continue;
+      }
+      cancellation.throwIfRequested();
+      if (!compilation)
+        compilation = begin();
+      const PendingReply ticket = compilation->ticket;
+      const std::function<bool()> isRunning = [&] { return !ticket->reply; };
+      co_await cancellation.waitWhile(ticket->changed, isRunning);
+      if (compilation->ticket && ticket->reply)
+        finish(compilation, *ticket->reply);
+      // One that began before this request may have missed a change that the request must see.
+      if (compilation->serial > before || compilation->inputs.areCurrent(order.buffers))
+        co_return compilation;
+    }
+    co_return slot->latest;
+  }
+
+private:
+  /// A failure does not tell what it rests on. It stands for an open text, which an editor asks
+  /// about all the time, until a known input changes; a file on disk is tried again.
+  [[nodiscard]] bool serves(const std::shared_ptr<Compilation> &done, std::uint64_t before) const {
+    if (!done || done->text != order.snapshot.outline)
+      return false;
+    if (done->failed && done->serial <= before &&
+        (!order.snapshot.version || deadline > done->deadline))
+      return false;
+    return done->inputs.areCurrent(order.buffers);
+  }
+
+  [[nodiscard]] std::shared_ptr<Compilation> shareable() const {
+    const std::shared_ptr<Compilation> running = slot->running.lock();
+    return running && running->text == order.snapshot.outline && running->deadline == deadline &&
+                   running->buffers == order.buffers
+               ? running
+               : nullptr;
+  }
+
+  std::shared_ptr<Compilation> begin() {
+    SourceRequest whole = request;
+    for (const auto &[path, text] : order.buffers)
+      if (path != request.path)
+        whole.texts[path] = textOf(*text);
+    whole.texts[request.path] = textOf(*order.snapshot.outline);
+    auto compilation = std::make_shared<Compilation>(
+        Compilation{.serial = ++lastSerial,
+                    .text = order.snapshot.outline,
+                    .start = FileStamp::Clock::now(),
+                    .deadline = deadline,
+                    .ticket = workers.compile(std::move(whole), deadline),
+                    .buffers = order.buffers});
+    slot->running = compilation;
+    return compilation;
+  }
+
+  void finish(const std::shared_ptr<Compilation> &compilation, JobReply &reply) {
+    const std::shared_ptr<Compilation> earlier = slot->latest;
+    CompiledSource &result = compilation->result;
+    result = std::move(reply.compiled);
+    compilation->failed = reply.status != JobReply::Status::Done;
+    if (compilation->failed) {
+      result.problems.push_back(problemOf(reply));
+      result.dependencies = earlier ? earlier->inputs.paths() : std::vector<std::string>();
+    }
+    compilation->inputs = Inputs(std::exchange(result.dependencies, {}),
+                                 std::exchange(compilation->buffers, {}), compilation->start);
+    compilation->units.resize(result.functions.size());
+    compilation->ticket = nullptr;
+    if (slot->running.lock() == compilation)
+      slot->running.reset();
+    if (earlier && earlier->serial > compilation->serial)
+      return;
+    if (earlier)
+      compilation->inheritUnits(*earlier, cache);
+    slot->latest = compilation;
+  }
+
+  static inline std::uint64_t lastSerial = 0;
+
+  WorkerPool &workers;
+  UnitCache &cache;
+  CompileOrder order;
+  SourceRequest request;
+  Seconds deadline;
+  std::shared_ptr<Compilations::Slot> slot;
+};
+
+} // namespace
+
+Buffers openBuffers(const Session &session) {
+  Buffers buffers;
+  for (const auto &[name, document] : session.documents)
+    if (document->isSource() && name.starts_with('/'))
+      buffers.emplace_hint(buffers.end(), name, document->snapshot().outline);
+  return buffers;
+}
+
+Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
+                                           Cancellation &cancellation, Progress *progress) {
+  Compiler compiler(session, std::move(order));
+  co_return co_await compiler.run(cancellation, progress);
+}
+
+std::uint32_t hiddenBytes(const Outline &text) {
+  return text[0].text().starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+}
+
+} // namespace scevd

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "server/daemon/session.h"
+
+namespace scevd {
+
+/// The session's open source files, as they are now.
+Buffers openBuffers(const Session &session);
+
+/// What a request wants compiled.
+struct CompileOrder {
+  /// As documentName() gives it.
+  std::string name;
+  Snapshot snapshot;
+  Buffers buffers;
+  CompileOptions options;
+};
+
+/// The document's compilation if nothing that it rests on has changed, and else a new one, which
+/// concurrent requests share. A compiler that fails gives a problem. `progress` may be null.
+Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
+                                           Cancellation &cancellation, Progress *progress);
+
+/// How many bytes at the start of line 0 the compiler is not given: a byte-order mark.
+std::uint32_t hiddenBytes(const Outline &text);
+
+} // namespace scevd

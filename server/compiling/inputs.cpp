@@ -1,0 +1,51 @@
+#include "server/compiling/inputs.h"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace scevd {
+
+Inputs::Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
+               FileStamp::Clock::time_point start) {
+  for (const std::string &path : paths) {
+    const std::string name = std::filesystem::path(path).lexically_normal();
+    if (const auto buffer = buffers.find(name); buffer != buffers.end()) {
+      buffersRead += read.insert(*buffer).second ? 1 : 0;
+      continue;
+    }
+    read.emplace(name, nullptr);
+    const File file{path, FileStamp::of(path)};
+    changed = changed || (file.stamp && !file.stamp->isSettled(start));
+    const bool isSystem = name.starts_with("/usr/include/") || name.starts_with("/usr/lib/");
+    (isSystem ? systemFiles : projectFiles).push_back(file);
+  }
+}
+
+bool Inputs::areCurrent(const Buffers &buffers) {
+  std::size_t stillOpen = 0;
+  for (const auto &[path, text] : buffers) {
+    if (const auto then = read.find(path); then != read.end()) {
+      if (then->second != text)
+        return false;
+      ++stillOpen;
+    }
+  }
+  const auto differs = [](const File &file) { return FileStamp::of(file.path) != file.stamp; };
+  changed = changed || std::ranges::any_of(projectFiles, differs);
+  if (const auto now = std::chrono::steady_clock::now();
+      now - systemChecked > std::chrono::seconds(1)) {
+    systemChecked = now;
+    changed = changed || std::ranges::any_of(systemFiles, differs);
+  }
+  return !changed && stillOpen == buffersRead;
+}
+
+std::vector<std::string> Inputs::paths() const {
+  std::vector<std::string> all;
+  all.reserve(read.size());
+  for (const auto &[path, text] : read)
+    all.push_back(path);
+  return all;
+}
+
+} // namespace scevd

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/input/outline/outline.h"
+#include "server/documents/file_stamp.h"
+
+namespace scevd {
+
+/// Unsaved source, by path. An outline that is held here is never changed, so it names one text.
+using Buffers = std::map<std::string, std::shared_ptr<const Outline>>;
+
+/// The other files that a compile read or looked for, as they were then.
+class Inputs {
+public:
+  Inputs() = default;
+  /// Looks at the files, just after a compile that began at `start` and was given `buffers`.
+  Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
+         FileStamp::Clock::time_point start);
+
+  /// Whether a compile with these buffers would read the same.
+  [[nodiscard]] bool areCurrent(const Buffers &buffers);
+  [[nodiscard]] std::vector<std::string> paths() const;
+
+private:
+  struct File {
+    std::string path;
+    /// Absent if there was none.
+    std::optional<FileStamp> stamp;
+  };
+
+  std::vector<File> projectFiles;
+  /// These are hundreds, and hardly ever change, so they are looked at once a second at most.
+  std::vector<File> systemFiles;
+  std::chrono::steady_clock::time_point systemChecked = std::chrono::steady_clock::now();
+  /// All of them, with the buffer that stood in for each, or null.
+  Buffers read;
+  std::size_t buffersRead = 0;
+  bool changed = false;
+};
+
+} // namespace scevd
