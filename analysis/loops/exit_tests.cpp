@@ -1,5 +1,7 @@
 #include "analysis/loops/exit_tests.h"
 
+#include "analysis/unit/tags.h"
+
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
@@ -19,7 +21,8 @@ std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const llvm::DominatorT
   std::vector<ExitTest> sometimes;
   for (llvm::BasicBlock *block : exiting) {
     const auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(block->getTerminator());
-    if (invoke != nullptr && inLoop(invoke->getNormalDest()))
+    if ((invoke != nullptr && inLoop(invoke->getNormalDest())) ||
+        hasTag(*block->getTerminator(), Tag::Inlined))
       continue;
     const bool everyTrip = latch != nullptr && tree.dominates(block, latch);
     std::vector<ExitTest> &tests = everyTrip ? always : sometimes;
@@ -42,6 +45,9 @@ const llvm::Instruction *callThatMayNotReturn(const llvm::Loop &loop) {
       if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
         if (!call->isInlineAsm() && (!call->doesNotThrow() || !call->willReturn()))
           return call;
+  for (const llvm::BasicBlock *block : loop.blocks())
+    if (loop.isLoopExiting(block) && hasTag(*block->getTerminator(), Tag::Inlined))
+      return block->getTerminator();
   return nullptr;
 }
 

@@ -23,7 +23,7 @@ struct ExitTest {
 };
 
 /// The loop's exits, those of every trip first and in the order that they run. A call that
-/// unwinds out of the loop is a call that does not return, and no exit.
+/// unwinds out of the loop, or leaves it from inlined code, does not return, and is no exit.
 std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const llvm::DominatorTree &tree);
 
 /// A call in the loop that may exit, throw or jump out.

@@ -1,5 +1,6 @@
 #include "analysis/loops/loop_model.h"
 
+#include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
 #include "analysis/loops/count.h"
 
@@ -107,7 +108,10 @@ std::optional<Derived> LoopModel::translate(const Derived &foreign, const Lifter
       if (!atom.symbol)
         return std::nullopt;
       const Meaning &meaning = from.meaningOf(atom);
-      return lifter_.lift(*meaning.value, meaning.sign, local.premises);
+      Expr whole = lifter_.lift(*meaning.value, meaning.sign, local.premises);
+      if (meaning.origin != nullptr)
+        whole = whole - lifter_.lift(*meaning.origin, meaning.sign, local.premises);
+      return quotientOf(whole, meaning.scale);
     });
   };
   if (!from.isFixed(foreign.value))
@@ -156,10 +160,10 @@ void LoopModel::learnOfOuterCounter(const Meaning &counter, const llvm::Loop &ou
     return;
   const Expr direction = rises ? 1 : -1;
   if (const auto first = translate({line->start}, model.lifter()))
-    lifter_.facts().add((counter.symbol - first->value) * direction);
+    lifter_.facts().add((counter.whole - first->value) * direction);
   if (const auto last = translate({line->start + line->step * lastTrip}, model.lifter());
       last && bounded)
-    lifter_.facts().add((last->value - counter.symbol) * direction);
+    lifter_.facts().add((last->value - counter.whole) * direction);
 }
 
 LoopModel &FunctionModel::of(const llvm::Loop &loop) {

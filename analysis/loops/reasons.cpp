@@ -1,5 +1,7 @@
 #include "analysis/loops/reasons.h"
 
+#include "analysis/unit/tags.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -81,7 +83,8 @@ private:
     const llvm::Instruction *writer = model_.function().copy.memory().changedBy.lookup(load);
     if (writer == nullptr)
       return std::nullopt;
-    return Reason{llvm::isa<llvm::CallBase>(writer) ? "call-may-change-bound" : "aliased-bound",
+    const bool isCall = llvm::isa<llvm::CallBase>(writer) || hasTag(*writer, Tag::Inlined);
+    return Reason{isCall ? "call-may-change-bound" : "aliased-bound",
                   "It depends on " + words_.describe(*load) + ", which " +
                       words_.describe(*writer) + " may change.",
                   words_.rangeOf(*writer)};

@@ -40,8 +40,14 @@ llvm::Value *Aliasing::accessedBy(llvm::Instruction &instruction, const llvm::Lo
   return store != nullptr ? store->getValueOperand() : &instruction;
 }
 
-// Walks every path backwards. All must meet one access before any change; that access then
-// dominates `place`. The address must not be computed on the way, or it could be another trip's.
+void Aliasing::replace(llvm::LoadInst &load, llvm::Value &with, bool usedTypes) {
+  load.replaceAllUsesWith(&with);
+  replaced_[&load] = {&with, usedTypes};
+}
+
+// Walks every path backwards. All must meet an access with one value before any change; that value
+// then dominates `place`. The address must not be computed on the way, or it could be another
+// trip's.
 llvm::Value *Aliasing::availableBefore(llvm::Instruction &place, const llvm::LoadInst &load,
                                        bool &usedTypes) {
   constexpr unsigned mostInstructions = 500;
@@ -50,7 +56,7 @@ llvm::Value *Aliasing::availableBefore(llvm::Instruction &place, const llvm::Loa
       std::next(place.getReverseIterator())};
   llvm::SmallVector<llvm::BasicBlock *> blocks{place.getParent()};
   llvm::SmallPtrSet<llvm::BasicBlock *, 8> seen;
-  llvm::Instruction *access = nullptr;
+  llvm::Value *available = nullptr;
   bool neededTypes = false;
   unsigned visited = 0;
   while (!pending.empty()) {
@@ -60,9 +66,14 @@ llvm::Value *Aliasing::availableBefore(llvm::Instruction &place, const llvm::Loa
       if (++visited > mostInstructions || &*at == base || mayChange(*at, load, neededTypes))
         return nullptr;
     if (at != block->rend()) {
-      if (&*at == &place || (access != nullptr && access != &*at))
+      llvm::Value *value = accessedBy(*at, load);
+      if (const auto found = replaced_.find(value); found != replaced_.end()) {
+        value = found->second.value;
+        neededTypes = neededTypes || found->second.usedTypes;
+      }
+      if (&*at == &place || (available != nullptr && available != value))
         return nullptr;
-      access = &*at;
+      available = value;
       continue;
     }
     if (llvm::pred_empty(block))
@@ -74,10 +85,8 @@ llvm::Value *Aliasing::availableBefore(llvm::Instruction &place, const llvm::Loa
       }
     }
   }
-  if (access == nullptr)
-    return nullptr;
-  usedTypes = usedTypes || neededTypes;
-  return accessedBy(*access, load);
+  usedTypes = usedTypes || (available != nullptr && neededTypes);
+  return available;
 }
 
 } // namespace scevd

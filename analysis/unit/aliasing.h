@@ -27,7 +27,16 @@ public:
   llvm::Value *availableBefore(llvm::Instruction &place, const llvm::LoadInst &load,
                                bool &usedTypes);
 
+  /// Replaces the uses of a load. It stays in place, and from now on gives `with`.
+  void replace(llvm::LoadInst &load, llvm::Value &with, bool usedTypes);
+
 private:
+  struct Replacement {
+    llvm::WeakTrackingVH value;
+    bool usedTypes = false;
+  };
+
+  llvm::DenseMap<const llvm::Value *, Replacement> replaced_;
   llvm::BasicAAResult basic_;
   llvm::TypeBasedAAResult typeBased_{false};
   llvm::AAResults proved_;

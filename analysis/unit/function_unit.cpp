@@ -102,7 +102,8 @@ public:
     for (const Site &site : sites_) {
       Loop &loop = loops.emplace_back(site.loop);
       loop.function = unit_.name_;
-      loop.displayName = llvm::demangle(unit_.name_);
+      if (loop.displayName.empty())
+        loop.displayName = llvm::demangle(unit_.name_);
       if (site.header != nullptr)
         count(bench, site, loop);
     }
@@ -124,7 +125,7 @@ public:
                                                          .name = named.name.text,
                                                          .range = named.name.range,
                                                          .usedAfterLoop = named.usedAfterLoop});
-        leaving.describe(*bench.copy.copyOf(*named.value), named.name.sign, value);
+        leaving.describe(*bench.copy.copyOf(*named.value), named.name, value);
         bool truncated = false;
         for (const auto &[loop, after] : stock_.expressionsOf(*named.value).afterLoops)
           if (loop == &written)
@@ -170,7 +171,7 @@ private:
   void count(Workbench &bench, const Site &site, Loop &loop) {
     LoopModel &model = bench.model.of(bench.loopAt(*site.header));
     loop.tripCount = tripCountOf(model);
-    if (!site.inIrreducible)
+    if (site.hasTotal)
       loop.total = totalOf(bench.model, model.loop());
     for (auto &[block, exit] : exitCountsOf(model)) {
       if (const llvm::Value *written = bench.copy.writtenOf(*block))
@@ -186,13 +187,16 @@ private:
   }
 
   ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration) {
-    ValueEvolution result{
-        .function = unit_.name_, .name = named.name.text, .range = named.name.range};
-    llvm::raw_string_ostream(result.type) << *named.value->getType();
+    ValueEvolution result{.function = unit_.name_,
+                          .name = named.name.text,
+                          .type = named.type,
+                          .range = named.name.range};
+    if (result.type.empty())
+      llvm::raw_string_ostream(result.type) << *named.value->getType();
     Workbench bench(unit_.function_, origin_, bindings_, named.value);
     llvm::Value &value = *bench.copy.copyOf(*named.value);
     const llvm::Loop *loop = named.header != nullptr ? &bench.loopAt(*named.header) : nullptr;
-    describeEvolution(bench.model, loop, value, named.name.sign, iteration, result);
+    describeEvolution(bench.model, loop, value, named.name, iteration, result);
     if (loop != nullptr) {
       result.loop = idOf(*named.header);
       const llvm::Loop &written = *stock_.loops().getLoopFor(named.header);
@@ -201,7 +205,7 @@ private:
           continue;
         ExitValue exit;
         ExitValues(bench.model.of(*loop))
-            .describe(*bench.copy.copyOf(*leaving.value), leaving.name.sign, exit);
+            .describe(*bench.copy.copyOf(*leaving.value), leaving.name, exit);
         result.exitValue = exit.value;
         for (Assumption &assumption : exit.assumptions)
           noteForExitValue(std::move(assumption), result.assumptions);

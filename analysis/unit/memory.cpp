@@ -1,7 +1,5 @@
 #include "analysis/unit/memory.h"
 
-#include "analysis/unit/aliasing.h"
-
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
@@ -111,7 +109,7 @@ private:
         llvm::append_range(tainted, user->users());
     }
     if (&with != &load)
-      load.replaceAllUsesWith(&with);
+      aliasing_.replace(load, with, usedTypes);
   }
 
   llvm::Loop &loop_;
@@ -144,10 +142,9 @@ bool loadsUnpromotedLocal(const llvm::LoadInst &load) {
   return local != nullptr && llvm::isAllocaPromotable(local);
 }
 
-MemoryNotes promoteMemory(llvm::Function &function, Analyses &analyses, llvm::Value *focus) {
+MemoryNotes promoteMemory(const llvm::LoopInfo &loops, Aliasing &aliasing, llvm::Value *focus) {
   MemoryNotes notes;
-  Aliasing aliasing(function, analyses);
-  for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
+  for (llvm::Loop *loop : loops.getLoopsInPreorder()) {
     if (loop->getLoopPreheader() == nullptr)
       continue;
     Promotion promotion(*loop, aliasing, notes);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/unit/analyses.h"
+#include "analysis/unit/aliasing.h"
 
 namespace llvm {
 class LoadInst;
@@ -23,7 +23,7 @@ struct MemoryNotes {
 /// phi or `focus` are touched. Stores stay, and replaced loads stay as dead code.
 ///
 /// Unlike LICM this need not be safe to run, so it also moves loads that might trap.
-MemoryNotes promoteMemory(llvm::Function &function, Analyses &analyses, llvm::Value *focus);
+MemoryNotes promoteMemory(const llvm::LoopInfo &loops, Aliasing &aliasing, llvm::Value *focus);
 
 /// Whether this loads a local variable that `mem2reg` would have made a value.
 bool loadsUnpromotedLocal(const llvm::LoadInst &load);

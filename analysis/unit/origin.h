@@ -13,8 +13,8 @@ struct Site {
   Loop loop;
   /// Its header in the written function; null if LLVM sees no loop there.
   const llvm::BasicBlock *header = nullptr;
-  /// Whether it lies in a cycle that is no loop, so that it has no total.
-  bool inIrreducible = false;
+  /// Whether the loops around it are just those that LLVM sees there.
+  bool hasTotal = false;
 };
 
 /// A value that the user can ask about, in the written function.
@@ -24,6 +24,8 @@ struct NamedValue {
   /// The header of the loop in which to follow it; null outside all loops.
   const llvm::BasicBlock *header = nullptr;
   bool usedAfterLoop = false;
+  /// As the source writes it; empty for the IR's own.
+  std::string type;
 };
 
 /// How one function relates to the text that it came from. All that differs between the kinds of

@@ -18,6 +18,16 @@ struct Name {
   std::string text;
   Sign sign = Sign::Signed;
   std::optional<Range> range;
+  /// The value is `origin + scale * name`: a pointer counts elements, and the end of a vector
+  /// counts them from its start.
+  std::uint64_t scale = 1;
+  llvm::Value *origin = nullptr;
+  /// If not empty, all values whose names have it are equal.
+  std::string identity;
+  /// A load that the name is true of only under strict aliasing.
+  const llvm::Value *restsOnTypes = nullptr;
+  /// Whether the user chose it for this value, so that it beats a long formula.
+  bool isFamiliar = false;
 };
 
 /// How the values of a working copy read to the user.

@@ -47,19 +47,40 @@ void giveOneEntryAndLatch(llvm::Loop &loop, Analyses &analyses) {
 } // namespace
 
 WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus)
-    : function_(llvm::CloneFunction(&written, copies_)), analyses_(*function_) {
+    : function_(llvm::CloneFunction(&written, copies_)), analyses_(*function_),
+      aliasing_(*function_, analyses_) {
   originals_.reserve(copies_.size());
-  for (const auto &[original, copy] : copies_)
+  for (const auto &[original, copy] : copies_) {
     originals_[copy] = original;
+    if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(copy))
+      loads_[original] = load;
+  }
   forgetProgress(*function_);
   foldConstantLoads(*function_);
   for (llvm::Loop *loop : analyses_.loops.getLoopsInPreorder())
     giveOneEntryAndLatch(*loop, analyses_);
-  memory_ = promoteMemory(*function_, analyses_, focus != nullptr ? copyOf(*focus) : nullptr);
+  memory_ = promoteMemory(analyses_.loops, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr);
 }
 
 llvm::Value *WorkingCopy::copyOf(const llvm::Value &written) const {
+  if (llvm::isa<llvm::Constant>(written))
+    return const_cast<llvm::Value *>(&written); // Both functions share it.
   return copies_.lookup(&written);
+}
+
+bool WorkingCopy::isHeldOnEntry(const llvm::LoadInst &written, const llvm::Loop &loop,
+                                bool &usedTypes) {
+  const llvm::LoadInst &load = cloneOf(written);
+  llvm::Value *value = copyOf(written);
+  // What was read before a loop for that loop's sake holds throughout it.
+  if (auto *early = llvm::dyn_cast<llvm::LoadInst>(value);
+      memory_.addedFor.contains(early) && aliasing_.accessedBy(*early, load) != nullptr)
+    for (const llvm::Loop *around = &loop; around != nullptr; around = around->getParentLoop())
+      if (around->getLoopPreheader() == early->getParent())
+        return true;
+  llvm::BasicBlock *preheader = loop.getLoopPreheader();
+  return preheader != nullptr &&
+         aliasing_.availableBefore(*preheader->getTerminator(), load, usedTypes) == value;
 }
 
 const llvm::Value *WorkingCopy::writtenOf(const llvm::Value &copy) const {

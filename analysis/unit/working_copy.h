@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/unit/analyses.h"
+#include "analysis/unit/aliasing.h"
 #include "analysis/unit/memory.h"
 
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -28,6 +28,14 @@ public:
   [[nodiscard]] llvm::Value *copyOf(const llvm::Value &written) const;
   /// The value or block that this one copies; null for one that was added.
   [[nodiscard]] const llvm::Value *writtenOf(const llvm::Value &copy) const;
+  /// The copy of a load itself, whatever has replaced it.
+  [[nodiscard]] const llvm::LoadInst &cloneOf(const llvm::LoadInst &written) const {
+    return *loads_.lookup(&written);
+  }
+
+  /// Whether the memory that a load of the written function reads holds, on entry to `loop`, the
+  /// value that the load became. Sets `usedTypes` if that takes strict aliasing.
+  bool isHeldOnEntry(const llvm::LoadInst &written, const llvm::Loop &loop, bool &usedTypes);
 
 private:
   struct Erase {
@@ -38,7 +46,9 @@ private:
   std::unique_ptr<llvm::Function, Erase> function_;
   /// Nothing is erased from the copy, so these addresses are never reused.
   llvm::DenseMap<const llvm::Value *, const llvm::Value *> originals_;
+  llvm::DenseMap<const llvm::Value *, const llvm::LoadInst *> loads_;
   Analyses analyses_;
+  Aliasing aliasing_;
   MemoryNotes memory_;
 };
 

@@ -23,9 +23,9 @@ Expr withoutOwnWrap(const Expr &value, unsigned bits) {
 
 class Evolution {
 public:
-  Evolution(LoopModel &model, llvm::Value &value, ValueEvolution &result)
+  Evolution(LoopModel &model, llvm::Value &value, const Name &name, ValueEvolution &result)
       : model_(model), words_(model.function().words), trip_(model.lifter().trip()), value_(value),
-        result_(result) {
+        name_(name), result_(result) {
     if (const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value))
       runs_ = countRuns(model, *instruction->getParent()).max;
   }
@@ -37,7 +37,7 @@ public:
                      value_, premises);
     const std::optional<Polynomial> polynomial =
         straight ? asPolynomial(*straight, trip_) : std::nullopt;
-    result_.start = toFormula(model_.facts().simplify(closed.value.replace(trip_, 0)));
+    result_.start = toFormula(model_.facts().simplify(closed.value.replace(trip_, 0)), name_);
     if (!straight || !polynomial || !state(premises)) {
       result_.reasons = {{"no-closed-form", "It does not change by a fixed step.", result_.range}};
       return;
@@ -45,10 +45,11 @@ public:
     constexpr std::array kinds{EvolutionKind::Invariant, EvolutionKind::Linear,
                                EvolutionKind::Polynomial};
     result_.kind = kinds[std::min(polynomial->degree(), kinds.size() - 1)];
+    const Expr step = straight->replace(trip_, trip_ + 1) - *straight;
     if (polynomial->degree() > 0)
-      result_.step = toFormula(straight->replace(trip_, trip_ + 1) - *straight);
+      result_.step = toFormula(step, name_);
     if (value_.getType()->isPointerTy())
-      result_.strideBytes = polynomial->degree() > 0 ? result_.step : toFormula(0);
+      result_.strideBytes = toFormula(step);
 
     Facts facts = model_.facts();
     if (runs_ && !runs_->premises.hasCondition())
@@ -64,7 +65,7 @@ public:
       return;
     }
     result_.atIteration =
-        toFormula(model_.facts().simplify(closed.value.replace(trip_, iteration)));
+        toFormula(model_.facts().simplify(closed.value.replace(trip_, iteration)), name_);
     listAssumptions(settled.premises, words_, "atIteration", result_.assumptions);
   }
 
@@ -92,15 +93,17 @@ private:
   const Vocabulary &words_;
   const Expr &trip_;
   llvm::Value &value_;
+  const Name &name_;
   ValueEvolution &result_;
   /// On how many trips the value is computed, at most.
   std::optional<Derived> runs_;
 };
 
-void describeInvariant(Lifter &lifter, const Derived &value, const Vocabulary &words,
-                       const std::optional<Int> &iteration, ValueEvolution &result) {
+void describeInvariant(Lifter &lifter, const Derived &value, const Name &name,
+                       const Vocabulary &words, const std::optional<Int> &iteration,
+                       ValueEvolution &result) {
   result.kind = EvolutionKind::Invariant;
-  result.start = toFormula(lifter.facts().simplify(value.value));
+  result.start = toFormula(lifter.facts().simplify(value.value), name);
   if (iteration)
     result.atIteration = result.start;
   listAssumptions(value.premises, words, "start", result.assumptions);
@@ -109,7 +112,9 @@ void describeInvariant(Lifter &lifter, const Derived &value, const Vocabulary &w
 } // namespace
 
 void describeEvolution(FunctionModel &function, const llvm::Loop *loop, llvm::Value &value,
-                       Sign sign, const std::optional<Int> &iteration, ValueEvolution &result) {
+                       const Name &name, const std::optional<Int> &iteration,
+                       ValueEvolution &result) {
+  const Sign sign = name.sign;
   Lifter outside(function.copy, function.words, function.bindings, nullptr);
   if (!outside.canLift(value)) {
     result.reasons = {{"not-an-integer", "Only integers and pointers are followed.", result.range}};
@@ -123,7 +128,7 @@ void describeEvolution(FunctionModel &function, const llvm::Loop *loop, llvm::Va
   const Interval within = lifter.knownRange(value, sign);
   result.bounds = boundsOf(lifted.value, lifter.facts(), within);
   if (loop == nullptr || lifter.isFixed(lifted.value)) {
-    describeInvariant(lifter, lifted, function.words, iteration, result);
+    describeInvariant(lifter, lifted, name, function.words, iteration, result);
     return;
   }
 
@@ -133,7 +138,7 @@ void describeEvolution(FunctionModel &function, const llvm::Loop *loop, llvm::Va
     result.reasons = {explainValue(model, value)};
     return;
   }
-  Evolution described(model, value, result);
+  Evolution described(model, value, name, result);
   described.describe(*closed, within);
   if (iteration)
     described.evaluateAt(*closed, *iteration);

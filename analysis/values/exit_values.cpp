@@ -7,9 +7,9 @@ namespace scevd {
 ExitValues::ExitValues(LoopModel &model)
     : model_(model), trips_(countRuns(model, *model.loop().getHeader())) {}
 
-void ExitValues::describe(llvm::Value &value, Sign sign, ExitValue &result) {
+void ExitValues::describe(llvm::Value &value, const Name &name, ExitValue &result) {
   const Vocabulary &words = model_.function().words;
-  const std::optional<Derived> closed = model_.onTrip(value, sign);
+  const std::optional<Derived> closed = model_.onTrip(value, name.sign);
   if (!closed) {
     result.reasons = {explainValue(model_, value)};
     return;
@@ -37,9 +37,13 @@ void ExitValues::describe(llvm::Value &value, Sign sign, ExitValue &result) {
     return;
   }
   result.value = toFormula(
-      settled.premises.assumedIn(model_.facts()).simplify(closed->value.replace(trip, lastTrip)));
+      settled.premises.assumedIn(model_.facts()).simplify(closed->value.replace(trip, lastTrip)),
+      name);
   if (result.value)
     listAssumptions(settled.premises, words, "", result.assumptions);
+  else if (llvm::isa<llvm::PHINode>(value) &&
+           !model_.loop().contains(llvm::cast<llvm::PHINode>(&value)))
+    result.reasons = {{"several-exits", "It depends on which way the loop is left.", {}}};
   else
     result.reasons = {{"unnamed-value", "It depends on a value that has no name here.", {}}};
 }

@@ -1,9 +1,16 @@
 #pragma once
 
+#include "analysis/formula/operations.h"
+#include "analysis/formula/text.h"
 #include "analysis/loops/count.h"
 #include "analysis/model/value.h"
 
 namespace scevd {
+
+/// A value of the variable with that name, in its units.
+inline std::optional<Formula> toFormula(const Expr &value, const Name &name) {
+  return toFormula(quotientOf(value, static_cast<std::int64_t>(name.scale)));
+}
 
 /// What the values of one loop are on leaving it.
 class ExitValues {
@@ -12,7 +19,7 @@ public:
 
   /// Fills in `value`, or `reasons`, and `assumptions`. A value that not every exit sees is given
   /// for the exits that do.
-  void describe(llvm::Value &value, Sign sign, ExitValue &result);
+  void describe(llvm::Value &value, const Name &name, ExitValue &result);
 
 private:
   LoopModel &model_;
@@ -22,6 +29,7 @@ private:
 
 /// Fills in how a value evolves in `loop`, which is null outside all loops.
 void describeEvolution(FunctionModel &function, const llvm::Loop *loop, llvm::Value &value,
-                       Sign sign, const std::optional<Int> &iteration, ValueEvolution &result);
+                       const Name &name, const std::optional<Int> &iteration,
+                       ValueEvolution &result);
 
 } // namespace scevd

@@ -120,8 +120,7 @@ std::vector<Site> IrOrigin::sites(const llvm::LoopInfo &loops) const {
           Site site = inherited;
           site.loop.id = std::string(name_) + "#" + std::to_string(sites.size());
           const Site forChildren{.loop = {.parent = site.loop.id, .depth = site.loop.depth + 1},
-                                 .inIrreducible =
-                                     site.inIrreducible || !region.sideEntries.empty()};
+                                 .hasTotal = site.hasTotal && region.sideEntries.empty()};
           place(site.loop, *region.header, region.blocks);
           if (region.sideEntries.empty())
             site.header = region.header;
@@ -135,7 +134,7 @@ std::vector<Site> IrOrigin::sites(const llvm::LoopInfo &loops) const {
           list(index, forChildren);
         }
       };
-  list(std::nullopt, {});
+  list(std::nullopt, {.hasTotal = true});
   return sites;
 }
 

@@ -3,8 +3,8 @@ find_library(CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH 
 
 add_subdirectory(frontend)
 
-scevd_sources(lowering_sources lowering)
-add_library(scevd_source STATIC ${lowering_sources})
+scevd_sources(sources lowering naming)
+add_library(scevd_source STATIC ${sources})
 target_link_libraries(scevd_source PUBLIC scevd_frontend scevd_engine)
 target_precompile_headers(scevd_source PRIVATE
   <clang/AST/ASTContext.h>

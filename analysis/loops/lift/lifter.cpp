@@ -16,6 +16,14 @@ constexpr unsigned deepestExpansion = 400;
 constexpr unsigned tripBits = 520;
 constexpr unsigned widestType = 512;
 
+/// No object takes more than half of the address space.
+Interval rangeOfName(const Name &name, const Interval &ofValue) {
+  const Int scale(static_cast<std::int64_t>(name.scale));
+  if (name.origin != nullptr)
+    return {Int(0), ofValue.hi / 2 / scale};
+  return {floorDiv(ofValue.lo, scale), floorDiv(ofValue.hi, scale)};
+}
+
 } // namespace
 
 Lifter::Lifter(WorkingCopy &copy, const Vocabulary &words, const BoundValues &bindings,
@@ -77,7 +85,8 @@ Derived Lifter::derive(llvm::Value &value, Sign sign) {
 
   const std::vector<Name> names = inLoop ? std::vector<Name>() : words_.namesOnEntry(value, loop_);
   if (const std::optional<Expr> bound = boundValue(value, names))
-    return {facts_.wrapped(*bound, bits, sign)};
+    return {bound->isConstant() || sign == Sign::Signed ? facts_.wrapped(*bound, bits, sign)
+                                                        : *bound};
 
   Premises premises;
   std::optional<Expr> expansion;
@@ -96,13 +105,14 @@ Derived Lifter::derive(llvm::Value &value, Sign sign) {
          return cut_.contains(operand);
        })))
     cut_.insert(&value);
-  if (expansion && !tooLarge && (names.empty() || readsBetterThanName(*expansion)))
+  if (expansion && !tooLarge && (names.empty() || readsBetterThan(names.front(), *expansion)))
     return {*expansion, premises};
-  return {opaque(value, sign, names)};
+  return opaque(value, sign, names);
 }
 
 /// A wrap is hard to read. It is worth writing out only to put a value in terms of parameters.
-bool Lifter::readsBetterThanName(const Expr &expansion) const {
+bool Lifter::readsBetterThan(const Name &name, const Expr &expansion) const {
+  constexpr unsigned longestForFamiliar = 12;
   const bool wraps = expansion.any([](const Atom &atom) {
     constexpr std::int64_t smallestWord = 256;
     return atom.op == Op::Mod && atom.args[1].offset() >= smallestWord &&
@@ -111,22 +121,29 @@ bool Lifter::readsBetterThanName(const Expr &expansion) const {
   const bool ofParameters = !expansion.any([&](const Atom &atom) {
     return atom.symbol && !llvm::isa_and_nonnull<llvm::Argument>(meaningOf(atom).value);
   });
+  if (name.isFamiliar && (wraps || expansion.size() > longestForFamiliar))
+    return false;
   return isShowable(expansion) && (!wraps || ofParameters);
 }
 
-std::optional<Expr> Lifter::boundValue(const llvm::Value &value,
-                                       const std::vector<Name> &names) const {
+Expr Lifter::inUnitsOf(const Name &name, const Expr &count) {
+  Premises ofName;
+  return count * static_cast<std::int64_t>(name.scale) +
+         (name.origin != nullptr ? lift(*name.origin, Sign::Unsigned, ofName) : Expr());
+}
+
+std::optional<Expr> Lifter::boundValue(const llvm::Value &value, const std::vector<Name> &names) {
   for (const Name &name : names) {
     auto bound = bindings_.find(name.text);
     if (bound == bindings_.end() && name.text.starts_with('%'))
       bound = bindings_.find(name.text.substr(1));
     if (bound == bindings_.end())
       continue;
-    const Interval range = rangeOfType(bitsOf(value), name.sign);
+    const Interval range = rangeOfName(name, rangeOfType(bitsOf(value), name.sign));
     if (!range.contains(bound->second))
       throw BadQuestion(name.text + " cannot be " + decimal(bound->second) + ": its type holds " +
                         decimal(range.lo) + " to " + decimal(range.hi));
-    return bound->second;
+    return inUnitsOf(name, bound->second);
   }
   return std::nullopt;
 }
@@ -158,17 +175,41 @@ std::optional<Expr> Lifter::foldedValue(llvm::Value &value, Sign sign, Premises 
   return folded != nullptr ? std::optional<Expr>(toInt(folded->getValue(), sign)) : std::nullopt;
 }
 
-Expr Lifter::opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names) {
-  const unsigned bits = bitsOf(value);
-  const auto [entry, isNew] = opaque_.try_emplace(&value, meanings_.size());
-  if (isNew) {
-    const Name name = names.empty() ? Name{.sign = sign} : names.front();
-    addSymbol(isInLoop(value) ? Role::Varying : Role::Entry, &value, name.sign,
-              {name.text, bits, name.sign == Sign::Signed, name.range},
-              knownRange(value, name.sign));
+Derived Lifter::opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names) {
+  const Name name = names.empty() ? Name{.sign = sign} : names.front();
+  if (!opaque_.contains(&value)) {
+    const auto same = llvm::find_if(
+        names, [&](const Name &other) { return byIdentity_.contains(other.identity); });
+    const unsigned id =
+        same != names.end() ? byIdentity_.at(same->identity) : addNamed(value, name);
+    opaque_[&value] = id;
+    for (const Name &other : names)
+      if (!other.identity.empty())
+        byIdentity_.emplace(other.identity, id);
   }
-  const Meaning &meaning = meanings_[entry->second];
-  return meaning.sign == sign ? meaning.symbol : facts_.wrapped(meaning.symbol, bits, sign);
+  const Meaning &meaning = meanings_[opaque_[&value]];
+  Derived derived{meaning.sign == sign ? meaning.whole
+                                       : facts_.wrapped(meaning.whole, bitsOf(value), sign)};
+  if (name.restsOnTypes != nullptr)
+    derived.premises.add({Premise::Kind::StrictAliasing, name.restsOnTypes});
+  return derived;
+}
+
+unsigned Lifter::addNamed(llvm::Value &value, const Name &name) {
+  const unsigned bits = bitsOf(value);
+  const Interval ofType = rangeOfType(bits, name.sign);
+  const Expr symbol =
+      addSymbol(isInLoop(value) ? Role::Varying : Role::Entry, &value, name.sign,
+                {name.text, bits, name.sign == Sign::Signed, name.range},
+                rangeOfName(name, name.origin != nullptr ? ofType : knownRange(value, name.sign)));
+  const unsigned id = meanings_.size() - 1;
+  Meaning &meaning = meanings_.back();
+  meaning.whole = inUnitsOf(name, symbol);
+  meaning.scale = Int(static_cast<std::int64_t>(name.scale));
+  meaning.origin = name.origin;
+  if (name.origin != nullptr)
+    facts_.add(ofType.hi - meaning.whole);
+  return id;
 }
 
 Interval Lifter::knownRange(llvm::Value &value, Sign sign) const {

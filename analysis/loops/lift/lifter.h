@@ -29,6 +29,10 @@ struct Meaning {
   llvm::Value *value;
   Sign sign;
   Expr symbol;
+  /// The value in terms of the symbol, by the `scale` and `origin` of its Name.
+  Expr whole = symbol;
+  Int scale{1};
+  llvm::Value *origin = nullptr;
 };
 
 /// A comparison in integers: `difference` is at least 0, is 0, or is not 0.
@@ -79,11 +83,12 @@ public:
 
 private:
   Derived derive(llvm::Value &value, Sign sign);
-  [[nodiscard]] bool readsBetterThanName(const Expr &expansion) const;
-  [[nodiscard]] std::optional<Expr> boundValue(const llvm::Value &value,
-                                               const std::vector<Name> &names) const;
+  [[nodiscard]] bool readsBetterThan(const Name &name, const Expr &expansion) const;
+  std::optional<Expr> boundValue(const llvm::Value &value, const std::vector<Name> &names);
+  Expr inUnitsOf(const Name &name, const Expr &count);
   std::optional<Expr> foldedValue(llvm::Value &value, Sign sign, Premises &premises);
-  Expr opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names);
+  Derived opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names);
+  unsigned addNamed(llvm::Value &value, const Name &name);
   Expr addSymbol(Role role, llvm::Value *value, Sign sign, Variable variable, Interval range);
   Relation lift(const Comparison &comparison, Sign sign, Premises &premises);
   std::optional<Expr> liftRecurrence(const llvm::SCEVAddRecExpr &recurrence, Sign sign,
@@ -101,6 +106,7 @@ private:
   std::deque<Meaning> meanings_;
   std::map<std::pair<const llvm::Value *, Sign>, Derived> lifted_;
   llvm::DenseMap<const llvm::Value *, unsigned> opaque_;
+  std::map<std::string, unsigned> byIdentity_;
   llvm::SmallPtrSet<const llvm::Value *, 16> inProgress_;
   llvm::SmallPtrSet<const llvm::Value *, 4> cut_;
 };

@@ -2,6 +2,7 @@
 
 #include "analysis/formula/operations.h"
 #include "analysis/loops/lift/lifter.h"
+#include "analysis/unit/tags.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -25,6 +26,8 @@ public:
     case Instruction::Sub:
     case Instruction::Mul:
     case Instruction::Shl:
+      if (hasTag(value_, Tag::PointerDifference))
+        return distance();
       return overflowing(llvm::cast<llvm::OverflowingBinaryOperator>(value_));
     case Instruction::UDiv:
     case Instruction::URem:
@@ -104,6 +107,14 @@ private:
           {sign == Sign::Signed ? Kind::NoSignedOverflow : Kind::NoUnsignedOverflow, &value_});
     }
     return isUndefined(sign_) ? exact : wrapped(*exact);
+  }
+
+  /// Two pointers into one object are less than half of the address space apart.
+  Expr distance() {
+    const Expr exact = operand(0, Sign::Unsigned) - operand(1, Sign::Unsigned);
+    premises_.addWithin(exact, rangeOfType(bits_, Sign::Signed), lifter_.facts(),
+                        {Premise::Kind::InBounds, &value_});
+    return sign_ == Sign::Signed ? exact : wrapped(exact);
   }
 
   /// Dividing by zero is undefined, so an unsigned divisor is positive.

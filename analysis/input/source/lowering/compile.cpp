@@ -1,1 +1,160 @@
-#include "analysis/source.h"
+// From a parsed file to the units of its functions.
+
+#include "analysis/input/source/lowering/extract.h"
+#include "analysis/input/source/lowering/generator.h"
+#include "analysis/input/source/lowering/lowered_function.h"
+#include "analysis/input/source/lowering/marks.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <llvm/Demangle/Demangle.h>
+
+namespace scevd {
+namespace {
+
+using namespace clang;
+using State = SourceLoop::State;
+
+std::string plainName(const FunctionDecl &function) {
+  if (!isLambdaCallOperator(&function))
+    return function.getQualifiedNameAsString();
+  const auto *around = dyn_cast_or_null<FunctionDecl>(function.getParent()->getParent());
+  return (around != nullptr ? plainName(*around) + "::" : "") + "lambda";
+}
+
+/// Holds the declarations back until the whole file is parsed, since loops must be marked, and
+/// errors known, before any code is generated.
+class Lowering final : public ASTConsumer {
+public:
+  Lowering(const Parse &parse, CompiledSource &result) : parse_(parse), result_(result) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group) {
+      if (!generator_) {
+        topLevel_.push_back(declaration);
+        continue;
+      }
+      // Generating code reads further declarations from the preamble.
+      if (damage_->any())
+        damage_->dropBodies(*declaration);
+      generator_->add(*declaration);
+    }
+    return true;
+  }
+  void CompleteTentativeDefinition(VarDecl *variable) override { tentative_.push_back(variable); }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
+    HandleTopLevelDecl(DeclGroupRef(variable));
+  }
+
+  void HandleTranslationUnit(ASTContext & /*context*/) override {
+    const std::vector<Decl *> declarations = topLevel_;
+    damage_.emplace(parse_, declarations);
+    std::vector<Survey> sound = sortOut(findSubjects(parse_, declarations));
+    if (!sound.empty())
+      generate(sound);
+    std::ranges::sort(result_.functions, {}, [](const SourceFunction &function) {
+      return std::tie(function.range.start, function.unit.function);
+    });
+  }
+
+private:
+  /// Lists the loops that will have no code, and gives the functions that will.
+  std::vector<Survey> sortOut(std::vector<Survey> subjects) {
+    const auto rank = [&](const Survey &survey) {
+      if (survey.function->isDependentContext() || survey.function->isImmediateFunction())
+        return State::NotInstantiated;
+      return damage_->touches(*survey.function) ? State::Broken : State::Natural;
+    };
+    std::vector<Survey> sound;
+    llvm::DenseSet<clang::SourceLocation> listed;
+    const auto isNew = [&](const WrittenLoop &loop) {
+      return listed.insert(loop.head.getBegin()).second;
+    };
+    for (const State state : {State::Natural, State::Broken, State::NotInstantiated})
+      for (const Survey &survey : subjects) {
+        if (rank(survey) != state)
+          continue;
+        if (state == State::Natural)
+          llvm::for_each(sound.emplace_back(survey).loops, isNew);
+        else
+          addWithoutCode(survey, damage_->touches(*survey.function) ? State::Broken : state, isNew);
+      }
+    return sound;
+  }
+
+  void generate(std::vector<Survey> &surveys) {
+    for (std::size_t next = 0; damage_->any() && next < topLevel_.size(); ++next)
+      damage_->dropBodies(*topLevel_[next]);
+    markLoops(surveys);
+    generator_.emplace(parse_.compiler, context_, *damage_);
+    for (Decl *declaration : topLevel_)
+      generator_->add(*declaration);
+    for (VarDecl *variable : tentative_)
+      if (!damage_->touches(*variable))
+        generator_->consumer().CompleteTentativeDefinition(variable);
+    std::vector<std::string> names;
+    names.reserve(surveys.size());
+    for (const Survey &survey : surveys)
+      names.push_back(generator_->demand(*survey.function));
+    const std::unique_ptr<llvm::Module> module = generator_->finish();
+    generator_.reset();
+
+    llvm::DenseSet<const llvm::Function *> subjects;
+    for (const std::string &name : names)
+      subjects.insert(module->getFunction(name));
+    Preparation preparation(*module, std::move(subjects));
+    const auto globals = globalsOf(*module);
+    for (const auto [survey, name] : llvm::zip(surveys, names)) {
+      llvm::Function *function = module->getFunction(name);
+      if (function == nullptr || function->isDeclaration()) {
+        addWithoutCode(survey, State::NotInstantiated, [](const WrittenLoop &) { return true; });
+        continue;
+      }
+      const SourceText text(*survey.function);
+      SourceNotes notes = lower(survey, text, *function, preparation, globals);
+      notes.displayName = isLambdaCallOperator(survey.function) ? plainName(*survey.function)
+                                                                : llvm::demangle(name);
+      add(survey, text, notes, {.text = extract(*function), .function = name});
+    }
+  }
+
+  void addWithoutCode(const Survey &survey, State state,
+                      llvm::function_ref<bool(const WrittenLoop &)> wanted) {
+    const SourceText text(*survey.function);
+    const std::string name = plainName(*survey.function);
+    add(survey, text, {.displayName = name, .loops = listLoops(survey, text, state, wanted)},
+        {.function = name});
+  }
+
+  void add(const Survey &survey, const SourceText &text, const SourceNotes &notes,
+           IrUnitText unit) {
+    if (notes.loops.empty())
+      return;
+    // Overloads that have no code have no linkage name to tell them apart.
+    if (const unsigned namesakes = names_[unit.function]++; namesakes > 0)
+      unit.function += "~" + std::to_string(namesakes + 1);
+    unit.notes = encodeNotes(notes);
+    const std::optional<Range> head = text.rangeOf(survey.function->getNameInfo().getSourceRange());
+    result_.functions.push_back({notes.displayName, text.whole(),
+                                 head ? text.toFile(*head) : text.whole(), std::move(unit)});
+  }
+
+  const Parse &parse_;
+  CompiledSource &result_;
+  std::vector<Decl *> topLevel_;
+  std::vector<VarDecl *> tentative_;
+  std::optional<Damage> damage_;
+  llvm::LLVMContext context_;
+  std::optional<Generator> generator_;
+  llvm::StringMap<unsigned> names_;
+};
+
+} // namespace
+
+CompiledSource compileSource(const SourceRequest &request) {
+  CompiledSource result;
+  parse(request, result,
+        [&](const Parse &parse) { return std::make_unique<Lowering>(parse, result); });
+  return result;
+}
+
+} // namespace scevd

@@ -1,0 +1,97 @@
+#include "analysis/input/source/lowering/extract.h"
+
+#include "analysis/unit/tags.h"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace scevd {
+namespace {
+
+/// Declares each global in the new module as the copy first refers to it.
+class Declarer final : public llvm::ValueMaterializer {
+public:
+  explicit Declarer(llvm::Module &module) : module_(module) {}
+
+  llvm::Value *materialize(llvm::Value *value) override {
+    auto *global = llvm::dyn_cast<llvm::GlobalValue>(value);
+    if (global == nullptr)
+      return nullptr;
+    // Two names for one object must not look like two objects.
+    if (llvm::GlobalObject *object = global->getAliaseeObject())
+      global = object;
+    llvm::Value *&copy = copies_[global];
+    if (copy == nullptr)
+      copy = declare(*global);
+    return copy;
+  }
+
+private:
+  llvm::GlobalValue *declare(llvm::GlobalValue &global) {
+    const auto linkage = global.hasExternalWeakLinkage() ? llvm::GlobalValue::ExternalWeakLinkage
+                                                         : llvm::GlobalValue::ExternalLinkage;
+    const llvm::StringRef name = global.hasPrivateLinkage() ? ".constant" : global.getName();
+    if (auto *type = llvm::dyn_cast<llvm::FunctionType>(global.getValueType())) {
+      auto *copy = llvm::Function::Create(type, linkage, global.getAddressSpace(), name, &module_);
+      if (const auto *function = llvm::dyn_cast<llvm::Function>(&global))
+        copy->setAttributes(function->getAttributes());
+      return copy;
+    }
+    auto *copy =
+        new llvm::GlobalVariable(module_, global.getValueType(), false, linkage, nullptr, name,
+                                 nullptr, global.getThreadLocalMode(), global.getAddressSpace());
+    if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
+      copy->setConstant(variable->isConstant());
+      copy->setAlignment(variable->getAlign());
+      if (isSmallTable(*variable))
+        copy->setInitializer(variable->getInitializer());
+    }
+    return copy;
+  }
+
+  [[nodiscard]] bool isSmallTable(const llvm::GlobalVariable &variable) const {
+    constexpr std::uint64_t mostBytes = 1024;
+    return variable.isConstant() && variable.hasDefinitiveInitializer() &&
+           module_.getDataLayout().getTypeAllocSize(variable.getValueType()) <= mostBytes &&
+           !variable.getInitializer()->needsRelocation();
+  }
+
+  llvm::Module &module_;
+  llvm::DenseMap<const llvm::GlobalValue *, llvm::Value *> copies_;
+};
+
+} // namespace
+
+std::string extract(llvm::Function &function) {
+  llvm::stripDebugInfo(function);
+  llvm::LLVMContext &context = function.getContext();
+  const std::array unstable{context.getMDKindID("clang.decl.ptr"), context.getMDKindID("srcloc")};
+  for (llvm::Instruction &instruction : llvm::instructions(function))
+    for (const unsigned kind : unstable)
+      instruction.setMetadata(kind, nullptr);
+
+  llvm::Module module("", context);
+  module.setTargetTriple(function.getParent()->getTargetTriple());
+  module.setDataLayout(function.getDataLayout());
+  auto *copy =
+      llvm::Function::Create(function.getFunctionType(), llvm::GlobalValue::ExternalLinkage,
+                             function.getAddressSpace(), function.getName(), &module);
+  llvm::ValueToValueMapTy copies;
+  copies[&function] = copy;
+  for (auto [argument, copied] : llvm::zip(function.args(), copy->args())) {
+    copied.setName(argument.getName());
+    copies[&argument] = &copied;
+  }
+  Declarer declarer(module);
+  llvm::SmallVector<llvm::ReturnInst *> returns;
+  llvm::CloneFunctionInto(copy, &function, copies, llvm::CloneFunctionChangeType::ClonedModule,
+                          returns, "", nullptr, nullptr, &declarer);
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  module.print(out, nullptr);
+  return text;
+}
+
+} // namespace scevd

@@ -1,0 +1,104 @@
+#include "analysis/input/source/lowering/generator.h"
+
+#include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/TargetInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <llvm/IR/Constants.h>
+
+namespace scevd {
+namespace {
+
+using namespace clang;
+
+CodeGenOptions optionsFor(const CodeGenOptions &project) {
+  CodeGenOptions options;
+  options.OptimizationLevel = 1;
+  options.setInlining(CodeGenOptions::NormalInlining);
+  options.DisableLifetimeMarkers = true;
+  options.EmitDeclMetadata = true;
+  options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+  options.DebugColumnInfo = true;
+  options.DwarfVersion = 5;
+  options.DebugCompilationDir = "/";
+  options.EnableNoundefAttrs = true;
+
+  options.RelaxedAliasing = project.RelaxedAliasing;
+  options.StructPathTBAA = project.StructPathTBAA;
+  options.PointerTBAA = project.PointerTBAA;
+  options.NullPointerIsValid = project.NullPointerIsValid;
+  options.SimplifyLibCalls = project.SimplifyLibCalls;
+  options.FloatABI = project.FloatABI;
+  options.RelocationModel = project.RelocationModel;
+  options.setExceptionHandling(project.getExceptionHandling());
+  return options;
+}
+
+const Decl *decodeDeclaration(const llvm::MDOperand &address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang gives the address as a number.
+  return reinterpret_cast<const Decl *>(
+      llvm::mdconst::extract<llvm::ConstantInt>(address)->getZExtValue());
+}
+
+} // namespace
+
+Generator::Generator(CompilerInstance &compiler, llvm::LLVMContext &context, const Damage &damage)
+    : ast_(compiler.getASTContext()), damage_(damage),
+      options_(optionsFor(compiler.getCodeGenOpts())),
+      silent_(DiagnosticIDs::create(), silentOptions_, new IgnoringDiagConsumer) {
+  silent_.setSuppressAllDiagnostics(true);
+  silent_.setSourceManager(&compiler.getSourceManager());
+  generator_ = CreateLLVMCodeGen(silent_, "", compiler.getVirtualFileSystemPtr(),
+                                 compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
+                                 options_, context);
+  generator_->Initialize(ast_);
+}
+
+void Generator::add(Decl &declaration) {
+  if (damage_.any() && isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+    for (Decl *inner : cast<DeclContext>(declaration).decls())
+      add(*inner);
+  } else if (!damage_.any() ||
+             (isa<FunctionDecl, VarDecl>(declaration) && !damage_.touches(declaration))) {
+    generator_->HandleTopLevelDecl(DeclGroupRef(&declaration));
+  }
+}
+
+std::string Generator::demand(const FunctionDecl &function) {
+  // The variant for a base class holds the body; Microsoft's ABI has no such constructor.
+  const bool hasVariants = ast_.getTargetInfo().getCXXABI().hasConstructorVariants();
+  GlobalDecl variant;
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+    variant = {constructor, hasVariants ? Ctor_Base : Ctor_Complete};
+  else if (const auto *destructor = dyn_cast<CXXDestructorDecl>(&function))
+    variant = {destructor, Dtor_Base};
+  else
+    variant = &function;
+  generator_->GetAddrOfGlobal(variant, /*isForDefinition=*/false);
+  return generator_->GetMangledName(variant).str();
+}
+
+std::unique_ptr<llvm::Module> Generator::finish() {
+  generator_->HandleTranslationUnit(ast_);
+  std::unique_ptr<llvm::Module> module = generator_->ReleaseModule();
+  if (!module)
+    throw std::runtime_error("Clang generated no code for the file");
+  return module;
+}
+
+const Decl *declarationOf(const llvm::Instruction &local) {
+  const llvm::MDNode *note = local.getMetadata("clang.decl.ptr");
+  return note != nullptr ? decodeDeclaration(note->getOperand(0)) : nullptr;
+}
+
+llvm::DenseMap<const llvm::Value *, const VarDecl *> globalsOf(const llvm::Module &module) {
+  llvm::DenseMap<const llvm::Value *, const VarDecl *> globals;
+  if (const llvm::NamedMDNode *notes = module.getNamedMetadata("clang.global.decl.ptrs"))
+    for (const llvm::MDNode *note : notes->operands())
+      if (const auto *global =
+              llvm::mdconst::dyn_extract_or_null<llvm::GlobalVariable>(note->getOperand(0)))
+        if (const auto *variable = dyn_cast<VarDecl>(decodeDeclaration(note->getOperand(1))))
+          globals[global] = variable->getMostRecentDecl();
+  return globals;
+}
+
+} // namespace scevd

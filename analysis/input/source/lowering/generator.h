@@ -1,0 +1,39 @@
+#pragma once
+
+#include "analysis/input/source/lowering/subjects.h"
+
+#include <clang/Basic/CodeGenOptions.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace scevd {
+
+/// Clang's code generator, set up the same way whatever the project's `-O` level: untouched IR with
+/// type-based aliasing, lines and columns, and each variable's declaration.
+class Generator {
+public:
+  Generator(clang::CompilerInstance &compiler, llvm::LLVMContext &context, const Damage &damage);
+
+  void add(clang::Decl &declaration);
+  [[nodiscard]] clang::ASTConsumer &consumer() const { return *generator_; }
+  /// Has the function generated even if nothing uses it. Gives its linkage name.
+  std::string demand(const clang::FunctionDecl &function);
+  std::unique_ptr<llvm::Module> finish();
+
+private:
+  clang::ASTContext &ast_;
+  const Damage &damage_;
+  clang::CodeGenOptions options_;
+  /// The compiler's own would end the generation at the first error anywhere.
+  clang::DiagnosticOptions silentOptions_;
+  clang::DiagnosticsEngine silent_;
+  std::unique_ptr<clang::CodeGenerator> generator_;
+};
+
+/// The declaration of a local variable's memory, as the generator notes it.
+const clang::Decl *declarationOf(const llvm::Instruction &local);
+
+/// The declarations of the module's global variables.
+llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> globalsOf(const llvm::Module &module);
+
+} // namespace scevd

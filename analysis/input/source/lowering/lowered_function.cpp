@@ -1,0 +1,51 @@
+#include "analysis/input/source/lowering/lowered_function.h"
+
+#include "analysis/input/source/naming/places.h"
+#include "analysis/input/source/naming/spellings.h"
+
+namespace scevd {
+namespace {
+
+SourceVariable describe(const Variables::Entry &entry, const Survey &survey, const SourceText &text,
+                        const Paths &paths, bool inBytes) {
+  const clang::VarDecl &declaration = *entry.declaration;
+  SourceVariable variable{
+      .wording = paths.wordingOf(entry.path, inBytes),
+      .type = entry.path.type.getAsString(declaration.getASTContext().getPrintingPolicy()),
+      .isParameter = llvm::isa<clang::ParmVarDecl>(declaration),
+      .isValue = entry.type != nullptr && !entry.path.type->isReferenceType()};
+  const auto *occurrences = survey.variables.find(&declaration);
+  if (occurrences != survey.variables.end() && !declaration.isImplicit())
+    for (const clang::SourceLocation place : occurrences->second)
+      if (const std::optional<Range> range = text.rangeOf(place))
+        variable.places.push_back(*range);
+  return variable;
+}
+
+} // namespace
+
+SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &function,
+                  Preparation &preparation,
+                  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
+  std::vector<LocatedLoop> loops = locateLoops(survey, text, function);
+  const Paths paths(survey, text);
+  Variables variables(survey, paths, loops, function, globals);
+  preparation.prepare(function);
+  variables.collect();
+  settleLoops(loops, function);
+
+  const Numbering numbering(function);
+  const bool inBytes = usesAddresses(function);
+  SourceNotes notes;
+  for (const auto [position, loop] : llvm::enumerate(loops)) {
+    variables.describe(position, loop, numbering);
+    notes.loops.push_back(std::move(loop.notes));
+  }
+  for (const Variables::Entry &entry : variables.entries())
+    notes.variables.push_back(describe(entry, survey, text, paths, inBytes));
+  notes.spellings = spellLoads(variables, paths, numbering, inBytes, globals);
+  notes.places = placesOf(survey, text, variables, numbering);
+  return notes;
+}
+
+} // namespace scevd

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/input/source/lowering/prepare.h"
+#include "analysis/input/source/naming/variables.h"
+
+namespace scevd {
+
+/// Prepares a function as Clang generated it, and notes how the result relates to the source.
+SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &function,
+                  Preparation &preparation,
+                  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals);
+
+} // namespace scevd

@@ -1,0 +1,25 @@
+#pragma once
+
+// Clang does not say which blocks it makes for which loop, but it names a block after each label.
+// So each loop becomes `{ entry: for (…) body: …; end: ; }`, which means the same.
+
+#include "analysis/input/source/lowering/survey.h"
+
+namespace llvm {
+class BasicBlock;
+class Function;
+} // namespace llvm
+
+namespace scevd {
+
+/// A written label has only a `Body`.
+enum class Mark : std::uint8_t { Entry, Body, End };
+
+/// Rewrites the AST, and sets each loop's `mark`. Instances of a template may share statements, so
+/// all functions are marked together, after all were surveyed.
+void markLoops(llvm::MutableArrayRef<Survey> surveys);
+
+/// Null if no code was made for it.
+llvm::BasicBlock *markedBlock(const llvm::Function &function, const WrittenLoop &loop, Mark mark);
+
+} // namespace scevd

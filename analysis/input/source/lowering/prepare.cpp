@@ -1,0 +1,119 @@
+#include "analysis/input/source/lowering/prepare.h"
+
+#include "analysis/unit/analyses.h"
+#include "analysis/unit/tags.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/BuildLibCalls.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+namespace scevd {
+namespace {
+
+// In instructions.
+constexpr unsigned largestRawCallee = 200;
+constexpr unsigned largestCallee = 60;
+constexpr unsigned mostGrowth = 4000;
+constexpr unsigned deepestInlining = 16;
+
+void promoteScalars(llvm::Function &function) {
+  llvm::SmallVector<llvm::AllocaInst *> scalars;
+  for (llvm::Instruction &instruction : function.getEntryBlock())
+    if (auto *local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        local != nullptr && llvm::isAllocaPromotable(local))
+      scalars.push_back(local);
+  llvm::DominatorTree tree(function);
+  llvm::PromoteMemToReg(scalars, tree);
+}
+
+void promoteAggregates(llvm::Function &function) {
+  if (llvm::none_of(function.getEntryBlock(), llvm::IsaPred<llvm::AllocaInst>))
+    return;
+  llvm::FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return llvm::PassInstrumentationAnalysis(); });
+  analyses.registerPass([] { return llvm::DominatorTreeAnalysis(); });
+  analyses.registerPass([] { return llvm::AssumptionAnalysis(); });
+  analyses.registerPass([] { return llvm::TargetIRAnalysis(); });
+  llvm::SROAPass(llvm::SROAOptions::PreserveCFG).run(function, analyses);
+}
+
+bool hasCycle(const llvm::Function &function) {
+  llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> backEdges;
+  llvm::FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+} // namespace
+
+void removeDeadEnds(llvm::Function &function) {
+  for (llvm::BasicBlock &block : function) {
+    auto *choice = llvm::dyn_cast<llvm::SwitchInst>(block.getTerminator());
+    if (choice != nullptr && choice->getNumCases() > 0 &&
+        choice->getCondition()->getName().starts_with("cleanup.dest") &&
+        choice->defaultDestUnreachable()) {
+      choice->setDefaultDest(choice->case_begin()->getCaseSuccessor());
+      choice->removeCase(choice->case_begin());
+    }
+  }
+  llvm::EliminateUnreachableBlocks(function);
+}
+
+Preparation::Preparation(llvm::Module &module, llvm::DenseSet<const llvm::Function *> kept)
+    : kept_(std::move(kept)) {
+  for (llvm::Function &function : module)
+    if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin))
+      llvm::inferNonMandatoryLibFuncAttrs(function, libraryInfoFor(function));
+}
+
+void Preparation::prepare(llvm::Function &function) {
+  promoteScalars(function);
+  llvm::SmallVector<llvm::CallBase *> calls;
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+      calls.push_back(call);
+    else if (instruction.getName().starts_with("sub.ptr.sub"))
+      tag(instruction, Tag::PointerDifference);
+  }
+  unsigned growth = 0;
+  for (llvm::CallBase *call : calls) {
+    llvm::Function *callee = call->getCalledFunction();
+    if (callee == nullptr || growth > mostGrowth || !prepareToInline(*callee))
+      continue;
+    growth += callee->getInstructionCount();
+    llvm::InlineFunctionInfo info;
+    (void)llvm::InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr,
+                               /*InsertLifetime=*/false);
+  }
+  llvm::EliminateUnreachableBlocks(function);
+  promoteAggregates(function);
+}
+
+bool Preparation::prepareToInline(llvm::Function &callee) {
+  // The entry is false while it is worked out, which ends a recursion.
+  if (depth_ == deepestInlining || !inlinable_.try_emplace(&callee, false).second)
+    return depth_ < deepestInlining && inlinable_[&callee];
+  if (callee.isDeclaration() || callee.isInterposable() || callee.isPresplitCoroutine() ||
+      callee.hasFnAttribute(llvm::Attribute::Naked) || kept_.contains(&callee) ||
+      callee.getInstructionCount() > largestRawCallee || hasCycle(callee) ||
+      !llvm::isInlineViable(callee).isSuccess())
+    return false;
+  // Instructions without a line get that of the call.
+  llvm::stripDebugInfo(callee);
+  removeDeadEnds(callee);
+  ++depth_;
+  prepare(callee);
+  --depth_;
+  for (llvm::Instruction &instruction : llvm::instructions(callee))
+    tag(instruction, Tag::Inlined);
+  return inlinable_[&callee] = callee.getInstructionCount() <= largestCallee;
+}
+
+} // namespace scevd

@@ -1,0 +1,157 @@
+#include "analysis/input/source/lowering/subjects.h"
+
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/CharInfo.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Lexer.h>
+
+namespace scevd {
+namespace {
+
+using namespace clang;
+
+/// Visits declarations at any depth, with lambdas and instances.
+class Walk final : public DynamicRecursiveASTVisitor {
+public:
+  using Filter = llvm::function_ref<bool(const Decl &)>;
+  using Action = llvm::function_ref<void(Decl &)>;
+
+  Walk(Filter enters, Action action) : enters_(enters), action_(action) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  bool TraverseDecl(Decl *declaration) override {
+    if (declaration == nullptr || !enters_(*declaration))
+      return true;
+    DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+    action_(*declaration);
+    return true;
+  }
+
+  bool VisitLambdaExpr(LambdaExpr *lambda) override {
+    lambdas_.push_back(lambda->getCallOperator());
+    return true;
+  }
+
+  void run(llvm::ArrayRef<Decl *> declarations) {
+    for (Decl *declaration : declarations)
+      TraverseDecl(declaration);
+    for (Decl *lambda : lambdas_)
+      action_(*lambda);
+  }
+
+private:
+  Filter enters_;
+  Action action_;
+  std::vector<Decl *> lambdas_;
+};
+
+bool everything(const Decl & /*declaration*/) { return true; }
+
+bool containsErrors(const Stmt *statement) {
+  if (statement == nullptr)
+    return false;
+  if (const auto *expression = dyn_cast<Expr>(statement);
+      expression != nullptr && expression->containsErrors())
+    return true;
+  if (const auto *declaration = dyn_cast<DeclStmt>(statement);
+      declaration != nullptr &&
+      llvm::any_of(declaration->decls(), std::mem_fn(&Decl::isInvalidDecl)))
+    return true;
+  return llvm::any_of(statement->children(), containsErrors);
+}
+
+FunctionDecl *definitionIn(Decl &declaration) {
+  auto *function = dyn_cast<FunctionDecl>(&declaration);
+  const bool defines = function != nullptr && function->doesThisDeclarationHaveABody() &&
+                       function->getBody() != nullptr;
+  return defines ? function : nullptr;
+}
+
+} // namespace
+
+Damage::Damage(const Parse &parse, llvm::ArrayRef<Decl *> topLevel) : parse_(parse) {
+  if (!any())
+    return;
+  const auto note = [&](Decl &declaration) {
+    const auto *named = dyn_cast<NamedDecl>(&declaration);
+    if (named != nullptr && named->isInvalidDecl() && named->getIdentifier() != nullptr &&
+        named->isDefinedOutsideFunctionOrMethod() && !isa<ParmVarDecl>(named))
+      invalidNames_.insert(named->getName());
+  };
+  Walk(everything, note).run(topLevel);
+}
+
+bool Damage::touchesText(SourceRange range) const {
+  const SourceManager &sources = parse_.compiler.getSourceManager();
+  const CharSourceRange whole = sources.getExpansionRange(range);
+  if (whole.isInvalid())
+    return false;
+  for (const clang::SourceLocation error : parse_.errors)
+    if (const clang::SourceLocation at = sources.getExpansionLoc(error);
+        whole.getBegin() <= at && at <= whole.getEnd())
+      return true;
+  const auto isInName = [](char c) { return isAsciiIdentifierContinue(c); };
+  llvm::StringRef text = invalidNames_.empty()
+                             ? ""
+                             : Lexer::getSourceText(whole, sources, parse_.compiler.getLangOpts());
+  for (; !text.empty(); text = text.drop_while(isInName).drop_until(isInName))
+    if (invalidNames_.contains(text.take_while(isInName)))
+      return true;
+  return false;
+}
+
+bool Damage::touches(const Decl &declaration) const {
+  if (!any())
+    return false;
+  if (declaration.isInvalidDecl() || touchesText(declaration.getSourceRange()))
+    return true;
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&declaration);
+      method != nullptr && method->getParent()->isInvalidDecl())
+    return true;
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&declaration))
+    for (const CXXCtorInitializer *member : constructor->inits())
+      if (containsErrors(member->getInit()))
+        return true;
+  const auto *variable = dyn_cast<VarDecl>(&declaration);
+  return containsErrors(variable != nullptr ? variable->getInit() : declaration.getBody());
+}
+
+void Damage::dropBodies(Decl &declaration) const {
+  std::vector<FunctionDecl *> touched;
+  const auto note = [&](Decl &inner) {
+    if (FunctionDecl *function = definitionIn(inner); function != nullptr && touches(*function))
+      touched.push_back(function);
+  };
+  Walk(everything, note).run({&declaration});
+  for (FunctionDecl *function : touched)
+    function->setBody(nullptr);
+}
+
+std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topLevel) {
+  const SourceManager &sources = parse.compiler.getSourceManager();
+  const auto isInSubject = [&](clang::SourceLocation place) {
+    return llvm::is_contained(parse.subjects, sources.getFileID(sources.getFileLoc(place)));
+  };
+  const auto mayHoldSubjects = [&](const Decl &declaration) {
+    const clang::SourceLocation place = declaration.getLocation();
+    return isa<NamespaceDecl, LinkageSpecDecl>(declaration) || isInSubject(place) ||
+           (isa<TagDecl, TemplateDecl>(declaration) && !sources.isInSystemHeader(place));
+  };
+  std::vector<Survey> subjects;
+  llvm::DenseSet<const FunctionDecl *> seen;
+  const auto note = [&](Decl &declaration) {
+    FunctionDecl *function = definitionIn(declaration);
+    if (function == nullptr || !isInSubject(function->getBody()->getBeginLoc()) ||
+        !seen.insert(function).second)
+      return;
+    if (Survey found = survey(*function); found.mayLoop())
+      subjects.push_back(std::move(found));
+  };
+  Walk(mayHoldSubjects, note).run(topLevel);
+  return subjects;
+}
+
+} // namespace scevd

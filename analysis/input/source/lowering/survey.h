@@ -1,0 +1,51 @@
+#pragma once
+
+#include <clang/AST/Decl.h>
+#include <clang/AST/Stmt.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
+namespace scevd {
+
+/// A loop statement, or a label, which `goto` may make the start of a loop.
+struct WrittenLoop {
+  clang::Stmt *statement = nullptr;
+  /// Where its parent in the AST holds it.
+  clang::Stmt **slot = nullptr;
+  /// The loop statement around it, by index.
+  std::optional<std::size_t> parent;
+  clang::SourceRange range;
+  clang::SourceRange head;
+  /// The variables that can be named on entry.
+  std::vector<const clang::VarDecl *> scope;
+  llvm::SetVector<const clang::VarDecl *> mentioned;
+  /// Those that its head or its body declares.
+  llvm::SmallPtrSet<const clang::VarDecl *, 4> declared;
+  /// A jump from outside to a label within.
+  const clang::Stmt *jumpInto = nullptr;
+  /// For a label: whether a later statement may jump to it.
+  bool jumpedBackTo = false;
+  /// Names its blocks in IR; see marks.h.
+  unsigned mark = 0;
+
+  [[nodiscard]] bool isLabel() const { return llvm::isa<clang::LabelStmt>(statement); }
+};
+
+/// What one function's body holds, lambdas' bodies aside.
+struct Survey {
+  clang::FunctionDecl *function = nullptr;
+  /// In text order.
+  std::vector<WrittenLoop> loops;
+  /// The local variables, each with its declaration and its other occurrences.
+  llvm::MapVector<const clang::VarDecl *, std::vector<clang::SourceLocation>> variables;
+  /// Every variable and member that it names.
+  llvm::SetVector<const clang::ValueDecl *> named;
+  /// Each before its parts.
+  std::vector<const clang::Expr *> expressions;
+
+  [[nodiscard]] bool mayLoop() const;
+};
+
+Survey survey(clang::FunctionDecl &function);
+
+} // namespace scevd

@@ -1,0 +1,142 @@
+#include "analysis/input/source/naming/places.h"
+
+#include "analysis/unit/tags.h"
+
+#include <clang/AST/ExprCXX.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+
+namespace scevd {
+namespace {
+
+using namespace clang;
+
+/// What `i++`, `i += 2` or `i = j` sets.
+const Expr *targetOf(const Expr &expression) {
+  if (const auto *unary = dyn_cast<UnaryOperator>(&expression))
+    return unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
+  const auto *binary = dyn_cast<BinaryOperator>(&expression);
+  return binary != nullptr && binary->isAssignmentOp() ? binary->getLHS() : nullptr;
+}
+
+bool isCall(const Expr &expression) {
+  return isa<CallExpr, CXXConstructExpr, CXXNewExpr, CXXDeleteExpr, CXXThrowExpr>(expression);
+}
+
+/// Whether the expression is of the kind that Clang makes this instruction for.
+bool makes(const Expr &expression, const llvm::Instruction &instruction) {
+  if (isa<llvm::CallBase>(instruction) || hasTag(instruction, Tag::Inlined))
+    return isCall(expression);
+  if (isa<llvm::StoreInst>(instruction))
+    return targetOf(expression) != nullptr;
+  if (const auto *load = dyn_cast<llvm::LoadInst>(&instruction)) {
+    const QualType type = expression.getType();
+    return targetOf(expression) != nullptr ||
+           (expression.isGLValue() && type->isScalarType() &&
+            type->isPointerType() == load->getType()->isPointerTy());
+  }
+  if (isa<llvm::PHINode, llvm::SelectInst>(instruction))
+    return isa<AbstractConditionalOperator, BinaryOperator>(expression);
+  return isa<BinaryOperator, UnaryOperator, ArraySubscriptExpr, MemberExpr>(expression);
+}
+
+class Placer {
+public:
+  Placer(const Survey &survey, const SourceText &text, const Variables &variables)
+      : text_(text), variables_(variables) {
+    const SourceManager &sources = survey.function->getASTContext().getSourceManager();
+    for (const Expr *expression : survey.expressions) {
+      if (isa<ImplicitCastExpr, ParenExpr, FullExpr, MaterializeTemporaryExpr>(expression))
+        continue;
+      const SourceLocation place = expression->getExprLoc();
+      for (const SourceLocation each : {sources.getFileLoc(place), place})
+        if (const PresumedLoc presumed = sources.getPresumedLoc(each); presumed.isValid())
+          expressions_[{presumed.getLine(), presumed.getColumn()}].push_back(expression);
+    }
+  }
+
+  Place placeOf(const llvm::Value &value) const {
+    const auto *instruction = dyn_cast<llvm::Instruction>(&value);
+    const bool isOwn = !hasTag(value, Tag::Inlined);
+    if (const auto *branch = dyn_cast<llvm::BranchInst>(&value); branch != nullptr && isOwn)
+      return branch->isConditional() ? placeOf(*branch->getCondition()) : Place();
+    if (const auto *choice = dyn_cast<llvm::SwitchInst>(&value); choice != nullptr && isOwn)
+      return placeOf(*choice->getCondition());
+    const Variables::Entry *owner = variables_.ownerOf(value);
+    if (owner != nullptr && isa<llvm::PHINode, llvm::Argument>(value))
+      return {owner->path.text, text_.rangeOf(owner->declaration->getLocation())};
+    if (const Expr *expression = instruction != nullptr ? expressionOf(*instruction) : nullptr)
+      return {describe(*expression, *instruction), text_.rangeOf(expression->getSourceRange())};
+    if (isa<llvm::CastInst>(value))
+      return placeOf(*instruction->getOperand(0));
+    // Clang names a variable's memory after it, and the passes add to that name.
+    const llvm::StringRef name = value.getName().split('.').first;
+    if (name.starts_with("__begin"))
+      return {position};
+    for (const Variables::Entry &entry : variables_.entries())
+      if (entry.declaration->getName() == name)
+        return {entry.path.text, text_.rangeOf(entry.declaration->getLocation())};
+    return {};
+  }
+
+private:
+  static constexpr const char *position = "the position in the range";
+
+  /// `a[i]` and `a` begin in one place. The outermost that fits is taken.
+  [[nodiscard]] const Expr *expressionOf(const llvm::Instruction &instruction) const {
+    const llvm::DebugLoc &place = instruction.getDebugLoc();
+    const auto found =
+        place ? expressions_.find({place.getLine(), place.getCol()}) : expressions_.end();
+    if (found == expressions_.end())
+      return nullptr;
+    const auto *load = dyn_cast<llvm::LoadInst>(&instruction);
+    const auto *gep =
+        load != nullptr ? dyn_cast<llvm::GetElementPtrInst>(load->getPointerOperand()) : nullptr;
+    const bool isElement = gep != nullptr && gep->getName().starts_with("arrayidx");
+    const Expr *best = nullptr;
+    for (const Expr *expression : found->second) {
+      if (!makes(*expression, instruction))
+        continue;
+      if (load == nullptr || isa<ArraySubscriptExpr>(expression) == isElement)
+        return expression;
+      best = best != nullptr ? best : expression;
+    }
+    return best != nullptr || isa<llvm::PHINode>(instruction) ? best : found->second.front();
+  }
+
+  [[nodiscard]] std::string describe(const Expr &expression,
+                                     const llvm::Instruction &instruction) const {
+    const Expr *target = targetOf(expression);
+    std::string text = text_.textOf(target != nullptr ? *target : expression);
+    if (text == ":")
+      return position;
+    const auto *call = dyn_cast<CallExpr>(&expression);
+    if (isCall(expression) && (isa<llvm::CallBase>(instruction) || instruction.mayWriteToMemory() ||
+                               instruction.isTerminator())) {
+      const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+      if (callee != nullptr && callee->getIdentifier() != nullptr)
+        return "the call to " + callee->getNameAsString();
+      return "the call in " + text;
+    }
+    if (isa<llvm::CallBase>(instruction))
+      return "a call";
+    return isa<llvm::StoreInst>(instruction) ? "the store to " + text : text;
+  }
+
+  const SourceText &text_;
+  const Variables &variables_;
+  llvm::DenseMap<std::pair<unsigned, unsigned>, llvm::SmallVector<const Expr *, 4>> expressions_;
+};
+
+} // namespace
+
+std::vector<Place> placesOf(const Survey &survey, const SourceText &text,
+                            const Variables &variables, const Numbering &numbering) {
+  const Placer placer(survey, text, variables);
+  std::vector<Place> places;
+  for (const llvm::Value *value : numbering.values())
+    places.push_back(placer.placeOf(*value));
+  return places;
+}
+
+} // namespace scevd

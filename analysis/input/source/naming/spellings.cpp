@@ -1,0 +1,176 @@
+#include "analysis/input/source/naming/spellings.h"
+
+#include "analysis/unit/tags.h"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
+
+#include <map>
+
+namespace scevd {
+namespace {
+
+constexpr std::size_t mostWays = 3;
+constexpr std::size_t mostReads = 5;
+
+/// A path, and what it takes to be true.
+struct Way {
+  Path path;
+  Spelling spelling;
+
+  void require(const Way &other) {
+    llvm::append_range(spelling.needs, other.spelling.needs);
+    llvm::append_range(spelling.reads, other.spelling.reads);
+  }
+};
+
+class Speller {
+public:
+  Speller(const Variables &variables, const Paths &paths, const Numbering &numbering,
+          const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals)
+      : variables_(variables), paths_(paths), numbering_(numbering), globals_(globals) {
+    for (const auto [index, entry] : llvm::enumerate(variables.entries()))
+      if (entry.home != nullptr)
+        homes_.emplace(entry.home, index);
+  }
+
+  /// Strips one offset after another from the address, and tries each base that has a name.
+  const std::vector<Way> &waysToRead(const llvm::LoadInst &load) {
+    const auto [known, isNew] = ways_.try_emplace(&load);
+    if (!isNew || !load.isSimple() || !load.getType()->isIntOrPtrTy())
+      return known->second;
+    const llvm::DataLayout &layout = load.getDataLayout();
+    Offset offset{.size = static_cast<std::int64_t>(layout.getTypeAllocSize(load.getType()))};
+    Way ofIndices;
+    std::vector<Way> ways;
+    for (const llvm::Value *base = load.getPointerOperand(); base != nullptr;
+         base = strip(*base, layout, offset, ofIndices)) {
+      const auto add = [&](const Way &from, const std::optional<Path> &path) {
+        if (!path || ways.size() == mostWays)
+          return;
+        Way way{*path, from.spelling};
+        way.require(ofIndices);
+        way.spelling.reads.push_back(*numbering_.refer(&load).index);
+        way.spelling.identity += "/" + std::to_string(offset.constant) + ":" + path->text;
+        if (way.spelling.reads.size() <= mostReads)
+          ways.push_back(std::move(way));
+      };
+      for (const Way &object : objectsAt(*base))
+        add(object, paths_.within(object.path, offset));
+      for (const Way &pointer : namesOf(*base))
+        add(pointer, paths_.behind(pointer.path, offset));
+    }
+    return known->second = std::move(ways);
+  }
+
+private:
+  std::vector<Way> objectsAt(const llvm::Value &address) {
+    std::vector<Way> objects;
+    for (const auto &[_, index] : llvm::make_range(homes_.equal_range(&address)))
+      objects.push_back({variables_.entries()[index].path, {.needs = {{index}}}});
+    const clang::VarDecl *global = globals_.lookup(&address);
+    if (global != nullptr && !global->isStaticLocal())
+      if (const std::optional<Path> path = paths_.of(*global))
+        objects.push_back({*path, {.identity = address.getName().str()}});
+    return objects;
+  }
+
+  std::vector<Way> namesOf(const llvm::Value &value) {
+    std::vector<Way> names;
+    if (const ValueRef reference = numbering_.refer(&value); reference.index)
+      for (const std::uint32_t holder : variables_.holdersOf(value))
+        names.push_back({variables_.entries()[holder].path, {.needs = {{holder, reference}}}});
+    if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&value); load && depth_ < mostReads) {
+      ++depth_;
+      llvm::append_range(names, waysToRead(*load));
+      --depth_;
+    }
+    return names;
+  }
+
+  /// The address that this one is an offset from; null if there is none that can be written.
+  const llvm::Value *strip(const llvm::Value &address, const llvm::DataLayout &layout,
+                           Offset &offset, Way &ofIndices) {
+    if (const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&address);
+        call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::threadlocal_address)
+      return call->getArgOperand(0);
+    const auto *gep = llvm::dyn_cast<llvm::GEPOperator>(&address);
+    const unsigned bits = layout.getIndexTypeSizeInBits(address.getType());
+    llvm::SmallMapVector<llvm::Value *, llvm::APInt, 4> indices;
+    llvm::APInt constant(bits, 0);
+    if (gep == nullptr || !gep->collectOffset(layout, bits, indices, constant) ||
+        !constant.isSignedIntN(32))
+      return nullptr;
+    offset.constant += constant.getSExtValue();
+    for (const auto &[index, stride] : indices) {
+      const std::optional<Way> name = indexName(*index, offset, stride.getSExtValue());
+      if (!name)
+        return nullptr;
+      offset.indices.emplace_back(stride.getSExtValue(), name->path.text);
+      ofIndices.require(*name);
+    }
+    return gep->getPointerOperand();
+  }
+
+  /// A constant that is added to the index, without a wrap, moves into the offset.
+  std::optional<Way> indexName(const llvm::Value &index, Offset &offset, std::int64_t stride) {
+    const llvm::Value *value = &index;
+    std::optional<bool> isSigned;
+    while (true) {
+      for (const Way &name : namesOf(*value))
+        if (name.path.type->isIntegralOrEnumerationType() &&
+            isSigned != !name.path.type->isSignedIntegerOrEnumerationType())
+          return name;
+      const auto *sum = llvm::dyn_cast<llvm::AddOperator>(value);
+      const auto *added = sum != nullptr && sum->hasNoSignedWrap() && isSigned != false
+                              ? llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))
+                              : nullptr;
+      if (added != nullptr && added->getValue().isSignedIntN(16))
+        offset.constant += added->getSExtValue() * stride;
+      else if (llvm::isa<llvm::SExtInst>(value) ? isSigned != false
+                                                : llvm::isa<llvm::ZExtInst>(value))
+        isSigned = llvm::isa<llvm::SExtInst>(value);
+      else
+        return std::nullopt;
+      value = llvm::cast<llvm::User>(value)->getOperand(0);
+    }
+  }
+
+  const Variables &variables_;
+  const Paths &paths_;
+  const Numbering &numbering_;
+  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals_;
+  std::multimap<const llvm::Value *, std::uint32_t> homes_;
+  std::map<const llvm::LoadInst *, std::vector<Way>> ways_;
+  std::size_t depth_ = 0;
+};
+
+} // namespace
+
+bool usesAddresses(const llvm::Function &function) {
+  return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction &instruction) {
+    return llvm::isa<llvm::PtrToIntInst>(instruction) &&
+           !llvm::all_of(instruction.users(), [](const llvm::User *user) {
+             return hasTag(*user, Tag::PointerDifference);
+           });
+  });
+}
+
+std::vector<Spelling>
+spellLoads(const Variables &variables, const Paths &paths, const Numbering &numbering, bool inBytes,
+           const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
+  Speller speller(variables, paths, numbering, globals);
+  std::vector<Spelling> spellings;
+  for (const llvm::Value *value : numbering.values())
+    if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(value))
+      for (const Way &way : speller.waysToRead(*load)) {
+        Spelling &spelling = spellings.emplace_back(way.spelling);
+        spelling.wording = paths.wordingOf(way.path, inBytes && way.path.size.empty());
+        spelling.start = way.path.start;
+        spelling.size = way.path.size;
+      }
+  return spellings;
+}
+
+} // namespace scevd

@@ -1,0 +1,49 @@
+#include "analysis/input/source/notes.h"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/optional.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+
+#include <sstream>
+
+namespace scevd {
+
+void serialize(auto &archive, Range &x) {
+  archive(x.start.line, x.start.character, x.end.line, x.end.character);
+}
+void serialize(auto &archive, ValueRef &x) { archive(x.index, x.constant); }
+void serialize(auto &archive, Wording &x) { archive(x.text, x.isSigned, x.scale); }
+void serialize(auto &archive, SourceVariable &x) {
+  archive(x.wording, x.type, x.isParameter, x.isValue, x.places);
+}
+void serialize(auto &archive, Held &x) { archive(x.variable, x.value); }
+void serialize(auto &archive, LoopVariable &x) {
+  archive(x.variable, x.eachTrip, x.atEnd, x.changes, x.isOwn, x.usedAfter);
+}
+void serialize(auto &archive, SourceLoop &x) {
+  archive(x.state, x.label, x.range, x.head, x.cause, x.parent, x.header, x.body, x.scope,
+          x.variables);
+}
+void serialize(auto &archive, Spelling &x) {
+  archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size);
+}
+void serialize(auto &archive, Place &x) { archive(x.text, x.range); }
+void serialize(auto &archive, SourceNotes &x) {
+  archive(x.displayName, x.loops, x.variables, x.spellings, x.places);
+}
+
+std::string encodeNotes(const SourceNotes &notes) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(notes);
+  return std::move(bytes).str();
+}
+
+SourceNotes decodeNotes(const std::string &bytes) {
+  std::istringstream stream(bytes);
+  SourceNotes notes;
+  cereal::BinaryInputArchive{stream}(notes);
+  return notes;
+}
+
+} // namespace scevd

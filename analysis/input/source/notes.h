@@ -1,0 +1,125 @@
+#pragma once
+
+// What a unit knows of the source that its function came from. It is written while the AST lives,
+// so that the unit needs none. Lines count from the function's first, so moving it changes nothing.
+
+#include "analysis/model/range.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace scevd {
+
+/// A value of the unit's function.
+struct ValueRef {
+  /// Counts the arguments, then the instructions.
+  std::optional<std::uint32_t> index;
+  /// Or a constant, as IR.
+  std::string constant;
+};
+
+/// A scalar as the source writes it.
+struct Wording {
+  std::string text;
+  bool isSigned = false;
+  /// For a pointer, the size of what it points at.
+  std::uint64_t scale = 1;
+};
+
+/// A local variable, or a scalar member of one.
+struct SourceVariable {
+  Wording wording;
+  std::string type;
+  bool isParameter = false;
+  /// False for one that only helps to spell memory, such as a reference or an array.
+  bool isValue = true;
+  /// Its declaration, then its other occurrences.
+  std::vector<Range> places;
+};
+
+/// A variable with a value. One that lives in memory has none.
+struct Held {
+  std::uint32_t variable = 0;
+  ValueRef value;
+};
+
+/// A variable that a loop mentions.
+struct LoopVariable {
+  std::uint32_t variable = 0;
+  /// At the start of a trip or, if each trip sets it before any use, as set.
+  ValueRef eachTrip;
+  /// On reaching the statement after the loop.
+  ValueRef atEnd;
+  bool changes = false;
+  /// Whether the loop's head or body declares it.
+  bool isOwn = false;
+  bool usedAfter = false;
+};
+
+struct SourceLoop {
+  enum class State : std::uint8_t {
+    /// LLVM sees a loop at `header`.
+    Natural,
+    /// A jump at `cause` leads into it.
+    Irreducible,
+    /// No path leads to its body.
+    Unreachable,
+    /// No path leads back. `Once` also has none around the body.
+    Once,
+    AtMostOnce,
+    /// No code is made for it, in any instance of its template.
+    NotInstantiated,
+    /// Its function has errors.
+    Broken,
+  };
+
+  State state = State::NotInstantiated;
+  std::string label;
+  Range range;
+  Range head;
+  std::optional<Range> cause;
+  std::optional<std::uint32_t> parent;
+  /// Blocks, by position.
+  std::uint32_t header = 0;
+  std::uint32_t body = 0;
+  /// What is in scope on entry.
+  std::vector<Held> scope;
+  std::vector<LoopVariable> variables;
+};
+
+/// One way to write what a load reads. It is true at a loop's entry if the variables hold those
+/// values there, and the memory still holds what the loads read.
+struct Spelling {
+  Wording wording;
+  /// Equal for two spellings only if they mean the same memory.
+  std::string identity;
+  std::vector<Held> needs;
+  /// The load itself comes last.
+  std::vector<std::uint32_t> reads;
+  /// For the end of a container: the text of its start, and of their distance.
+  std::string start;
+  std::string size;
+};
+
+/// What the source has where an argument or an instruction comes from.
+struct Place {
+  /// As the subject of a sentence.
+  std::string text;
+  std::optional<Range> range;
+};
+
+struct SourceNotes {
+  std::string displayName;
+  /// Parents come before their children.
+  std::vector<SourceLoop> loops;
+  std::vector<SourceVariable> variables;
+  std::vector<Spelling> spellings;
+  /// By ValueRef::index.
+  std::vector<Place> places;
+};
+
+std::string encodeNotes(const SourceNotes &notes);
+SourceNotes decodeNotes(const std::string &bytes);
+
+} // namespace scevd
