@@ -1,4 +1,4 @@
-;;; scevd.el --- Loop counts through Eglot  -*- lexical-binding: t -*-
+;;; scevd.el --- Loop counts in LLVM IR, through Eglot  -*- lexical-binding: t -*-
 ;; scevd for Emacs 30.  Add this to your init file, or `load' it from there.
 
 ;; Emacs has no mode for LLVM IR.  This plain one serves where LLVM's own is not installed.

@@ -3,7 +3,8 @@ vim.filetype.add({ extension = { ll = "llvm" } }) -- Neovim takes some .ll files
 
 vim.lsp.config("scevd", {
   cmd = { "scevd", "--stdio" },
-  filetypes = { "llvm" },
+  filetypes = { "c", "cpp", "llvm" },
+  root_markers = { ".git" }, -- Where a relative folder in the settings starts from.
   on_attach = function(_, buffer)
     vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
   end,

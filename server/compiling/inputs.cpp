@@ -19,6 +19,19 @@ Inputs::Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
     const bool isSystem = name.starts_with("/usr/include/") || name.starts_with("/usr/lib/");
     (isSystem ? systemFiles : projectFiles).push_back(file);
   }
+  for (const auto &buffer : buffers)
+    if (!read.contains(buffer.first) && isAlias(buffer.first))
+      buffersRead += read.insert(buffer).second ? 1 : 0;
+}
+
+bool Inputs::isAlias(const std::string &path) {
+  if (unrelated.contains(path))
+    return false;
+  const std::optional<FileStamp> stamp = FileStamp::of(path);
+  if (stamp && std::ranges::count(projectFiles, stamp, &File::stamp) > 0)
+    return true;
+  unrelated.insert(path);
+  return false;
 }
 
 bool Inputs::areCurrent(const Buffers &buffers) {
@@ -28,6 +41,8 @@ bool Inputs::areCurrent(const Buffers &buffers) {
       if (then->second != text)
         return false;
       ++stillOpen;
+    } else if (isAlias(path)) {
+      return false;
     }
   }
   const auto differs = [](const File &file) { return FileStamp::of(file.path) != file.stamp; };

@@ -3,6 +3,8 @@
 #include "analysis/input/outline/outline.h"
 #include "server/documents/file_stamp.h"
 
+#include <set>
+
 namespace scevd {
 
 /// Unsaved source, by path. An outline that is held here is never changed, so it names one text.
@@ -27,6 +29,9 @@ private:
     std::optional<FileStamp> stamp;
   };
 
+  /// Whether a path that is not in `read` leads to one of the files by a link.
+  bool isAlias(const std::string &path);
+
   std::vector<File> projectFiles;
   /// These are hundreds, and hardly ever change, so they are looked at once a second at most.
   std::vector<File> systemFiles;
@@ -34,6 +39,8 @@ private:
   /// All of them, with the buffer that stood in for each, or null.
   Buffers read;
   std::size_t buffersRead = 0;
+  /// Paths that were found to be no alias.
+  std::set<std::string> unrelated;
   bool changed = false;
 };
 

@@ -79,6 +79,7 @@ Router makeRouter() {
   router.request("scev/expansionCost", queryExpansionCost);
   router.request("scev/instructionCost", queryInstructionCost);
   router.request("scev/value", queryValue);
+  router.request("scev/symbols", loopSymbols);
   router.request("scev/stats", stats);
   router.request("scev/stop", stop);
   return router;

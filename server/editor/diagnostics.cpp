@@ -36,7 +36,8 @@ std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
     if (error != problems.end() && !stopped)
       continue;
     const bool isSource = view.compilation() != nullptr;
-    add({problem.range.value_or(isSource ? firstLine : Range()),
+    const Range range = problem.range.value_or(Range());
+    add({isSource && range == Range() ? firstLine : range,
          stopped || isSource ? Diagnostic::Information : Diagnostic::Error, problem.code,
          problem.text});
   }

@@ -11,7 +11,9 @@ namespace scevd {
 Task<RawJson> hover(Session &session, const FeatureParams &params, Request &request);
 Task<std::vector<InlayHint>> inlayHints(Session &session, const FeatureParams &params,
                                         Request &request);
+/// None for source, whose outline is clangd's. loopSymbols() gives them for any language.
 Task<RawJson> documentSymbols(Session &session, const FeatureParams &params, Request &request);
+Task<RawJson> loopSymbols(Session &session, const FeatureParams &params, Request &request);
 Task<std::vector<CodeLens>> codeLenses(Session &session, const FeatureParams &params,
                                        Request &request);
 

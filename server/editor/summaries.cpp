@@ -21,8 +21,23 @@ std::string visibleName(const std::string &name) {
   return name.find_first_not_of(" \t\r\n") == std::string::npos ? '"' + name + '"' : name;
 }
 
-std::span<const Loop> loopsOf(const AskedFunction &function, const Answer &answer) {
-  return std::span(answer.loops).subspan(function.firstLoop, function.loops);
+struct Summary {
+  const AskedFunction *function;
+  std::vector<Loop> loops;
+};
+
+/// The functions with their loops. A template's instances count as one function.
+std::vector<Summary> summariesOf(const Findings &findings) {
+  std::vector<Summary> summaries;
+  std::map<Position, std::size_t> byHead;
+  for (const AskedFunction &function : findings.functions) {
+    const auto [place, isNew] = byHead.try_emplace(function.head.start, summaries.size());
+    if (isNew)
+      summaries.push_back({&function});
+    std::ranges::copy(std::span(findings.answer.loops).subspan(function.firstLoop, function.loops),
+                      std::back_inserter(summaries[place->second].loops));
+  }
+  return summaries;
 }
 
 /// "1 loop: × 100", or "3 loops: 2 exact, 1 unknown".
@@ -67,24 +82,25 @@ void flatten(const std::vector<DocumentSymbol> &tree, const std::string &uri,
 }
 
 Task<RawJson> symbolsOf(View view, Request &request) {
-  RawJson json{"[]"};
-  if (isSource(view.session, view.uri())) // Its outline is clangd's.
-    co_return json;
   const Selection everything;
   const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
   const EditorSupport &support = view.session.editor.support;
   std::vector<DocumentSymbol> tree;
-  for (const AskedFunction &function : findings.functions) {
-    const std::span<const Loop> loops = loopsOf(function, findings.answer);
-    tree.push_back({visibleName(function.name), summaryOf(loops), DocumentSymbol::Function,
-                    function.range, function.head});
+  for (const auto &[function, loops] : summariesOf(findings)) {
+    tree.push_back({visibleName(function->name), summaryOf(loops), DocumentSymbol::Function,
+                    function->range, function->head});
     addLoops(tree.back(), std::nullopt, loops,
              support.operatorSymbols ? DocumentSymbol::Operator : DocumentSymbol::Function);
   }
   std::vector<SymbolInformation> list;
   if (!support.symbolTree)
     flatten(tree, view.uri(), "", list);
-  json.text = serialize(support.symbolTree ? Json(tree) : Json(list));
+  RawJson json{serialize(support.symbolTree ? Json(tree) : Json(list))};
+  co_return json;
+}
+
+Task<RawJson> noSymbols() {
+  RawJson json{"[]"};
   co_return json;
 }
 
@@ -94,19 +110,20 @@ Task<std::vector<CodeLens>> lensesOf(View view, Request &request) {
     co_return lenses;
   const Selection everything;
   const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
-  // A template's instances share a lens.
-  std::map<std::pair<Position, Position>, std::vector<Loop>> byHead;
-  for (const AskedFunction &function : findings.functions)
-    for (const Loop &loop : loopsOf(function, findings.answer))
-      byHead[{function.head.start, function.head.end}].push_back(loop);
-  for (const auto &[head, loops] : byHead)
-    lenses.push_back({{head.first, head.second}, {summaryOf(loops)}});
+  for (const auto &[function, loops] : summariesOf(findings))
+    if (!loops.empty())
+      lenses.push_back({function->head, {summaryOf(loops)}});
   co_return lenses;
 }
 
 } // namespace
 
 Task<RawJson> documentSymbols(Session &session, const FeatureParams &params, Request &request) {
+  return isSource(session, params.textDocument.uri) ? noSymbols()
+                                                    : loopSymbols(session, params, request);
+}
+
+Task<RawJson> loopSymbols(Session &session, const FeatureParams &params, Request &request) {
   return symbolsOf(View(session, params.textDocument.uri), request);
 }
 

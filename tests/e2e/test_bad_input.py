@@ -35,7 +35,7 @@ def client(shared_client):
             "neither llvm ir nor bitcode",
         ),
         ("notes.txt", lambda path: path.write_text("Buy milk.\n"), "neither llvm ir nor bitcode"),
-        ("main.c", lambda path: path.write_text("int main(void) {}\n"), "-emit-llvm"),
+        ("main.c", lambda path: path.write_text("int main(void) {}\n", "utf-16"), "utf-16"),
         ("cut.bc", lambda path: path.write_bytes(assemble(module(f=3))[:100]), "bitcode"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,4 +1,7 @@
-"""Neovim, Helix and Emacs, set up by the files in clients/ and judged by what they draw."""
+"""Neovim, Helix and Emacs, set up by the files in clients/ and judged by what they draw.
+
+In C++, clangd runs too.
+"""
 
 import shutil
 from dataclasses import dataclass
@@ -10,6 +13,11 @@ from tests.editors.terminal import terminal_running
 from tests.support import ROOT
 
 CLIENTS = ROOT / "clients"
+CLANGD_IN_NEOVIM = """vim.lsp.config("clangd", { cmd = { "clangd" }, filetypes = { "cpp" } })
+vim.lsp.enable("clangd")
+"""
+CLANGD_IN_EMACS = """(add-hook 'c++-mode-hook #'eglot-ensure)
+"""
 
 
 @dataclass
@@ -19,9 +27,13 @@ class Sample:
     path: Path
     head: str  # The first such text begins the loop, whose hint is on the same line.
     bound: str  # The first such text ends with the loop's bound, 100.
+    constant: str | None = None  # The first such text is a constant, which clangd knows to be 42.
 
 
-SAMPLES = {"llvm": Sample(ROOT / "docs/examples/loops.ll", head="loop:", bound="next, 100")}
+SAMPLES = {
+    "llvm": Sample(ROOT / "docs/examples/loops.ll", head="loop:", bound="next, 100"),
+    "cpp": Sample(Path(__file__).with_name("signal.cpp"), "for", "i < 100", constant="taps"),
+}
 
 
 @pytest.fixture(params=SAMPLES)
@@ -50,8 +62,13 @@ def opened(editor, sample, home):
     )
 
 
-def check_count_follows_edit(terminal, sample, *, go_to_head, hover, make_bound_107):
+def check_count_follows_edit(
+    terminal, sample, *, go_to_head, go_to_constant, hover, make_bound_107
+):
     terminal.wait_for(sample.head, "× 100")
+    if sample.constant:
+        terminal.press(*go_to_constant)
+        terminal.wait_for("Value = ", "42", pressing=hover)
     terminal.press(*go_to_head)
     terminal.wait_for("Runs 100 times.", pressing=hover)
     terminal.press(*make_bound_107)
@@ -63,11 +80,13 @@ def check_count_follows_edit(terminal, sample, *, go_to_head, hover, make_bound_
 
 def test_neovim(opened, sample, home):
     shutil.copytree(CLIENTS / "neovim", home / ".config/nvim/plugin")
+    (home / ".config/nvim/init.lua").write_text(CLANGD_IN_NEOVIM)
     with opened("nvim") as terminal:
         check_count_follows_edit(
             terminal,
             sample,
             go_to_head=["gg", f"/{sample.head}", "Enter"],
+            go_to_constant=["gg", f"/{sample.constant}", "Enter"],
             hover=["l", "h", "K"],  # Moving closes the pop-up, which a second K would enter.
             make_bound_107=[f"/{sample.bound}/e", "Enter", "r7"],
         )
@@ -80,18 +99,21 @@ def test_helix(opened, sample, home):
             terminal,
             sample,
             go_to_head=["Escape", "gg", f"/{sample.head}", "Enter", "gs"],
+            go_to_constant=["Escape", "gg", f"/{sample.constant}", "Enter"],
             hover=["Escape", " k"],
             make_bound_107=["Escape", f"/{sample.bound}", "Enter", "lh", "r7"],
         )
 
 
 def test_emacs(opened, sample, home):
-    shutil.copy(CLIENTS / "emacs/scevd.el", home / ".emacs")
+    ours = "".join(path.read_text() for path in (CLIENTS / "emacs").glob("*.el"))
+    (home / ".emacs").write_text(ours + CLANGD_IN_EMACS)
     with opened("emacs", "--no-window-system", "--no-splash") as terminal:
         check_count_follows_edit(
             terminal,
             sample,
             go_to_head=["M-<", "C-s", sample.head, "Enter", "M-m"],
+            go_to_constant=["M-<", "C-s", sample.constant, "Enter", "M-b"],
             hover=[],  # ElDoc shows it unasked.
             make_bound_107=["C-s", sample.bound, "Enter", "BSpace", "7"],
         )

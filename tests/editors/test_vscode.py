@@ -16,7 +16,14 @@ from tests.support import PATIENCE, ROOT
 
 VSIX = ROOT / "build/scevd.vsix"
 DRIVER = ROOT / "clients/vscode/dist/driver.js"
-SCREENSHOT = ROOT / "build/vscode.png"
+CLANGD_EXTENSION = {
+    "name": "clangd",
+    "publisher": "test",
+    "version": "1.0.0",
+    "engines": {"vscode": "^1.82.0"},
+    "main": "clangd.js",
+    "activationEvents": ["onLanguage:cpp"],
+}
 
 USER_SETTINGS = {
     "breadcrumbs.enabled": False,
@@ -38,7 +45,7 @@ PRIVATE_AND_OFFLINE = [
 
 @contextmanager
 def code_server(program, home):
-    """Yields the address of a code-server that has only our extension."""
+    """Yields the address of a code-server that has our extension, and one that starts clangd."""
     environment = {
         "HOME": str(home),
         "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}",  # For its own node.
@@ -48,6 +55,10 @@ def code_server(program, home):
     data = home / "data"
     (data / "User").mkdir(parents=True)
     (data / "User/settings.json").write_text(json.dumps(USER_SETTINGS))
+    clangd = home / "extensions/test.clangd-1.0.0"
+    clangd.mkdir(parents=True)
+    (clangd / "package.json").write_text(json.dumps(CLANGD_EXTENSION))
+    shutil.copy(DRIVER.with_name("clangd.js"), clangd)
     command = [program, "--user-data-dir", data, "--extensions-dir", home / "extensions"]
     install = [*command, "--install-extension", VSIX]
     subprocess.run(install, env=environment, check=True, timeout=PATIENCE)
@@ -92,7 +103,8 @@ def test_vscode(editor, sample, workspace, tmp_path):
             "newHint": "× 107",
             "headLine": sample.path.read_text().partition(sample.head)[0].count("\n") + 1,
             "settingsFile": str(workspace / ".vscode/settings.json"),
-            "screenshot": str(SCREENSHOT),
+            "clangdHint": sample.constant and f"{sample.constant}: const int",
+            "screenshot": str(ROOT / f"build/vscode{sample.path.suffix}.png"),
         }
         seen = json.loads(subprocess.check_output(["node", DRIVER, json.dumps(scenario)]))
 

@@ -21,7 +21,7 @@ need_editors() {
 }
 
 test_editors() {
-  local name packages=() debian=(python3-pytest) tests=()
+  local name packages=() debian=(python3-pytest clangd-22) tests=()
   (($#)) || set -- neovim helix emacs vscode
   for name; do
     [[ $name && ${editor_packages[$name]:-} ]] ||

@@ -6,13 +6,16 @@
 namespace scevd::cli {
 namespace {
 
-std::string describeSubject(const Expansion &expansion) {
+std::string describeSubject(const Expansion &expansion, const Report &report) {
   static const std::map<std::string, std::string> words{{"backedgeTakenCount", "back edges"},
                                                         {"exitCount", "count at exit"},
                                                         {"tripCount", "trip count"},
                                                         {"exitValue", "exit value"}};
   const auto found = words.find(expansion.subject);
   const std::string subject = found == words.end() ? expansion.subject : found->second;
+  // An exit is named by its block, which means nothing in source.
+  if (report.isSource && expansion.subject == "exitCount")
+    return subject + " " + place(report, expansion.range);
   return expansion.name ? subject + " " + *expansion.name : subject;
 }
 
@@ -26,7 +29,7 @@ Cell verdict(const Expansion &expansion) {
 }
 
 void addExpansion(Table &table, const Expansion &expansion, const Report &report) {
-  table.add({{"  " + describeSubject(expansion)},
+  table.add({{"  " + describeSubject(expansion, report)},
              verdict(expansion),
              {expansion.transform.value_or("")},
              {expansion.expression, Style::Faint}});
@@ -44,8 +47,10 @@ void addExpansion(Table &table, const Expansion &expansion, const Report &report
 
 Table expansionTable(const std::vector<Expansion> &expansions, const Report &report) {
   Table table;
-  table.add(
-      {{}, {"COST", Style::Faint}, {"TRANSFORM", Style::Faint}, {"EXPRESSION", Style::Faint}});
+  table.add({{},
+             {"COST", Style::Faint},
+             {"TRANSFORM", Style::Faint},
+             {report.isSource ? "LLVM'S EXPRESSION" : "EXPRESSION", Style::Faint}});
   std::set<std::string> targets;
   const std::string *loop = nullptr;
   for (const Expansion &expansion : expansions) {

@@ -76,6 +76,11 @@ function createViews(server: Server): vscode.Disposable[] {
     vscode.workspace.onDidChangeTextDocument(({ document }) => {
       followIfActive(document);
     }),
+    // The server publishes these after a change to a header, too.
+    vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+      const active = vscode.window.activeTextEditor?.document.uri.toString();
+      if (uris.some((uri) => uri.toString() === active)) tree.refresh();
+    }),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("scevd")) tree.refresh();
     }),

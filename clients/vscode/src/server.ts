@@ -2,13 +2,17 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
-  DocumentSymbolRequest,
+  type DocumentSymbol,
   LanguageClient,
   State,
 } from "vscode-languageclient/node";
 import { findProgram } from "./program";
 
-export const documentSelector = [{ language: "llvm" }];
+export const documentSelector = [
+  { language: "llvm" },
+  // An old revision in a diff is not compiled: its headers are gone.
+  ...["c", "cpp"].flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
+];
 
 export type Status = "starting" | "running" | "stopped";
 
@@ -55,15 +59,16 @@ export class Server {
     });
   }
 
-  /** Asks scevd alone, where VS Code's own command would merge in other servers' symbols. */
+  /** The functions and their loops. Empty if the text has changed since, or the token is cancelled. */
   async symbols(
     document: vscode.TextDocument,
     token: vscode.CancellationToken,
   ): Promise<vscode.DocumentSymbol[]> {
     if (!this.client?.isRunning()) return [];
-    const provider = this.client.getFeature(DocumentSymbolRequest.method).getProvider(document);
-    const symbols = (await provider?.provideDocumentSymbols(document, token)) ?? [];
-    return symbols.filter((symbol) => symbol instanceof vscode.DocumentSymbol);
+    const params = { textDocument: this.client.code2ProtocolConverter.asTextDocumentIdentifier(document) };
+    const converter = this.client.protocol2CodeConverter;
+    const symbols = await this.client.sendRequest<DocumentSymbol[]>("scev/symbols", params, token).catch(() => []);
+    return converter.asDocumentSymbols(symbols);
   }
 
   /** Runs starts and stops one after another, since a client cannot be stopped while it starts. */

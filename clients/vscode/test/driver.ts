@@ -14,6 +14,8 @@ interface Scenario {
   /** The hints to wait for, before and after the edit. */
   hint: string;
   newHint: string;
+  /** A hint that clangd draws, if it runs. */
+  clangdHint: string | null;
   settingsFile: string;
   screenshot: string;
 }
@@ -53,6 +55,7 @@ async function editBound(page: Page, { bound, newBound }: Scenario): Promise<voi
 async function play(page: Page, scenario: Scenario): Promise<Record<string, string>> {
   await page.goto(scenario.url);
   const line = await textOf(lineWith(page, scenario.hint));
+  if (scenario.clangdHint) await lineWith(page, scenario.clangdHint).waitFor();
   await page.locator(".pane-header", { hasText: "Loops" }).click();
   await page.locator(".pane-header").first().click(); // Folds the files away.
   const rows = page.locator(".customview-tree .monaco-list-row[aria-level='2']");
