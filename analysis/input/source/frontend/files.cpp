@@ -118,7 +118,7 @@ std::error_code Files::getRealPath(const llvm::Twine &path, llvm::SmallVectorImp
 }
 
 std::error_code Files::setCurrentWorkingDirectory(const llvm::Twine &path) {
-  directory_ = resolve(path);
+  enter(path);
   return {};
 }
 

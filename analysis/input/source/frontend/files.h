@@ -33,9 +33,10 @@ public:
   llvm::vfs::directory_iterator dir_begin(const llvm::Twine &path, std::error_code &error) override;
   std::error_code getRealPath(const llvm::Twine &path, llvm::SmallVectorImpl<char> &real) override;
   llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override { return directory_; }
-  /// The folder need not exist.
   std::error_code setCurrentWorkingDirectory(const llvm::Twine &path) override;
 
+  /// Sets where relative paths start. The folder need not exist.
+  void enter(const llvm::Twine &folder) { directory_ = resolve(folder); }
   bool isFile(const llvm::Twine &path);
   bool areSame(const llvm::Twine &first, const llvm::Twine &second);
 

@@ -109,7 +109,7 @@ std::optional<Language> languageOf(const ProjectCommand &command, const Flags &f
 
 Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language language,
                           const std::vector<std::string> &allowedCompilers, Files &files) {
-  files.setCurrentWorkingDirectory(command.directory);
+  files.enter(command.directory);
   bool isCxx = language == Language::Cxx;
   Toolchain toolchain = findToolchain(command, flags, isCxx, allowedCompilers, files);
   Arguments dialect = languageFlags(command, flags, isCxx);
