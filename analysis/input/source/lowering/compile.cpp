@@ -6,7 +6,6 @@
 #include "analysis/input/source/lowering/marks.h"
 
 #include <clang/AST/ASTLambda.h>
-#include <llvm/Demangle/Demangle.h>
 
 namespace scevd {
 namespace {
@@ -14,11 +13,21 @@ namespace {
 using namespace clang;
 using State = SourceLoop::State;
 
+/// With its class and its template's arguments, and without its parameters.
 std::string plainName(const FunctionDecl &function) {
-  if (!isLambdaCallOperator(&function))
-    return function.getQualifiedNameAsString();
-  const auto *around = dyn_cast_or_null<FunctionDecl>(function.getParent()->getParent());
-  return (around != nullptr ? plainName(*around) + "::" : "") + "lambda";
+  const PrintingPolicy policy = function.getASTContext().getPrintingPolicy();
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  if (!isLambdaCallOperator(&function)) {
+    function.getNameForDiagnostic(out, policy, /*Qualified=*/true);
+    return name;
+  }
+  if (const auto *around = dyn_cast<FunctionDecl>(function.getParent()->getParent()))
+    out << plainName(*around) << "::";
+  out << "lambda";
+  if (const TemplateArgumentList *arguments = function.getTemplateSpecializationArgs())
+    printTemplateArgumentList(out, arguments->asArray(), policy);
+  return name;
 }
 
 /// Holds the declarations back until the whole file is parsed, since loops must be marked, and
@@ -111,8 +120,7 @@ private:
       }
       const SourceText text(*survey.function);
       SourceNotes notes = lower(survey, text, *function, preparation, globals);
-      notes.displayName = isLambdaCallOperator(survey.function) ? plainName(*survey.function)
-                                                                : llvm::demangle(name);
+      notes.displayName = plainName(*survey.function);
       add(survey, text, notes, {.text = extract(*function), .function = name});
     }
   }

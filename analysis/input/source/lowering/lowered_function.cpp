@@ -11,7 +11,7 @@ SourceVariable describe(const Variables::Entry &entry, const Survey &survey, con
   const clang::VarDecl &declaration = *entry.declaration;
   SourceVariable variable{
       .wording = paths.wordingOf(entry.path, inBytes),
-      .type = entry.path.type.getAsString(declaration.getASTContext().getPrintingPolicy()),
+      .type = entry.path.type.getAsString(survey.function->getASTContext().getPrintingPolicy()),
       .isParameter = llvm::isa<clang::ParmVarDecl>(declaration),
       .isValue = entry.type != nullptr && !entry.path.type->isReferenceType()};
   const auto *occurrences = survey.variables.find(&declaration);

@@ -89,6 +89,8 @@ std::string SourceText::textOf(const clang::Expr &expression) const {
     llvm::raw_string_ostream out(text);
     expression.IgnoreParens()->printPretty(out, nullptr, context_.getPrintingPolicy());
   }
+  if (text.ends_with("->")) // A call of that operator.
+    text.resize(text.size() - 2);
   return oneShortLine(text);
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace scevd {
 namespace {
@@ -28,17 +29,27 @@ llvm::StoreInst *onlyStore(llvm::AllocaInst &local, const llvm::Loop &loop,
   return only;
 }
 
+/// The temporary whose life a reference extends.
+llvm::AllocaInst *temporaryOf(llvm::AllocaInst &reference) {
+  for (llvm::User *user : reference.users())
+    if (auto *store = llvm::dyn_cast<llvm::StoreInst>(user))
+      if (auto *object = llvm::dyn_cast<llvm::AllocaInst>(store->getValueOperand());
+          object != nullptr && declarationOf(*object) == nullptr)
+        return object;
+  return nullptr;
+}
+
 /// Replaces a probe's call by what it read. One that still reads memory has found no value.
 void takeOut(llvm::WeakTrackingVH &reading) {
   auto *call = llvm::cast_or_null<llvm::CallInst>(reading);
   if (call == nullptr)
     return;
-  reading = call->getArgOperand(0);
+  reading = call->getOperand(1);
   call->eraseFromParent();
   auto *load = llvm::dyn_cast<llvm::LoadInst>(reading);
-  if (load != nullptr && load->use_empty() && !load->getDebugLoc() &&
+  if (load != nullptr && !load->getDebugLoc() &&
       llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(load->getPointerOperand())))
-    load->eraseFromParent();
+    llvm::RecursivelyDeleteTriviallyDeadInstructions(load);
   else if (llvm::isa<llvm::UndefValue>(reading))
     reading = nullptr;
 }
@@ -107,15 +118,19 @@ Variables::Variables(const Survey &survey, const Paths &paths, llvm::ArrayRef<Lo
 }
 
 void Variables::add(const clang::VarDecl &declaration, llvm::Value &home) {
-  constexpr std::uint64_t largestFollowed = 64;
   const std::optional<Path> path = paths_.of(declaration);
   if (!path)
     return;
   Entry whole{&declaration, *path, &home, llvm::dyn_cast<llvm::AllocaInst>(&home)};
-  llvm::Type *type = whole.local != nullptr ? whole.local->getAllocatedType() : nullptr;
-  if (type != nullptr && isScalar(*type))
-    whole.type = type;
+  if (whole.local != nullptr && isScalar(*whole.local->getAllocatedType()))
+    whole.type = whole.local->getAllocatedType();
   entries_.push_back(whole);
+  if (whole.local != nullptr && path->type->isReferenceType()) {
+    whole.local = temporaryOf(*whole.local);
+    whole.path.type = whole.path.type.getNonReferenceType();
+  }
+  constexpr std::uint64_t largestFollowed = 64;
+  llvm::Type *type = whole.local != nullptr ? whole.local->getAllocatedType() : nullptr;
   if (type != nullptr && type->isStructTy() &&
       function_.getDataLayout().getTypeAllocSize(type) <= largestFollowed)
     addMembers(whole, *type, 0);
@@ -140,9 +155,8 @@ llvm::Instruction *Variables::probe(const Entry &entry, llvm::BasicBlock::iterat
   llvm::Value *address = entry.local;
   if (entry.offset != 0)
     address = builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), address, entry.offset);
-  const llvm::FunctionCallee keep = function_.getParent()->getOrInsertFunction(
-      "scevd.probe", llvm::FunctionType::get(builder.getVoidTy(), /*isVarArg=*/true));
-  return builder.CreateCall(keep, builder.CreateLoad(entry.type, address));
+  llvm::Value *value = builder.CreateLoad(entry.type, address);
+  return builder.CreateAssumption(builder.getTrue(), llvm::OperandBundleDef("probe", value));
 }
 
 void Variables::plant(const LocatedLoop &loop, const llvm::LoopInfo &natural,

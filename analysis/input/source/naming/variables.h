@@ -26,8 +26,9 @@ private:
 
 /// Follows a function's variables as its memory becomes values.
 ///
-/// Wherever a variable's value is of interest, a probe reads it and hands it to a call that no pass
-/// removes. After the passes, that call's argument is the value.
+/// Wherever a variable's value is of interest, a probe reads it and hands it to an `llvm.assume`,
+/// which keeps it alive and, unlike a call, lets no address escape. After the passes, its operand
+/// is the value.
 class Variables {
 public:
   /// A variable, or a scalar member of one.
