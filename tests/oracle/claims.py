@@ -151,6 +151,7 @@ def texts_for_readers(answer: Any) -> Iterator[str]:
             yield from texts_for_readers(item)
 
 
-def unchecked_conditions(*claims: Json) -> int:
+def unchecked_conditions(*claims: Json) -> set[str]:
+    """The sentences of the conditions that give no test to evaluate."""
     assumptions = (each for claim in claims for each in claim["assumptions"])
-    return sum(each["code"] == "condition" and not each["condition"] for each in assumptions)
+    return {it["text"] for it in assumptions if it["code"] == "condition" and not it["condition"]}

@@ -29,6 +29,7 @@ class Verdict:
     # Claims that were compared with a run, by sort.
     held: Counter[str] = field(default_factory=Counter)
     figures: Counter[str] = field(default_factory=Counter)
+    unchecked: Counter[str] = field(default_factory=Counter)
     # The first of each sort for each loop.
     failures: list[Failure] = field(default_factory=list)
 
@@ -36,6 +37,7 @@ class Verdict:
         self.loops += other.loops
         self.held += other.held
         self.figures += other.figures
+        self.unchecked += other.unchecked
         self.failures += other.failures
 
 
@@ -102,9 +104,8 @@ class Judge:
             if site in entered:
                 self.verdict.loops[loop["tripCount"]["kind"] if loop else "unknown"] += 1
             if loop:
-                figures["unchecked"] += unchecked_conditions(
-                    loop["tripCount"], loop["total"], *exits
-                )
+                claims = loop["tripCount"], loop["total"], *exits
+                self.verdict.unchecked.update(unchecked_conditions(*claims))
             elif not answers.problems:
                 self._fail(Fault("missing", "the loop is not listed"), program, site)
         self._proofread(program, answers)
@@ -172,6 +173,5 @@ def bindings_for(program: Program, entry: Entry, loop: Json) -> dict[str, int]:
     given = program.given(entry.run)
     formulas = [it for member in ("exact", "max") if (it := loop["tripCount"][member])]
     wanted = {*given, *(each["name"] for formula in formulas for each in formula["variables"])}
-    numbers = (name.text for name in entry.site.names if not name.pointer and name.text in wanted)
-    values = {name: entry.before[name] for name in numbers}
+    values = {name: value for name, value in entry.numbers.items() if name in wanted}
     return {name: value for name, value in values.items() if given.get(name, value) == value}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tests.oracle.integers import Draw, Integer
+from tests.oracle.integers import Integer
 
 HEADERS = "#include <stdint.h>\n"
 
@@ -14,6 +14,10 @@ COUNTER_STEP = re.compile("«(.*?)»")
 
 def counting(step: str) -> str:
     return f"«{step}»"
+
+
+def in_bytes(pointer: str) -> str:
+    return f"(uintptr_t){pointer}"
 
 
 class Name(NamedTuple):
@@ -30,7 +34,6 @@ class Input:
 
     text: str
     type: Integer
-    draw: Draw
     setup: str
     # Whether `text` is a name that has this value, and so can be bound.
     named: bool = True

@@ -1,5 +1,6 @@
 """The figures of a verdict, and its failures as cases for tests/cases."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -24,16 +25,23 @@ def summary(verdict: Verdict) -> str:
         f"{figures['entries']:,} entries checked, {figures['over budget']:,} of them over budget",
         f"{figures['bound']:,} entries asked about again with bindings",
         f"{verdict.held.total():,} claims held against a run: {listed(verdict.held)}",
-        f"{figures['unchecked']:,} conditions had no text to check",
+        f"{verdict.unchecked.total():,} conditions had no text to check",
+        *(f"  {n:,} of them: {text}" for text, n in verdict.unchecked.most_common(3)),
         f"{sorts.total():,} failures" + (f": {listed(sorts)}" if sorts else ""),
     ]
     return "\n".join(lines)
 
 
 def groups(failures: Iterable[Failure]) -> dict[str, list[Failure]]:
-    """Failures by the sort of claim, the largest group and its shortest program first."""
+    """Failures by the sort of claim, the largest group and its shortest program first.
+
+    A loop stands only under the first of its claims that failed, since the others tend to follow.
+    """
+    firsts: dict[tuple[str, int], Failure] = {}
+    for failure in failures:
+        firsts.setdefault((failure.program.name, failure.site), failure)
     grouped = defaultdict(list)
-    for failure in sorted(failures, key=lambda failure: len(failure.program.plain())):
+    for failure in sorted(firsts.values(), key=lambda failure: len(failure.program.plain())):
         grouped[failure.fault.sort + " with bindings" * bool(failure.bindings)].append(failure)
     return dict(sorted(grouped.items(), key=lambda group: -len(group[1])))
 
@@ -53,13 +61,12 @@ def case(failure: Failure) -> str:
     notes = [fault.detail, " ".join([program.kind, f"at {failure.scope} scope", *program.flags])]
     values = failure.bindings or {}
     if entry:
-        given = program.given(entry.run)
-        numbers = {it.text: entry.before[it.text] for it in entry.site.names if not it.pointer}
-        notes.append(f"on entry: {settings(numbers)}")
-        if not values:
-            around = program.sites[entry.site.outermost].names
-            outer = numbers.keys() - {name.text for name in around}
-            values = given | {name: numbers[name] for name in numbers if name in outer}
+        notes.append(f"on entry: {settings(entry.numbers)}")
+    if entry and not values:
+        values = program.given(entry.run)
+        if entry.site.outermost != entry.site.index:
+            words = re.findall(r"\w+", fault.detail)  # The formula's names, outer counters too.
+            values |= {name: value for name, value in entry.numbers.items() if name in words}
     claim = " -> ".join(filter(None, [settings(values), fault.truth]))
     lines = [
         line.plain + (f" //? {claim}" if line.site == failure.site and fault.truth else "")

@@ -2,15 +2,21 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from random import Random
 
 from tests.oracle import integers
 from tests.oracle.integers import I32, U64, Draw, Integer
-from tests.oracle.program import COUNTER_STEP, Input, Line, Name, Program, Site
+from tests.oracle.program import COUNTER_STEP, Input, Line, Name, Program, Site, in_bytes
 
 RUNS = 24
+
+
+def with_addresses(names: Iterable[Name]) -> tuple[Name, ...]:
+    """The names, and each pointer's other spelling, which is in bytes."""
+    own = tuple(names)
+    return own + tuple(Name(in_bytes(it.text), U64) for it in own if it.pointer)
 
 
 def probes(names: tuple[Name, ...]) -> str:
@@ -26,6 +32,7 @@ class Writer:
         self.anchor = 0 if self.chance(0.55) else integers.edge(rng, self.type)
         self._parameters: list[str] = []
         self._declarations: list[Line] = []
+        self._draws: list[Draw] = []
         self._taken: set[str] = set()
         self._watched: list[Name] = []
         self._scopes: list[list[Name]] = [[]]
@@ -59,12 +66,12 @@ class Writer:
     def parameter(self, wish: str, of: Integer, draw: Draw | None = None) -> str:
         name = self.fresh(wish)
         self._pass(f"{of} {name}", name)
-        self._input(Input(name, of, draw or integers.anything(of), f"{of} {name} = @;"))
+        self._input(Input(name, of, f"{of} {name} = @;"), draw)
         return name
 
     def stored(self, place: str, of: Integer, draw: Draw | None = None) -> str:
         """Have the caller put a value in memory."""
-        self._input(Input(place, of, draw or integers.anything(of), f"{place} = @;"))
+        self._input(Input(place, of, f"{place} = @;"), draw)
         return place
 
     def pointer(self, wish: str, to: Integer | str, address: str, draw: Draw) -> str:
@@ -72,7 +79,7 @@ class Writer:
         name = self.fresh(wish)
         self._pass(f"{to} *{name}", name)
         setup = f"{to} *{name} = ({to} *)({address});"
-        self.program.inputs.append(Input(name, I32, draw, setup, named=False))
+        self._input(Input(name, I32, setup, named=False), draw)
         self.watch(name, U64, pointer=True)
         return name
 
@@ -105,7 +112,7 @@ class Writer:
     def loop(self, form: str, test: str, step: str = "", start: str = "") -> Iterator[None]:
         """Write a `for`, `while` or `do` around the block. Only a `for` has a `start`."""
         index = len(self.program.sites)
-        names = tuple(itertools.chain(*self._scopes))
+        names = with_addresses(itertools.chain(*self._scopes))
         self.program.sites.append(Site(index, [*self._nest, index][0], names))
         values = f"WATCHED {probes(names)}"
         head = {"for": f"for (; {test}; {step})", "while": f"while ({test})", "do": "do"}[form]
@@ -125,11 +132,11 @@ class Writer:
         program = self.program
         if any("goto out;" in line.plain for line in program.lines):
             program.lines.append(Line("out:", "out:"))
-        used = ["(uintptr_t)" * name.pointer + name.text for name in self._scopes[0]]
+        used = [in_bytes(it.text) if it.pointer else it.text for it in self._scopes[0]]
         self.say(f"return {' ^ '.join(used) or 0};")
         head = f"uint64_t {program.name}({', '.join(self._parameters) or 'void'}) {{"
         # Only now are all the inputs known: an inner loop adds some, which its total may mention.
-        watched = tuple(self._watched)
+        watched = with_addresses(self._watched)
         program.sites = [replace(site, names=watched + site.names) for site in program.sites]
         first = Line(head, f"#undef WATCHED\n#define WATCHED {probes(watched)}\n{head}")
         program.lines = [*self._declarations, first, *program.lines, Line("}", "}")]
@@ -140,15 +147,18 @@ class Writer:
         rng, inputs = self.rng, self.program.inputs
         of = rng.choice([self.type, *(each.type for each in inputs)])
         anchor = rng.choice([0, self.anchor, self.anchor, integers.edge(rng, of)])
-        return tuple(each.type.wrap(each.draw(rng, anchor)) for each in inputs)
+        pairs = zip(inputs, self._draws, strict=True)
+        return tuple(each.type.wrap(draw(rng, anchor)) for each, draw in pairs)
 
     def _pass(self, declaration: str, name: str) -> None:
         self._parameters.append(declaration)
         self.program.arguments.append(name)
 
-    def _input(self, added: Input) -> None:
+    def _input(self, added: Input, draw: Draw | None) -> None:
         self.program.inputs.append(added)
-        self.watch(added.text, added.type)
+        self._draws.append(draw or integers.anything(added.type))
+        if added.named:
+            self.watch(added.text, added.type)
 
     def _add(
         self, plain: str, probed: str, site: int | None = None, *, optional: bool = False

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.oracle.program import HEADERS, Program, Site
+from tests.oracle.program import HEADERS, Program, Site, in_bytes
 
 HERE = Path(__file__).parent
 COMPILER = "clang-22"
@@ -41,6 +41,13 @@ class Entry:
     @property
     def trips(self) -> int:
         return self.counts[self.site.index]
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """The values on entry, without addresses, which differ from process to process."""
+        pointers = [name.text for name in self.site.names if name.pointer]
+        addresses = {*pointers, *map(in_bytes, pointers)}
+        return {name: value for name, value in self.before.items() if name not in addresses}
 
 
 class Runner:
