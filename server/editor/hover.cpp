@@ -1,8 +1,8 @@
+#include "server/documents/sync.h"
 #include "server/editor/features.h"
 #include "server/editor/hover_text.h"
 #include "server/editor/view.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <spdlog/spdlog.h>
 
 #include <ranges>
@@ -61,8 +61,11 @@ Task<std::optional<Hover>> describeVariable(View &view, Position position, Reque
     co_return std::nullopt;
   Markup out(view.session.editor.support.markdown);
   for (ValueEvolution &value : values | std::views::take(mostInstances)) {
-    if (values.size() > 1)
-      out.paragraph().text("In ").code(llvm::demangle(value.function)).text(":");
+    if (const auto all = found.instances.find(*value.loop);
+        values.size() > 1 && all != found.instances.end())
+      for (const Instance &instance : all->second)
+        if (instance.function == value.function)
+          out.paragraph().text("In ").code(instance.displayName).text(":");
     value.llvm.reset();
     writeValue(out, value, nullptr);
   }
@@ -81,6 +84,7 @@ Task<std::optional<Hover>> describeSource(View &view, Position position, Request
   Markup out(view.session.editor.support.markdown);
   if (loops.size() == 1 && !found.instances.contains(loops.front().id)) {
     const Answer details = co_await detailsOf(view, line, request);
+    loops.front().llvm.reset();
     writeLoop(out, loops.front(), details);
   } else {
     for (const Loop &loop : loops | std::views::take(mostInstances)) {
@@ -90,7 +94,7 @@ Task<std::optional<Hover>> describeSource(View &view, Position position, Request
     writeOmission(out, loops.size());
   }
   if (found.command)
-    writeCommand(out, *found.command);
+    writeCommand(out, *found.command, documentName(view.uri()));
   co_return Hover{out.content(), keywordOf(loops.front(), view)};
 }
 

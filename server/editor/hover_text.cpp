@@ -184,9 +184,15 @@ void writeOwner(Markup &out, const Loop &loop, const Instances &instances) {
   out.text(others == 0 ? ":" : " and " + std::to_string(others) + " more:");
 }
 
-void writeCommand(Markup &out, const CompileCommand &command) {
-  out.paragraph().text("Compiled with " + flagsOrigin(command));
-  const std::string flags = shellWords(command.arguments);
+void writeCommand(Markup &out, const CompileCommand &command, const std::string &path) {
+  out.paragraph().text("Compiled");
+  if (command.file != path && path.starts_with('/'))
+    out.text(" as part of ").code(command.file.substr(command.file.rfind('/') + 1));
+  out.text(" with " + flagsOrigin(command));
+  std::vector<std::string> words;
+  std::ranges::remove_copy(command.arguments | std::views::drop(1), std::back_inserter(words),
+                           command.file);
+  const std::string flags = shellWords(words);
   if (!flags.empty())
     out.text(": ").code(shortened(flags, longestFormula));
 }

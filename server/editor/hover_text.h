@@ -16,8 +16,8 @@ void writeLoop(Markup &out, const Loop &loop, const Answer &details);
 /// Tells a loop from the others at its place: by its instances, or in a macro by its own head.
 void writeOwner(Markup &out, const Loop &loop, const Instances &instances);
 
-/// Where the flags came from, and the first of them.
-void writeCommand(Markup &out, const CompileCommand &command);
+/// Where the flags came from, and the first of them. `path` is the document's.
+void writeCommand(Markup &out, const CompileCommand &command, const std::string &path);
 
 /// `cost` is null for a value that is no instruction.
 void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost *cost);

@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from tests.bench import ir
+from tests.bench import ir, source
 from tests.bench.report import Report
 
-PARTS = {"ir": ir.benchmark}
+PARTS = {"ir": ir.benchmark, "source": source.benchmark}
 
 
 def main() -> int:

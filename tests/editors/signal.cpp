@@ -4,8 +4,11 @@ constexpr auto taps = 6 * 7;
 
 int energy(const short *samples) {
   int sum = 0;
-  for (int i = 0; i < 100; i++)
-    sum += samples[i] * samples[i];
+  for (int i = 0; i < 100; i++) {
+    const int sample = samples[i];
+    const int square = sample * sample;
+    sum += square / 128;
+  }
   return sum;
 }
 

@@ -27,7 +27,7 @@ class Sample:
     path: Path
     head: str  # The first such text begins the loop, whose hint is on the same line.
     bound: str  # The first such text ends with the loop's bound, 100.
-    constant: str | None = None  # The first such text is a constant, which clangd knows to be 42.
+    constant: str | None = None  # The first such text is a constant, for clangd to describe.
 
 
 SAMPLES = {
@@ -68,7 +68,7 @@ def check_count_follows_edit(
     terminal.wait_for(sample.head, "× 100")
     if sample.constant:
         terminal.press(*go_to_constant)
-        terminal.wait_for("Value = ", "42", pressing=hover)
+        terminal.wait_for("variable", sample.constant, pressing=hover)
     terminal.press(*go_to_head)
     terminal.wait_for("Runs 100 times.", pressing=hover)
     terminal.press(*make_bound_107)

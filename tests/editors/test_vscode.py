@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 from contextlib import contextmanager
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import pytest
 
@@ -92,8 +92,9 @@ def workspace(editor, sample, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 def test_vscode(editor, sample, workspace, tmp_path):
-    payload = json.dumps([["openFile", f"vscode-remote://{workspace / sample.path.name}"]])
     with code_server(editor("code-server"), tmp_path) as address:
+        file = f"vscode-remote://{urlsplit(address).netloc}{workspace / sample.path.name}"
+        payload = json.dumps([["openFile", file]])
         scenario = {
             "url": f"{address}?folder={quote(str(workspace))}&payload={quote(payload)}",
             "head": sample.head,
@@ -110,6 +111,6 @@ def test_vscode(editor, sample, workspace, tmp_path):
 
     assert sample.head in seen["line"]
     assert seen["popup"].startswith("Runs 100 times.")
-    assert seen["newLine"] == seen["restartedLine"] == seen["line"].replace("× 100", "× 107")
-    assert seen["lineWithHintsOff"].strip() == seen["line"].replace("× 100", "").strip()
+    assert seen["newLine"] == seen["restartedLine"] == seen["line"].replace("100", "107")
+    assert seen["lineWithHintsOff"].split() == seen["newLine"].replace("× 107", "").split()
     assert not (workspace / ".vscode/scevd.ran").exists()

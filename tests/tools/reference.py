@@ -30,16 +30,21 @@ def source() -> Path:
     return path
 
 
+def compile_to(path: Path) -> None:
+    """Make the module anew."""
+    clang = ["clang-22", *UNTOUCHED_IR, "-S", "-emit-llvm", source().name, "-o", "-"]
+    ir = subprocess.run(clang, cwd=FOLDER, stdout=subprocess.PIPE, check=True).stdout
+    opt = ["opt-22", "-S", "-passes=mem2reg,loop-simplify,lcssa", "-o", str(path)]
+    subprocess.run(opt, input=ir, check=True)
+
+
 def module() -> Path:
     """Return the path of sqlite3.ll."""
     path = FOLDER / "sqlite3.ll"
     if not path.exists():
-        clang = ["clang-22", *UNTOUCHED_IR, "-S", "-emit-llvm", source().name, "-o", "-"]
         print(f"compiling {path}", file=sys.stderr)
-        ir = subprocess.run(clang, cwd=FOLDER, stdout=subprocess.PIPE, check=True).stdout
         partial = path.with_suffix(".partial")
-        opt = ["opt-22", "-S", "-passes=mem2reg,loop-simplify,lcssa", "-o", str(partial)]
-        subprocess.run(opt, input=ir, check=True)
+        compile_to(partial)
         partial.rename(path)
     return path
 

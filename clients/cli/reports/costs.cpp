@@ -15,7 +15,7 @@ std::string describeSubject(const Expansion &expansion, const Report &report) {
   const std::string subject = found == words.end() ? expansion.subject : found->second;
   // An exit is named by its block, which means nothing in source.
   if (report.isSource && expansion.subject == "exitCount")
-    return subject + " " + place(report, expansion.range);
+    return subject;
   return expansion.name ? subject + " " + *expansion.name : subject;
 }
 
@@ -73,7 +73,8 @@ Table instructionTable(const std::vector<InstructionCost> &instructions, const R
       table.addBlankLine();
     table.add({{instruction.instruction, Style::Heading}});
     table.add({{"  in", Style::Faint},
-               {instruction.function + " at " + place(report, instruction.range)}});
+               {(report.isSource ? "" : instruction.function + " at ") +
+                place(report, instruction.range)}});
     table.add({{"  target", Style::Faint}, {describeTarget(instruction.target, instruction.cpu)}});
     for (const auto &[kind, cost] : instruction.costs)
       table.add(

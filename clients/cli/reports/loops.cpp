@@ -79,7 +79,9 @@ void noteExits(Notes &notes, const Loop &loop, const Report &report) {
       ++uncounted;
       continue;
     }
-    notes.push_back({"exit at " + exit.block.value_or(place(report, exit.range)) + " " +
+    const std::string line =
+        exit.range ? "line " + std::to_string(exit.range->start.line + 1) : "?";
+    notes.push_back({"exit at " + exit.block.value_or(line) + " " +
                      countLabel(exit.exact, exit.max) +
                      furtherAssumptions(exit.assumptions, loop)});
   }

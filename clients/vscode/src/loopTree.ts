@@ -7,12 +7,14 @@ class SymbolItem extends vscode.TreeItem {
   constructor(
     readonly uri: vscode.Uri,
     readonly symbol: vscode.DocumentSymbol,
-    icon: string,
+    isLoop: boolean,
   ) {
     const { Expanded, None } = vscode.TreeItemCollapsibleState;
-    super(symbol.name, symbol.children.length > 0 ? Expanded : None);
-    this.description = symbol.detail;
-    this.iconPath = new vscode.ThemeIcon(icon);
+    // The count of a loop goes first, since its head may be wider than the view.
+    const [label, description] = isLoop ? [symbol.detail, symbol.name] : [symbol.name, symbol.detail];
+    super(label, symbol.children.length > 0 ? Expanded : None);
+    this.description = description;
+    this.iconPath = new vscode.ThemeIcon(isLoop ? "sync" : "symbol-function");
     this.command = {
       command: "vscode.open",
       title: "Reveal",
@@ -43,14 +45,14 @@ export class LoopTree implements vscode.TreeDataProvider<SymbolItem>, vscode.Dis
   }
 
   async getChildren(parent?: SymbolItem): Promise<SymbolItem[]> {
-    if (parent) return parent.symbol.children.map((loop) => new SymbolItem(parent.uri, loop, "sync"));
+    if (parent) return parent.symbol.children.map((loop) => new SymbolItem(parent.uri, loop, true));
     const document = vscode.window.activeTextEditor?.document;
     if (!document || !serves(document)) return [];
     this.request = new vscode.CancellationTokenSource();
     const functions = await this.server.symbols(document, this.request.token);
     return functions
       .filter(({ children }) => children.length > 0)
-      .map((symbol) => new SymbolItem(document.uri, symbol, "symbol-function"));
+      .map((symbol) => new SymbolItem(document.uri, symbol, false));
   }
 
   dispose(): void {

@@ -84,7 +84,7 @@ async function main(scenario: Scenario): Promise<void> {
     executablePath: "/usr/bin/chromium",
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
-  const page = await browser.newPage({ viewport: { width: 1040, height: 620 } });
+  const page = await browser.newPage({ viewport: { width: 1040, height: 660 } });
   page.setDefaultTimeout(60_000);
   try {
     console.log(JSON.stringify(await play(page, scenario)));
