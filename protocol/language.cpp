@@ -13,8 +13,8 @@ Language languageOf(std::string_view name, std::string_view languageId) {
     return Language::Ir;
   if (endsIn({".c", ".h", ".i"}))
     return Language::C;
-  if (endsIn({".cc", ".cpp", ".cxx", ".c++", ".C", ".ii", ".hh", ".hpp", ".hxx", ".h++", ".H",
-              ".inl", ".ipp", ".tpp", ".tcc"}) ||
+  if (endsIn({".cc", ".cpp", ".cxx", ".c++", ".C", ".CC", ".CPP", ".CXX", ".ii", ".hh", ".hpp",
+              ".hxx", ".h++", ".H", ".inl", ".ipp", ".tpp", ".tcc"}) ||
       languageId == "cpp")
     return Language::Cpp;
   return languageId == "c" ? Language::C : Language::Ir;

@@ -12,7 +12,7 @@ std::string describeSubject(const Expansion &expansion, const Report &report) {
                                                         {"tripCount", "trip count"},
                                                         {"exitValue", "exit value"}};
   const auto found = words.find(expansion.subject);
-  const std::string subject = found == words.end() ? expansion.subject : found->second;
+  std::string subject = found == words.end() ? expansion.subject : found->second;
   // An exit is named by its block, which means nothing in source.
   if (report.isSource && expansion.subject == "exitCount")
     return subject;
