@@ -86,7 +86,7 @@ private:
       premises.add(limit->premises);
     }
     const Settled settled = settle(premises, model_, apply(Op::Min, passes));
-    if (!settled.broken)
+    if (!settled.broken && settled.premises.areCheckable())
       count_.exact = simplified(apply(Op::Min, reached), settled.premises);
   }
 
@@ -101,6 +101,8 @@ private:
           count_.broken.emplace(exit, *settled.broken);
           break;
         }
+        if (!settled.premises.areCheckable())
+          continue;
         Derived bound = simplified(runs(*exit, limit), settled.premises);
         const Int ceiling = offerCeiling(bound);
         const bool showable = isShowable(bound.value);

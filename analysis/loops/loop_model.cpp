@@ -151,7 +151,9 @@ void LoopModel::learnOfOuterCounter(const Meaning &counter, const llvm::Loop &ou
   if (!line)
     return;
   const std::optional<Derived> trips = countRuns(model, *loop_.getHeader()).max;
-  const bool bounded = trips && !trips->premises.hasCondition();
+  const bool bounded = trips && !trips->premises.hasCondition() &&
+                       (trips->premises.without(Premise::Kind::StrictAliasing).size() == 0 ||
+                        !lifter_.isForeseen(*counter.value));
   const Expr lastTrip = bounded ? trips->value - 1 : model.lifter().trip().range().hi;
   const Settled settled = settle(closed->premises, model, lastTrip);
   const bool rises = model.facts().proves(line->step);

@@ -85,6 +85,12 @@ bool Premises::hasCondition() const {
   return llvm::any_of(list_, [](const Premise &each) { return each.kind == Kind::Condition; });
 }
 
+bool Premises::areCheckable() const {
+  return llvm::all_of(list_, [](const Premise &each) {
+    return each.kind != Kind::Condition || (each.holds && isShowable(*each.holds));
+  });
+}
+
 Facts Premises::assumedIn(Facts facts) const {
   for (const Premise &premise : list_)
     if (premise.holds && !premise.holds->isConstant())

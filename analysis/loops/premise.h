@@ -39,6 +39,8 @@ public:
 
   [[nodiscard]] Premises without(Premise::Kind kind) const;
   [[nodiscard]] bool hasCondition() const;
+  /// Whether a reader could test each condition on entry.
+  [[nodiscard]] bool areCheckable() const;
   [[nodiscard]] std::size_t size() const { return list_.size(); }
   [[nodiscard]] auto begin() const { return list_.begin(); }
   [[nodiscard]] auto end() const { return list_.end(); }

@@ -90,10 +90,7 @@ private:
                            .simplify(bounding ? maxOf(term->value, 0) : term->value);
     const std::optional<Expr> total = sum(value, trip, entries.value, facts);
     Settled settled = settle(term->premises, outer_, maxOf(entries.value - 1, 0));
-    const bool uncheckable = llvm::any_of(settled.premises, [](const Premise &premise) {
-      return premise.kind == Premise::Kind::Condition && !premise.holds;
-    });
-    if (!total || settled.broken || uncheckable)
+    if (!total || settled.broken || !settled.premises.areCheckable())
       return std::nullopt;
     settled.premises.add(entries.premises);
     return Derived{facts.simplify(*total), settled.premises};

@@ -30,11 +30,15 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
   return false;
 }
 
-llvm::Value *Aliasing::accessedBy(llvm::Instruction &instruction, const llvm::LoadInst &load) {
+bool Aliasing::isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load) {
   const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
-  if (address == nullptr || instruction.isVolatile() || instruction.isAtomic() ||
-      llvm::getLoadStoreType(&instruction) != load.getType() ||
-      !proved_.isMustAlias(address, load.getPointerOperand()))
+  return address != nullptr && !instruction.isVolatile() && !instruction.isAtomic() &&
+         llvm::getLoadStoreType(&instruction) == load.getType() &&
+         proved_.isMustAlias(address, load.getPointerOperand());
+}
+
+llvm::Value *Aliasing::accessedBy(llvm::Instruction &instruction, const llvm::LoadInst &load) {
+  if (!isSameAccess(instruction, load))
     return nullptr;
   auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
   return store != nullptr ? store->getValueOperand() : &instruction;

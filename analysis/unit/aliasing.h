@@ -20,7 +20,9 @@ public:
   /// aliasing says that it does not.
   bool mayChange(const llvm::Instruction &instruction, const llvm::LoadInst &load, bool &usedTypes);
 
-  /// The value read or written, if the instruction is a plain access to just what `load` reads.
+  /// Whether the instruction is a plain access to just what `load` reads.
+  bool isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load);
+  /// The value read or written, if it is.
   llvm::Value *accessedBy(llvm::Instruction &instruction, const llvm::LoadInst &load);
 
   /// The value that `load` would read just before `place`, if an earlier access gives it.

@@ -135,6 +135,31 @@ llvm::SmallVector<llvm::Value *> rootsOf(const llvm::Loop &outer) {
   return roots;
 }
 
+/// Makes one value of the reads before a loop that must give the same, so that a guard on the first
+/// says something of the last.
+void mergeEarlierReads(Analyses &analyses, Aliasing &aliasing) {
+  constexpr std::size_t mostBlocks = 24;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> done;
+  for (const llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
+    llvm::SmallVector<llvm::BasicBlock *> above;
+    for (const llvm::DomTreeNode *node = analyses.dominators[loop->getHeader()]->getIDom();
+         node != nullptr && above.size() < mostBlocks && done.insert(node->getBlock()).second;
+         node = node->getIDom())
+      above.push_back(node->getBlock());
+    for (llvm::BasicBlock *block : llvm::reverse(above))
+      for (llvm::Instruction &instruction : *block) {
+        auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+        if (load == nullptr || !load->isSimple() || load->use_empty() ||
+            loadsUnpromotedLocal(*load))
+          continue;
+        bool usedTypes = false;
+        if (llvm::Value *earlier = aliasing.availableBefore(*load, *load, usedTypes);
+            earlier != nullptr && !usedTypes)
+          aliasing.replace(*load, *earlier, false);
+      }
+  }
+}
+
 } // namespace
 
 bool loadsUnpromotedLocal(const llvm::LoadInst &load) {
@@ -142,9 +167,10 @@ bool loadsUnpromotedLocal(const llvm::LoadInst &load) {
   return local != nullptr && llvm::isAllocaPromotable(local);
 }
 
-MemoryNotes promoteMemory(const llvm::LoopInfo &loops, Aliasing &aliasing, llvm::Value *focus) {
+MemoryNotes promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus) {
+  mergeEarlierReads(analyses, aliasing);
   MemoryNotes notes;
-  for (llvm::Loop *loop : loops.getLoopsInPreorder()) {
+  for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
     if (loop->getLoopPreheader() == nullptr)
       continue;
     Promotion promotion(*loop, aliasing, notes);

@@ -23,7 +23,7 @@ struct MemoryNotes {
 /// phi or `focus` are touched. Stores stay, and replaced loads stay as dead code.
 ///
 /// Unlike LICM this need not be safe to run, so it also moves loads that might trap.
-MemoryNotes promoteMemory(const llvm::LoopInfo &loops, Aliasing &aliasing, llvm::Value *focus);
+MemoryNotes promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus);
 
 /// Whether this loads a local variable that `mem2reg` would have made a value.
 bool loadsUnpromotedLocal(const llvm::LoadInst &load);

@@ -28,6 +28,8 @@ struct Name {
   const llvm::Value *restsOnTypes = nullptr;
   /// Whether the user chose it for this value, so that it beats a long formula.
   bool isFamiliar = false;
+  /// Whether the loop itself uses it, so that it beats another name for the same number.
+  bool isInLoop = false;
 };
 
 /// How the values of a working copy read to the user.

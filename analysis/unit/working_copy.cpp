@@ -59,7 +59,7 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus)
   foldConstantLoads(*function_);
   for (llvm::Loop *loop : analyses_.loops.getLoopsInPreorder())
     giveOneEntryAndLatch(*loop, analyses_);
-  memory_ = promoteMemory(analyses_.loops, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr);
+  memory_ = promoteMemory(analyses_, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr);
 }
 
 llvm::Value *WorkingCopy::copyOf(const llvm::Value &written) const {
@@ -68,19 +68,18 @@ llvm::Value *WorkingCopy::copyOf(const llvm::Value &written) const {
   return copies_.lookup(&written);
 }
 
-bool WorkingCopy::isHeldOnEntry(const llvm::LoadInst &written, const llvm::Loop &loop,
-                                bool &usedTypes) {
+bool WorkingCopy::holdsOnEntry(const llvm::LoadInst &written, const llvm::Value &value,
+                               const llvm::Loop &loop, bool &usedTypes) {
   const llvm::LoadInst &load = cloneOf(written);
-  llvm::Value *value = copyOf(written);
   // What was read before a loop for that loop's sake holds throughout it.
-  if (auto *early = llvm::dyn_cast<llvm::LoadInst>(value);
-      memory_.addedFor.contains(early) && aliasing_.accessedBy(*early, load) != nullptr)
+  if (const auto *early = llvm::dyn_cast<llvm::LoadInst>(&value);
+      memory_.addedFor.contains(early) && aliasing_.isSameAccess(*early, load))
     for (const llvm::Loop *around = &loop; around != nullptr; around = around->getParentLoop())
       if (around->getLoopPreheader() == early->getParent())
         return true;
   llvm::BasicBlock *preheader = loop.getLoopPreheader();
   return preheader != nullptr &&
-         aliasing_.availableBefore(*preheader->getTerminator(), load, usedTypes) == value;
+         aliasing_.availableBefore(*preheader->getTerminator(), load, usedTypes) == &value;
 }
 
 const llvm::Value *WorkingCopy::writtenOf(const llvm::Value &copy) const {

@@ -33,9 +33,10 @@ public:
     return *loads_.lookup(&written);
   }
 
-  /// Whether the memory that a load of the written function reads holds, on entry to `loop`, the
-  /// value that the load became. Sets `usedTypes` if that takes strict aliasing.
-  bool isHeldOnEntry(const llvm::LoadInst &written, const llvm::Loop &loop, bool &usedTypes);
+  /// Whether the memory that a load of the written function reads holds `value` on entry to `loop`.
+  /// Sets `usedTypes` if that takes strict aliasing.
+  bool holdsOnEntry(const llvm::LoadInst &written, const llvm::Value &value, const llvm::Loop &loop,
+                    bool &usedTypes);
 
 private:
   struct Erase {

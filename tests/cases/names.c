@@ -127,3 +127,18 @@ uint8_t left_behind(int n) {
     byte++;
   return byte;
 }
+
+void counter_in_memory(struct buffer *p) {
+  if (p->kind)
+    pick();
+  while (p->dims[0] > 0) //? reads max(ceil(p->dims[0] / 8), 0)
+    p->dims[0] -= 8;
+}
+
+void copy_of_a_member(struct buffer *p, float *a) {
+  if (p->kind > 9)
+    return;
+  int kind = p->kind;
+  for (int i = 0; i < kind; i++) //? reads max(kind, 0) | max 9
+    a[i] = 0;
+}

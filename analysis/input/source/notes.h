@@ -107,6 +107,7 @@ struct Place {
   /// As the subject of a sentence.
   std::string text;
   std::optional<Range> range;
+  bool isSigned = false;
 };
 
 struct SourceNotes {

@@ -1,9 +1,11 @@
 #include "analysis/loops/lift/lifter.h"
 
 #include "analysis/formula/text.h"
+#include "analysis/loops/exit_tests.h"
 #include "analysis/model/answer.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 namespace scevd {
 namespace {
@@ -15,6 +17,10 @@ constexpr unsigned deepestExpansion = 400;
 /// repeating itself.
 constexpr unsigned tripBits = 520;
 constexpr unsigned widestType = 512;
+
+bool isSymbol(const Expr &value) {
+  return value.soleAtom() != nullptr && value.soleAtom()->op == Op::Symbol;
+}
 
 /// No object takes more than half of the address space.
 Interval rangeOfName(const Name &name, const Interval &ofValue) {
@@ -107,7 +113,10 @@ Derived Lifter::derive(llvm::Value &value, Sign sign) {
     cut_.insert(&value);
   if (expansion && !tooLarge && (names.empty() || readsBetterThan(names.front(), *expansion)))
     return {*expansion, premises};
-  return opaque(value, sign, names);
+  Derived named = opaque(value, sign, names);
+  if (expansion && !names.empty() && isSymbol(*expansion) && premises.size() == 0)
+    Relation{Relation::Kind::Zero, named.value - *expansion}.addTo(facts_);
+  return named;
 }
 
 /// A wrap is hard to read. It is worth writing out only to put a value in terms of parameters.
@@ -121,6 +130,8 @@ bool Lifter::readsBetterThan(const Name &name, const Expr &expansion) const {
   const bool ofParameters = !expansion.any([&](const Atom &atom) {
     return atom.symbol && !llvm::isa_and_nonnull<llvm::Argument>(meaningOf(atom).value);
   });
+  if (name.isInLoop && isSymbol(expansion) && !ofParameters)
+    return false;
   if (name.isFamiliar && (wraps || expansion.size() > longestForFamiliar))
     return false;
   return isShowable(expansion) && (!wraps || ofParameters);
@@ -212,7 +223,24 @@ unsigned Lifter::addNamed(llvm::Value &value, const Name &name) {
   return id;
 }
 
+bool Lifter::isForeseen(llvm::Value &value) const {
+  return canLift(value) &&
+         llvm::SCEVExprContains(
+             copy_.analyses().evolution.getSCEV(&value), [&](const llvm::SCEV *part) {
+               const auto *counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
+               return counter != nullptr && counter->getLoop() != loop_ &&
+                      counter->getLoop()->contains(loop_) &&
+                      llvm::any_of(exitTestsOf(*counter->getLoop(), copy_.analyses().dominators),
+                                   [](const ExitTest &test) {
+                                     return test.stay &&
+                                            test.stay->predicate == llvm::CmpInst::ICMP_NE;
+                                   });
+             });
+}
+
 Interval Lifter::knownRange(llvm::Value &value, Sign sign) const {
+  if (isForeseen(value))
+    return rangeOfType(bitsOf(value), sign);
   llvm::ScalarEvolution &evolution = copy_.analyses().evolution;
   const llvm::SCEV *expression = evolution.getSCEV(&value);
   return toInterval(sign == Sign::Signed ? evolution.getSignedRange(expression)

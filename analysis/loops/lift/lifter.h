@@ -75,6 +75,10 @@ public:
   /// Whether the value, or one that it is computed from, was too large to write out.
   [[nodiscard]] bool wasCutShort(const llvm::Value &value) const { return cut_.contains(&value); }
 
+  /// Whether the value follows the counter of a loop around this one that tests `i != n`.
+  /// ScalarEvolution takes it that n is hit, since i would overflow otherwise; but i may be far
+  /// from doing so when this loop is entered.
+  [[nodiscard]] bool isForeseen(llvm::Value &value) const;
   /// The range that ScalarEvolution proves.
   [[nodiscard]] Interval knownRange(llvm::Value &value, Sign sign) const;
   [[nodiscard]] bool canLift(const llvm::Value &value) const;

@@ -49,6 +49,8 @@ std::vector<Limit> limitsByScalarEvolution(const llvm::Loop &loop, const ExitTes
                                            Lifter &lifter) {
   using Evolution = llvm::ScalarEvolution;
   Evolution &evolution = lifter.copy().analyses().evolution;
+  if (test.stay && (lifter.isForeseen(*test.stay->left) || lifter.isForeseen(*test.stay->right)))
+    return {};
   const llvm::SCEV *exact = nullptr;
   const llvm::SCEV *most = nullptr;
   if (test.wholeBranch) {

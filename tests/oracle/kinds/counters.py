@@ -40,7 +40,9 @@ def step_in_test(f: Writer) -> None:
     name = f.parameter("n", of) if f.chance(0.6) else f.local("i", of, operand(f, "from", of))
     total = parts.accumulator(f)
     sign = f.pick("--", "--", "++")
-    test = counting(f.pick(name + sign, sign + name, f"({name} {sign[0]}= {f.pick('2', '3')})"))
+    # The count does not rest on the last step of `n--`, whose result is never tested.
+    stepped = f.pick(sign + name, f"({name} {sign[0]}= {f.pick('2', '3')})")
+    test = f.pick(name + sign, counting(stepped), counting(stepped))
     if f.chance(0.65):
         comparison = f.pick(">", ">=", "!=") if sign == "--" else f.pick("<", "<=", "!=")
         test = compare(f, test, comparison, operand(f, "end", f.some_type(), 0.5))

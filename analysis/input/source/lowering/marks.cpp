@@ -27,11 +27,11 @@ Stmt *labelled(Stmt *statement, FunctionDecl &function, const WrittenLoop &loop,
 void markAround(FunctionDecl &function, const WrittenLoop &loop) {
   ASTContext &context = function.getASTContext();
   const SourceLocation end = loop.range.getEnd();
-  *loop.slot =
-      CompoundStmt::Create(context,
-                           {labelled(loop.statement, function, loop, Mark::Entry),
-                            labelled(new (context) NullStmt(end), function, loop, Mark::End)},
-                           {}, loop.range.getBegin(), end);
+  Stmt *after = labelled(new (context) NullStmt(end), function, loop, Mark::After);
+  *loop.slot = CompoundStmt::Create(context,
+                                    {labelled(loop.statement, function, loop, Mark::Entry),
+                                     labelled(after, function, loop, Mark::End)},
+                                    {}, loop.range.getBegin(), end);
 }
 
 template <class... Loops> void markBody(FunctionDecl &function, const WrittenLoop &loop) {

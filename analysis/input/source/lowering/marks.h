@@ -1,7 +1,7 @@
 #pragma once
 
 // Clang does not say which blocks it makes for which loop, but it names a block after each label.
-// So each loop becomes `{ entry: for (…) body: …; end: ; }`, which means the same.
+// So each loop becomes `{ entry: for (…) body: …; end: after: ; }`, which means the same.
 
 #include "analysis/input/source/lowering/survey.h"
 
@@ -12,8 +12,9 @@ class Function;
 
 namespace scevd {
 
-/// A written label has only a `Body`.
-enum class Mark : std::uint8_t { Entry, Body, End };
+/// A written label has only a `Body`. `After` keeps `End` from being the function's last block,
+/// to which Clang sends every `return`.
+enum class Mark : std::uint8_t { Entry, Body, End, After };
 
 /// Rewrites the AST, and sets each loop's `mark`. Instances of a template may share statements, so
 /// all functions are marked together, after all were surveyed.

@@ -66,7 +66,9 @@ public:
     if (owner != nullptr && isa<llvm::PHINode, llvm::Argument>(value))
       return {owner->path.text, text_.rangeOf(owner->declaration->getLocation())};
     if (const Expr *expression = instruction != nullptr ? expressionOf(*instruction) : nullptr)
-      return {describe(*expression, *instruction), text_.rangeOf(expression->getSourceRange())};
+      return {describe(*expression, *instruction), text_.rangeOf(expression->getSourceRange()),
+              value.getType()->isIntegerTy() &&
+                  expression->getType()->isSignedIntegerOrEnumerationType()};
     if (isa<llvm::CastInst>(value))
       return placeOf(*instruction->getOperand(0));
     // Clang names a variable's memory after it, and the passes add to that name.

@@ -152,7 +152,8 @@ bool usesAddresses(const llvm::Function &function) {
   return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction &instruction) {
     return llvm::isa<llvm::PtrToIntInst>(instruction) &&
            !llvm::all_of(instruction.users(), [](const llvm::User *user) {
-             return hasTag(*user, Tag::PointerDifference);
+             return hasTag(*user, Tag::PointerDifference) ||
+                    llvm::isa<llvm::ReturnInst, llvm::StoreInst, llvm::CallBase>(user);
            });
   });
 }

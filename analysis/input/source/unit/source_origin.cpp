@@ -177,10 +177,12 @@ std::vector<NamedValue> SourceOrigin::findExpression(const Question &question,
         (place.range->start < best->name.range->start || best->name.range->end < place.range->end))
       continue;
     const llvm::Loop *loop = loops.getLoopFor(instruction.getParent());
-    const bool isPointer = instruction.getType()->isPointerTy();
-    best = {{place.text, isPointer ? Sign::Unsigned : Sign::Signed, place.range},
-            &instruction,
-            loop != nullptr ? loop->getHeader() : nullptr};
+    Name name{place.text, place.isSigned ? Sign::Signed : Sign::Unsigned, place.range};
+    if (const auto *element = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
+      name.scale = std::max<std::uint64_t>(
+          function_->getDataLayout().getTypeAllocSize(element->getResultElementType()), 1);
+    best = {name, &instruction, loop != nullptr ? loop->getHeader() : nullptr, false,
+            instruction.getType()->isPointerTy() ? "address" : "number"};
   }
   return best ? std::vector{*best} : std::vector<NamedValue>();
 }

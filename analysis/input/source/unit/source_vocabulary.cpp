@@ -14,8 +14,17 @@ class SourceVocabulary final : public Vocabulary {
 public:
   SourceVocabulary(const SourceOrigin &origin, WorkingCopy &copy)
       : origin_(origin), notes_(origin.notes()), copy_(copy) {
-    for (const Spelling &spelling : notes_.spellings)
-      spellings_.emplace(copyOf({spelling.reads.back()}), &spelling);
+    std::multimap<const llvm::Value *, const llvm::Value *> added;
+    for (const auto &[value, load] : copy.memory().addedFor)
+      added.emplace(copy.writtenOf(*load), value);
+    for (const Spelling &spelling : notes_.spellings) {
+      const ValueRef load{spelling.reads.back()};
+      spellings_.emplace(copyOf(load), &spelling);
+      // A counter in memory has a value before its loop, and one on each trip.
+      for (const auto &[_, value] : llvm::make_range(added.equal_range(origin.valueOf(load))))
+        if (value != copyOf(load))
+          spellings_.emplace(value, &spelling);
+    }
   }
 
   [[nodiscard]] std::vector<Name> namesOnEntry(const llvm::Value &value,
@@ -28,11 +37,12 @@ public:
       if (!notes_.variables[held.variable].isValue || copyOf(held.value) != &value)
         continue;
       const Rank rank = rankOf(held.variable, *written, value);
-      ranked.emplace(rank, origin_.nameOfVariable(held.variable))->second.isFamiliar =
-          rank != Rank::Own;
+      Name &name = ranked.emplace(rank, origin_.nameOfVariable(held.variable))->second;
+      name.isFamiliar = rank != Rank::Own;
+      name.isInLoop = rank == Rank::Bound;
     }
     for (const auto &[_, spelling] : llvm::make_range(spellings_.equal_range(&value))) {
-      const std::optional<Name> name = nameIfTrue(*spelling, *written, *loop);
+      const std::optional<Name> name = nameIfTrue(*spelling, value, *written, *loop);
       if (name && !spelling->size.empty())
         if (std::optional<Name> size = sizeOfContainer(*spelling, *written, *loop, *name))
           ranked.emplace(Rank::Bound, std::move(*size));
@@ -94,7 +104,8 @@ private:
     return isMentioned ? Rank::Counter : Rank::Unmentioned;
   }
 
-  [[nodiscard]] std::optional<Name> nameIfTrue(const Spelling &spelling, const SourceLoop &written,
+  [[nodiscard]] std::optional<Name> nameIfTrue(const Spelling &spelling, const llvm::Value &value,
+                                               const SourceLoop &written,
                                                const llvm::Loop &loop) const {
     for (const Held &need : spelling.needs) {
       const auto held = std::ranges::find(written.scope, need.variable, &Held::variable);
@@ -108,7 +119,8 @@ private:
     for (const std::uint32_t read : spelling.reads) {
       const auto &load = *llvm::cast<llvm::LoadInst>(origin_.valueOf({read}));
       bool usedTypes = false;
-      if (!copy_.isHeldOnEntry(load, loop, usedTypes))
+      if (!copy_.holdsOnEntry(load, read == spelling.reads.back() ? value : *copyOf({read}), loop,
+                              usedTypes))
         return std::nullopt;
       if (usedTypes)
         name.restsOnTypes = &copy_.cloneOf(load);
@@ -120,11 +132,13 @@ private:
   [[nodiscard]] std::optional<Name> sizeOfContainer(const Spelling &end, const SourceLoop &written,
                                                     const llvm::Loop &loop, Name size) const {
     for (const Spelling &start : notes_.spellings) {
-      if (start.wording.text != end.start || !nameIfTrue(start, written, loop))
+      if (start.wording.text != end.start)
+        continue;
+      size.origin = copyOf({start.reads.back()});
+      if (!nameIfTrue(start, *size.origin, written, loop))
         continue;
       size.text = end.size;
       size.identity += "/size";
-      size.origin = copyOf({start.reads.back()});
       return size;
     }
     return std::nullopt;

@@ -199,7 +199,11 @@ ProjectCommand Database::commandFor(const std::string &file) const {
     return command;
   }
   const Arguments &line = found[0].CommandLine;
-  return {file, found[0].Directory, line[0], {line.begin() + 1, line.end()}, loaded_->path};
+  Arguments flags(line.begin() + 1, line.end());
+  // A C file stays C when it borrows from a C++ compiler's command.
+  if (!found[0].Heuristic.empty() && file.ends_with(".c"))
+    flags.insert(flags.begin(), "-xc");
+  return {file, found[0].Directory, line[0], flags, loaded_->path};
 }
 
 bool Database::hasEntryFor(const std::string &file) const {
