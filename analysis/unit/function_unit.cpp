@@ -43,8 +43,8 @@ struct Workbench {
   FunctionModel model;
 };
 
-bool knowsMore(const TripCount &ours, const LlvmCounts &stock,
-               const std::optional<llvm::APInt> &stockMax) {
+/// `stockMax` is the most trips that LLVM's back edges allow.
+bool knowsMore(const TripCount &ours, const LlvmCounts &stock, const std::optional<Int> &stockMax) {
   if (ours.kind == CountKind::Endless)
     return true;
   if (ours.exact && !stock.backedgeTakenCount)
@@ -56,7 +56,7 @@ bool knowsMore(const TripCount &ours, const LlvmCounts &stock,
   if (!stockMax || (stockIsConstant && !ours.max->constant))
     return true;
   // A slightly better constant beside the same formula is no news.
-  return ours.max->constant && parseDecimal(*ours.constantMax) <= toInt(*stockMax, Sign::Unsigned);
+  return ours.max->constant && parseDecimal(*ours.constantMax) < stockMax;
 }
 
 std::vector<std::string> noWrapFlags(const llvm::SCEV *expression) {
@@ -148,11 +148,17 @@ public:
   }
 
   std::vector<Expansion> expansions() {
+    std::optional<WorkingCopy> hoisted;
+    if (origin_.isUnoptimized() && !sites_.empty())
+      hoisted.emplace(unit_.function_);
+    WorkingCopy *copy = hoisted && !hoisted->memory().addedFor.empty() ? &*hoisted : nullptr;
     if (!question_.name)
-      return expansionCosts(costSubject(), question_, nullptr);
+      return expansionCosts(costSubject(copy), question_, nullptr);
     std::vector<Expansion> all;
     for (const NamedValue &named : origin_.find(question_, stock_.loops()))
-      llvm::append_range(all, expansionCosts(costSubject(), question_, named.value));
+      llvm::append_range(
+          all, expansionCosts(costSubject(copy), question_,
+                              copy != nullptr ? copy->copyOf(*named.value) : named.value));
     return all;
   }
 
@@ -180,10 +186,14 @@ private:
     }
     const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
     loop.llvm = stock_.countsOf(written);
+    std::optional<Int> stockMax;
+    if (const std::optional<llvm::APInt> backEdges = stock_.constantMaxOf(written))
+      stockMax = toInt(*backEdges, Sign::Unsigned) +
+                 (&bench.words->bodyOf(model.loop()) == model.loop().getHeader() ? 1 : 0);
     // LLVM was given no bindings, so it is compared with our count without them.
     loop.beyondLlvm = knowsMore(
         bindings_.empty() ? loop.tripCount : tripCountOf(bench.model.unbound().of(model.loop())),
-        *loop.llvm, stock_.constantMaxOf(written));
+        *loop.llvm, stockMax);
   }
 
   ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration) {
@@ -225,16 +235,22 @@ private:
     same->appliesTo.emplace_back("exitValue");
   }
 
-  [[nodiscard]] std::optional<std::string> idOf(const llvm::BasicBlock &header) const {
+  [[nodiscard]] std::optional<std::string> idOf(const llvm::Value &header) const {
     const auto site = std::ranges::find(sites_, &header, &Site::header);
     return site == sites_.end() ? std::nullopt : std::optional(site->loop.id);
   }
 
-  CostSubject costSubject() {
-    return {unit_.function_, unit_.name_,
-            [this](const llvm::Value &value) { return origin_.nameOf(value); },
-            [this](const llvm::Instruction &instruction) { return origin_.rangeOf(instruction); },
-            [this](const llvm::BasicBlock &header) { return idOf(header); }};
+  /// The written function, or a copy of it.
+  CostSubject costSubject(const WorkingCopy *copy = nullptr) {
+    const auto written = [copy](const llvm::Value &value) -> const llvm::Value & {
+      const llvm::Value *original = copy != nullptr ? copy->writtenOf(value) : nullptr;
+      return original != nullptr ? *original : value;
+    };
+    return {
+        copy != nullptr ? copy->function() : unit_.function_, unit_.name_,
+        [this, written](const llvm::Value &value) { return origin_.nameOf(written(value)); },
+        [this, written](const llvm::Instruction &each) { return origin_.rangeOf(written(each)); },
+        [this, written](const llvm::BasicBlock &header) { return idOf(written(header)); }};
   }
 
   FunctionUnit &unit_;

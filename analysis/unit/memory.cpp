@@ -55,6 +55,7 @@ private:
     if (onEntry == nullptr) {
       llvm::Instruction *early = load.clone();
       early->insertBefore(entry_.getIterator());
+      early->setName(load.getName() + ".early");
       notes_.addedFor[early] = &load;
       onEntry = early;
     }
@@ -67,7 +68,7 @@ private:
   llvm::PHINode *promoteCounter(llvm::LoadInst &load, llvm::Value &onEntry, bool usedTypes) {
     llvm::SmallVector<llvm::PHINode *> phis;
     llvm::SSAUpdater updater(&phis);
-    updater.Initialize(load.getType(), "");
+    updater.Initialize(load.getType(), (load.getName() + ".counter.").str());
     updater.AddAvailableValue(entry_.getParent(), &onEntry);
     // Each load of the counter, with the store that precedes it in its block.
     llvm::SmallVector<std::pair<llvm::LoadInst *, llvm::StoreInst *>> loads;

@@ -36,6 +36,8 @@ public:
 
   /// A quick test, to spare most functions all analysis.
   [[nodiscard]] virtual bool mayHaveLoops() const = 0;
+  /// Whether a compiler would still move loads out of the loops before it costs anything.
+  [[nodiscard]] virtual bool isUnoptimized() const { return false; }
   /// In text order, parents before their children.
   [[nodiscard]] virtual std::vector<Site> sites(const llvm::LoopInfo &loops) const = 0;
   /// The values whose exit values are of interest.

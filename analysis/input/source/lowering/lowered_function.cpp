@@ -3,6 +3,8 @@
 #include "analysis/input/source/naming/places.h"
 #include "analysis/input/source/naming/spellings.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace scevd {
 namespace {
 
@@ -20,6 +22,16 @@ SourceVariable describe(const Variables::Entry &entry, const Survey &survey, con
       if (const std::optional<Range> range = text.rangeOf(place))
         variable.places.push_back(*range);
   return variable;
+}
+
+/// `p.len` for `p->len`, so that LLVM's notation is easier to follow than with a number.
+std::string irNameFor(llvm::StringRef text) {
+  const auto isInName = [](char c) { return llvm::isAlpha(c) || c == '_'; };
+  llvm::SmallVector<llvm::StringRef> words;
+  for (text = text.drop_until(isInName); !text.empty() && words.size() < 3;
+       text = text.drop_while(isInName).drop_until(isInName))
+    words.push_back(text.take_while(isInName));
+  return words.empty() ? "value" : llvm::join(words, ".");
 }
 
 } // namespace
@@ -45,6 +57,9 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
     notes.variables.push_back(describe(entry, survey, text, paths, inBytes));
   notes.spellings = spellLoads(variables, paths, numbering, inBytes, globals);
   notes.places = placesOf(survey, text, variables, numbering);
+  for (const auto [value, place] : llvm::zip(numbering.values(), notes.places))
+    if (!value->hasName() && !value->getType()->isVoidTy())
+      value->setName(irNameFor(place.text));
   return notes;
 }
 

@@ -111,7 +111,7 @@ private:
     const Expr *target = targetOf(expression);
     std::string text = text_.textOf(target != nullptr ? *target : expression);
     if (text == ":")
-      return position;
+      return isa<llvm::CallBase>(instruction) ? "a call to the range's iterator" : position;
     const auto *call = dyn_cast<CallExpr>(&expression);
     if (isCall(expression) && (isa<llvm::CallBase>(instruction) || instruction.mayWriteToMemory() ||
                                instruction.isTerminator())) {

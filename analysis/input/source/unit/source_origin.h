@@ -12,6 +12,7 @@ public:
   SourceOrigin(llvm::Function *function, std::string_view name, const SourceNotes &notes);
 
   [[nodiscard]] bool mayHaveLoops() const override { return true; }
+  [[nodiscard]] bool isUnoptimized() const override { return true; }
   [[nodiscard]] std::vector<Site> sites(const llvm::LoopInfo &loops) const override;
   [[nodiscard]] std::vector<NamedValue> valuesLeaving(const llvm::Loop &loop,
                                                       const llvm::LoopInfo &loops) const override;

@@ -3,12 +3,11 @@
 #include "analysis/input/source/unit/source_origin.h"
 #include "analysis/source.h"
 #include "analysis/unit/function_unit.h"
-#include "analysis/unit/notation.h"
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ModuleSlotTracker.h>
+#include <llvm/IR/ValueSymbolTable.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -40,6 +39,8 @@ public:
           expansion.transform.value_or("runtime-unrolling") == "runtime-unrolling"
               ? "the loop's entry"
               : "the loop";
+      if (!expansion.range)
+        expansion.range = std::ranges::find(answer.loops, expansion.loop, &Loop::id)->head;
       if (expansion.name && expansion.name->starts_with('%'))
         expansion.name = wordsFor(*expansion.name);
     }
@@ -81,18 +82,11 @@ private:
   }
 
   std::string wordsFor(llvm::StringRef operand) {
-    if (operands_.empty()) {
-      const auto note = [&](const llvm::Value &value) {
-        if (!value.getType()->isVoidTy())
-          operands_[operandName(value, slots_)] = &value;
-      };
-      llvm::for_each(function_->args(), note);
-      llvm::for_each(*function_, note);
-      llvm::for_each(llvm::instructions(*function_), note);
-    }
     // A rehearsed transform names its values after those that they come from.
     for (llvm::StringRef stem = operand;; stem = stem.rsplit('.').first) {
-      if (const llvm::Value *value = operands_.lookup(stem))
+      if (const llvm::Value *value =
+              stem.starts_with('%') ? function_->getValueSymbolTable()->lookup(stem.drop_front())
+                                    : nullptr)
         return origin_.nameOf(*value);
       // What is left is a global, a static local (`function.name`) or a type (`struct.name`).
       if (!stem.contains('.'))
@@ -108,7 +102,6 @@ private:
   llvm::ModuleSlotTracker slots_;
   SourceOrigin origin_;
   std::optional<FunctionUnit> unit_;
-  llvm::StringMap<const llvm::Value *> operands_;
 };
 
 } // namespace
