@@ -53,7 +53,7 @@ def test_a_statement_macro_is_no_loop(source):
     [
         "void g(int *a) { for (int i = 0; i < 9; i++) { i += ; } }",
         "typedef missing_t len;\nvoid g(len n) { for (int i = 0; i < n; i++) {} }",
-        "struct s { missing_t step; };\nvoid g(struct s *p) { for (int i = 0; i < 9; i++) i += p->step; }",
+        "struct s { missing_t by; };\nvoid g(struct s *p) { for (int i = 0; i < 9;) i += p->by; }",
     ],
 )
 def test_a_loop_that_an_error_touches_gets_no_count(source, broken):
