@@ -86,7 +86,8 @@ private:
       premises.add(limit->premises);
     }
     const Settled settled = settle(premises, model_, apply(Op::Min, passes));
-    if (!settled.broken && settled.premises.areCheckable())
+    count_.needsUnnamed = !settled.premises.areCheckable();
+    if (!settled.broken && !count_.needsUnnamed)
       count_.exact = simplified(apply(Op::Min, reached), settled.premises);
   }
 

@@ -23,6 +23,8 @@ struct Count {
   std::optional<Derived> ceiling;
   /// Set if no exit can be taken.
   std::optional<Premises> endless;
+  /// Whether an exact count was given up for a condition that has no text.
+  bool needsUnnamed = false;
   /// The exits whose count needs something that is false.
   std::map<const Exit *, Premise> broken;
 };

@@ -41,13 +41,13 @@ LoopModel::LoopModel(FunctionModel &function, const llvm::Loop &loop)
       lifter_(function.copy, function.words, function.bindings, &loop), recurrences_(lifter_, loop),
       call_(scevd::callThatMayNotReturn(loop)) {
   const std::vector<ExitTest> tests = exitTestsOf(loop, function.copy.analyses().dominators);
+  hasOneWayOut_ = tests.size() == 1 && call_ == nullptr;
   for (const ExitTest &test : tests)
-    exits_.push_back({test, limitsOf(test, tests.size() == 1 && call_ == nullptr)});
+    exits_.push_back({test, limitsOf(test)});
   learnOfOuterCounters();
 }
 
-std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Comparison &stay,
-                                             bool onlyWayOut) {
+std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Comparison &stay) {
   Premises premises;
   const Relation relation = lifter_.lift(stay, premises);
   std::optional<Derived> closed = recurrences_.closedForm({relation.difference, premises});
@@ -55,19 +55,19 @@ std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Compari
   if (closed)
     closed->value = facts().simplify(closed->value);
   const TestFacts given{
-      loop_,     test,     lifter_, recurrences_,
-      relation,  premises, closed,  counterIn(relation.difference, lifter_, test.place()),
-      onlyWayOut};
+      loop_,        test,     lifter_, recurrences_,
+      relation,     premises, closed,  counterIn(relation.difference, lifter_, test.place()),
+      hasOneWayOut_};
   for (const auto rule : {limitByFixedOutcome, limitByLinearApproach, limitByLinearHit})
     if (std::optional<Limit> limit = rule(given))
       return limit;
   return std::nullopt;
 }
 
-std::vector<Limit> LoopModel::limitsOf(const ExitTest &test, bool onlyWayOut) {
+std::vector<Limit> LoopModel::limitsOf(const ExitTest &test) {
   std::optional<Limit> ours;
   if (test.stay && lifter_.canLift(*test.stay->left))
-    ours = limitByRules(test, *test.stay, onlyWayOut);
+    ours = limitByRules(test, *test.stay);
   if (ours && ours->kind == Limit::Kind::Never)
     return {*ours};
   if (!test.everyTrip)
@@ -151,9 +151,8 @@ void LoopModel::learnOfOuterCounter(const Meaning &counter, const llvm::Loop &ou
   if (!line)
     return;
   const std::optional<Derived> trips = countRuns(model, *loop_.getHeader()).max;
-  const bool bounded = trips && !trips->premises.hasCondition() &&
-                       (trips->premises.without(Premise::Kind::StrictAliasing).size() == 0 ||
-                        !lifter_.isForeseen(*counter.value));
+  // A bound that rests on what happens on the last trip says nothing of an earlier one.
+  const bool bounded = trips && trips->premises.without(Premise::Kind::StrictAliasing).size() == 0;
   const Expr lastTrip = bounded ? trips->value - 1 : model.lifter().trip().range().hi;
   const Settled settled = settle(closed->premises, model, lastTrip);
   const bool rises = model.facts().proves(line->step);

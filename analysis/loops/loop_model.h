@@ -27,6 +27,7 @@ public:
   [[nodiscard]] const Facts &facts() { return lifter_.facts(); }
   [[nodiscard]] const std::vector<Exit> &exits() const { return exits_; }
   [[nodiscard]] const llvm::Instruction *callThatMayNotReturn() const { return call_; }
+  [[nodiscard]] bool hasOneWayOut() const { return hasOneWayOut_; }
 
   /// A value as a function of the trip, if it has a closed form.
   std::optional<Derived> onTrip(llvm::Value &value, Sign sign);
@@ -41,8 +42,8 @@ public:
       counts;
 
 private:
-  std::vector<Limit> limitsOf(const ExitTest &test, bool onlyWayOut);
-  std::optional<Limit> limitByRules(const ExitTest &test, const Comparison &stay, bool onlyWayOut);
+  std::vector<Limit> limitsOf(const ExitTest &test);
+  std::optional<Limit> limitByRules(const ExitTest &test, const Comparison &stay);
   void learnOfOuterCounters();
   void learnOfOuterCounter(const Meaning &counter, const llvm::Loop &outer);
 
@@ -51,6 +52,7 @@ private:
   Lifter lifter_;
   Recurrences recurrences_;
   const llvm::Instruction *call_;
+  bool hasOneWayOut_ = false;
   std::vector<Exit> exits_;
   std::size_t symbolsSeen_ = 0;
 };

@@ -166,7 +166,7 @@ std::vector<Reason> explainCount(LoopModel &model, const Count &count) {
     return reasons;
   if (model.exits().empty())
     return {{"no-exit", "The loop has no exit.", std::nullopt}};
-  if (count.exact)
+  if (count.exact || count.needsUnnamed)
     return {{"unnamed-value", "The count depends on a value that has no name here.", std::nullopt}};
   return {{"overflow", "The loop's arithmetic overflows with these values.", std::nullopt}};
 }

@@ -37,7 +37,7 @@ public:
     if (cases) {
       for (const Expr &holds : *cases)
         for (const Expr &part : splitInequality(known_.simplify(holds)))
-          addPart(premise, part);
+          addPart(premise, part, isForecast(premise));
       return;
     }
     const bool proved =
@@ -53,15 +53,23 @@ public:
   Settled result;
 
 private:
-  void addPart(Premise premise, const Expr &part) {
+  /// Another way out may end the loop before it overflows, so that the inequality fails in a
+  /// correct program. Such a premise is stated, but nothing is concluded from it.
+  [[nodiscard]] bool isForecast(const Premise &premise) const {
+    return premise.kind != Premise::Kind::Condition && !model_.hasOneWayOut() &&
+           premise.holds->mentions(model_.lifter().trip());
+  }
+
+  void addPart(Premise premise, const Expr &part, bool isForecast) {
     if (known_.proves(part))
       return;
     if (known_.refutes(part)) {
       noteBroken(premise);
       return;
     }
-    known_.add(part);
-    premise.holds = part;
+    if (!isForecast)
+      known_.add(part);
+    premise.holds = isForecast ? std::nullopt : std::optional(part);
     result.premises.add(premise);
   }
 

@@ -31,3 +31,9 @@ void bound_that_is_hit(void) {
     for (int j = 0; j < i; j++) { //? max 9 | total 45
     }
 }
+
+void overflow_after_the_inner_loop(int n) {
+  for (int i = 2147483645; i < n; i += 3)
+    for (int j = 0; j < 5; j++) { //? n=2147483646 -> runs 5
+    }
+}

@@ -113,3 +113,15 @@ void variable_length(int n) {
     work(sizeof scratch);
   }
 }
+
+void left_before_the_overflow(unsigned char n, int stop) {
+  for (int i = 1; i != n / 2; i++) //? n=0,stop=7 -> runs 1
+    if (i != stop)
+      break;
+}
+
+void negative_is_large(unsigned long i, int j) {
+  do { //? i=18446744073709551614,j=0 -> runs 2
+    i++, j--;
+  } while (i > 158 && j >= 93ul);
+}

@@ -61,6 +61,8 @@ def two_tests(f: Writer) -> None:
     else:
         test = compare(f, first.name, f.pick(*COMPARISONS), operand(f, "m", f.some_type()))
     first.test = f.pick(" && ", " && ", " || ").join(f.rng.sample([first.test, test], 2))
+    # The count need not rest on the counter of a test that always holds.
+    first.step = first.step.replace("«", "").replace("»", "")
     with counted(f, first):
         pass
 
