@@ -19,6 +19,9 @@ struct SourceRequest {
   std::optional<std::string> database;
   /// Globs of the compilers that may be run to learn their targets and include folders.
   std::vector<std::string> allowedCompilers;
+  /// If set, the disk seems to hold nothing but these folders and the system's include folders.
+  /// They have no symbolic link in their paths.
+  std::optional<std::vector<std::string>> readable;
 };
 
 /// The flags that applied.

@@ -25,7 +25,7 @@ namespace scevd {
 #include "protocol/model_fields.def"
 
 STRUCT(IrUnitText, text, function, line, notes)
-STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers)
+STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(SourceFunction, name, range, head, unit)
 STRUCT(CompiledSource, functions, problems, dependencies, command)
