@@ -80,6 +80,11 @@ class Client:
         except OSError:
             link.close()
             raise
+        return cls.over(link)
+
+    @classmethod
+    def over(cls, link):
+        """Take over a connected socket."""
 
         def hang_up():
             with link, contextlib.suppress(OSError):
