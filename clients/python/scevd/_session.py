@@ -1,0 +1,42 @@
+"""A connection that has been through `initialize`."""
+
+from __future__ import annotations
+
+from ._decoding import decode
+from ._rpc import Connection
+from ._version import __version__
+from .model import ServerInfo
+
+# Seconds for what a daemon does without analysing anything.
+PROMPTLY = 20.0
+
+
+def prompt(timeout: float | None) -> float:
+    return PROMPTLY if timeout is None else min(timeout, PROMPTLY)
+
+
+class Session:
+    def __init__(self, connection: Connection, timeout: float, token: str | None = None) -> None:
+        params = {
+            "processId": None,
+            "rootUri": None,
+            "clientInfo": {"name": "scevd-python", "version": __version__},
+            # Columns are then indices into Python's strings.
+            "capabilities": {"general": {"positionEncodings": ["utf-32"]}},
+            "initializationOptions": {} if token is None else {"token": token},
+        }
+        try:
+            result = connection.wait(connection.request("initialize", params, dict, timeout))
+            connection.notify("initialized", {})
+        except BaseException:
+            connection.close()
+            raise
+        self.connection = connection
+        self.server = decode(ServerInfo, result["serverInfo"])
+        self.is_remote = token is not None
+        self.root: str | None = result.get("root")
+
+    def stop_daemon(self) -> None:
+        self.connection.wait(self.connection.request("scev/stop", None, bool, PROMPTLY))
+        self.connection.wait_until_closed(PROMPTLY)
+        self.connection.close()
