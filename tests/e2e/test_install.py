@@ -4,8 +4,8 @@ import json
 import os
 import pty
 import re
+import runpy
 import subprocess
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -56,8 +56,7 @@ def test_everything_has_cmakes_version(tree):
         assert output(tree / "bin" / program, "--version").startswith(f"{program} {version} (LLVM ")
     for manifest in ("package.json", "package-lock.json"):
         assert json.loads((ROOT / "clients/vscode" / manifest).read_text())["version"] == version
-    python = tomllib.loads((ROOT / "clients/python/pyproject.toml").read_text())
-    assert python["project"]["version"] == version
+    assert runpy.run_path(ROOT / "clients/python/scevd/_version.py")["__version__"] == version
 
 
 @pytest.mark.parametrize("program", ["scev", "scevd"])
@@ -86,7 +85,7 @@ def complete_in_terminal(shell, setup, line, folder):
     program = line.split()[0]
     record = f'{program}() {{ echo {program} "$@" >ran; }}'
     keyboard, terminal = pty.openpty()
-    with open(keyboard, "wb", buffering=0) as keys, open(terminal, "wb") as tty:
+    with os.fdopen(keyboard, "wb", buffering=0) as keys, os.fdopen(terminal, "wb") as tty:
         keys.write(f"{setup}; {record}\n{line}\t\nexit\n".encode())
         subprocess.run(
             ["setsid", "--ctty", "--wait", *shell],
