@@ -2,6 +2,7 @@ scevd_sources(cli_sources .)
 add_executable(scev ${cli_sources})
 target_compile_definitions(scev PRIVATE SCEV_VERSION="${PROJECT_VERSION}"
                                         SCEV_LLVM_VERSION="${LLVM_PACKAGE_VERSION}")
-target_link_libraries(scev PRIVATE scevd_protocol)
+find_package(OpenSSL 3 REQUIRED)
+target_link_libraries(scev PRIVATE scevd_protocol OpenSSL::SSL)
 # Loading the shared C++ library would take as long as all the rest of a warm query.
 target_link_options(scev PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cerrno>
+#include <fcntl.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -20,6 +21,15 @@ std::string readAll(int descriptor, const std::string &name) {
     bytes.append(chunk.data(), size);
   }
   return bytes;
+}
+
+std::string readFile(const std::string &path, const std::string &name) {
+  try {
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + name);
+    return readAll(file.get(), name);
+  } catch (const std::system_error &error) {
+    throw UnreadableInput(error.what());
+  }
 }
 
 Descriptor::Descriptor(int number, const std::string &action) : number(number) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -10,6 +11,15 @@ namespace scevd::cli {
 
 /// Reads to the end. `name` is for the error.
 std::string readAll(int descriptor, const std::string &name);
+
+/// Fails one FILE, and not the whole command.
+class UnreadableInput : public std::runtime_error {
+public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws UnreadableInput, which speaks of `name`.
+std::string readFile(const std::string &path, const std::string &name);
 
 /// Owns a file descriptor.
 class Descriptor {

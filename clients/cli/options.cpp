@@ -89,6 +89,7 @@ public:
     addInstructionCost();
     addValue();
     addControl();
+    addServer(app);
   }
 
 private:
@@ -152,7 +153,36 @@ private:
                                                 {"always", ColorChoice::Always},
                                                 {"never", ColorChoice::Never}});
     })->group("Output");
+    addServer(command);
     return command;
+  }
+
+  void addServer(CLI::App &command) {
+    const std::string group = "Remote";
+    ServerOptions &server = options.server;
+    addOption(command, "--server", "HOST:PORT", "Ask the daemon there; else $SCEVD_SERVER",
+              storeIn(server.address))
+        ->group(group);
+    addOption(command, "--token-file", "FILE", "Holds that daemon's token; else $SCEVD_TOKEN",
+              storeIn(server.tokenFile))
+        ->group(group);
+    addOption(command, "--ca-file", "FILE", "Use TLS, and trust only this; else $SCEVD_CA_FILE",
+              storeIn(server.caFile))
+        ->group(group);
+    command.add_flag("--tls", server.tls, "Use TLS on loopback too")->group(group);
+    command
+        .add_flag("--insecure", server.insecure,
+                  "Use plain TCP, which shows the token and the text to the network")
+        ->group(group);
+    addOption(command, "--connect-timeout", "SECONDS", "Give up on connecting after this long",
+              [&server](const std::string &text) {
+                server.connectTimeout = std::chrono::seconds(wholeNumber(text, 1));
+              })
+        ->group(group);
+    command
+        .add_flag("--remote", options.remoteFiles,
+                  "Paths are under that daemon's root, and no file is sent")
+        ->group(group);
   }
 
   CLI::App &addQuery(const std::string &name, const std::string &help, Command run, Files files) {
@@ -176,11 +206,7 @@ private:
     const std::string group = "C and C++";
     addOption(command, "-p", "DIR",
               "The compilation database's folder; with no FILE, all its files",
-              [this](const std::string &folder) {
-                if (!std::filesystem::is_directory(folder))
-                  throw std::invalid_argument("a folder");
-                query.compile.database = std::filesystem::absolute(folder).lexically_normal();
-              })
+              storeIn(query.compile.database))
         ->group(group);
     addOption(command, "--allow-compiler", "GLOB",
               "Run a database's compiler if its path matches, to learn its target and headers",
@@ -231,6 +257,22 @@ private:
   QueryParams &query;
 };
 
+std::string environment(const char *name) {
+  const char *value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+/// Checks what depends on several options, which may stand before the command or after it.
+void checkTogether(const Options &options) {
+  if (options.remoteFiles && options.server.address.empty())
+    throw CLI::ValidationError("--remote needs --server or SCEVD_SERVER");
+  if (options.server.tls && options.server.insecure)
+    throw CLI::ValidationError("--tls excludes --insecure");
+  const std::optional<std::string> &database = options.query.compile.database;
+  if (database && !options.remoteFiles && !std::filesystem::is_directory(*database))
+    throw CLI::ValidationError("-p takes a folder, not '" + *database + "'");
+}
+
 } // namespace
 
 std::optional<Options> parseCommandLine(int count, const char *const *arguments) {
@@ -238,7 +280,8 @@ std::optional<Options> parseCommandLine(int count, const char *const *arguments)
   app.set_version_flag("--version", "scev " SCEV_VERSION " (LLVM " SCEV_LLVM_VERSION ")");
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  Options options;
+  Options options{
+      .server = {.address = environment("SCEVD_SERVER"), .caFile = environment("SCEVD_CA_FILE")}};
   Grammar grammar(app, options);
   grammar.addCommands();
   const char *const *end = arguments + count;
@@ -249,6 +292,7 @@ std::optional<Options> parseCommandLine(int count, const char *const *arguments)
   }
   try {
     app.parse(static_cast<int>(dashes - arguments), arguments);
+    checkTogether(options);
   } catch (const CLI::Success &answered) {
     app.exit(answered);
     return std::nullopt;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/cli/remote/server.h"
 #include "clients/cli/terminal/terminal.h"
 #include "protocol/queries.h"
 
@@ -19,6 +20,10 @@ struct Options {
   /// For `scev call`.
   std::string method;
   std::optional<std::string> params;
+
+  ServerOptions server;
+  /// Whether files and folders are the remote daemon's.
+  bool remoteFiles = false;
 
   bool json = false;
   bool verbose = false;

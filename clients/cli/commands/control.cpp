@@ -1,5 +1,6 @@
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/daemon/local_daemon.h"
+#include "clients/cli/remote/remote_daemon.h"
 #include "clients/cli/reports/reports.h"
 #include "clients/cli/terminal/text.h"
 #include "protocol/endpoint.h"
@@ -19,9 +20,16 @@ Json parseParams(const std::optional<std::string> &text) {
   }
 }
 
-void printNoDaemon(const std::filesystem::path &socket) {
+/// A remote daemon that does not answer is an error.
+std::optional<Connection> runningDaemon(const ServerOptions &server) {
+  if (server.address.empty())
+    return findDaemon(defaultSocketPath());
+  return reachDaemon(server);
+}
+
+void printNoDaemon() {
   Terminal(stdout, ColorChoice::Never)
-      .write("No daemon is running on " + printable(socket.native()) + ".\n");
+      .write("No daemon is running on " + printable(defaultSocketPath().native()) + ".\n");
 }
 
 } // namespace
@@ -32,7 +40,7 @@ void printJson(const Json &result) {
 
 ExitStatus call(const Options &options) {
   Json params = parseParams(options.params);
-  Connection daemon = findOrStartDaemon(defaultSocketPath());
+  Connection daemon = reachDaemon(options.server);
   try {
     const Json result = daemon.request(options.method, std::move(params));
     printJson(result);
@@ -45,22 +53,21 @@ ExitStatus call(const Options &options) {
 }
 
 ExitStatus status(const Options &options) {
-  const std::filesystem::path socket = defaultSocketPath();
-  auto daemon = findDaemon(socket);
-  Json stats = daemon ? daemon->request("scev/stats", nullptr) : Json{{"socket", socket.native()}};
+  auto daemon = runningDaemon(options.server);
+  Json stats = daemon ? daemon->request("scev/stats", nullptr)
+                      : Json{{"socket", defaultSocketPath().native()}};
   stats["running"] = daemon.has_value();
   if (options.json)
     printJson(stats);
   else if (daemon)
     statusTable(daemon->server(), stats.get<Stats>()).print(Terminal(stdout, options.color));
   else
-    printNoDaemon(socket);
+    printNoDaemon();
   return ExitStatus::Answered;
 }
 
 ExitStatus stop(const Options &options) {
-  const std::filesystem::path socket = defaultSocketPath();
-  auto daemon = findDaemon(socket);
+  auto daemon = runningDaemon(options.server);
   if (daemon)
     daemon->stopDaemon();
   if (options.json)
@@ -68,7 +75,7 @@ ExitStatus stop(const Options &options) {
   else if (daemon)
     Terminal(stdout, options.color).write("Stopped the daemon.\n");
   else
-    printNoDaemon(socket);
+    printNoDaemon();
   return ExitStatus::Answered;
 }
 

@@ -1,5 +1,6 @@
 #include "clients/cli/commands/input.h"
 
+#include "clients/cli/remote/sendable.h"
 #include "protocol/uri.h"
 
 #include <nlohmann/json.hpp>
@@ -20,14 +21,6 @@ bool namesStream(const std::string &path) {
          std::filesystem::is_fifo(path, ignored);
 }
 
-bool isUtf8(const Json &text) {
-  try {
-    return !text.dump().empty();
-  } catch (const Json::type_error &) {
-    return false;
-  }
-}
-
 std::string_view languageIdFor(const std::vector<std::string> &flags) {
   const auto saysCpp = [](const std::string &flag) {
     return flag == "c++" || flag == "-xc++" ||
@@ -37,7 +30,6 @@ std::string_view languageIdFor(const std::vector<std::string> &flags) {
 }
 
 /// In the order of `Language`.
-constexpr std::array languageIds{"llvm", "c", "cpp"};
 constexpr std::array extensions{".ll", ".c", ".cpp"};
 
 } // namespace
@@ -53,6 +45,7 @@ Input::Input(const std::string &argument, const CompileOptions &compile)
   shownUri = isStandardInput ? "untitled:stdin" : pathToUri(argument);
   if (isStream && !isStandardInput)
     shownUri.replace(0, std::string_view("file://").size(), "untitled:");
+  daemonUri = shownUri;
 }
 
 Input::~Input() {
@@ -63,21 +56,32 @@ Input::~Input() {
 void Input::open(Connection &daemon) {
   if (!isStream)
     return;
-  Json text = read();
-  if (!isUtf8(text)) {
-    keepInTemporaryFile(text.get_ref<const std::string &>());
-    return;
-  }
-  Json params{{"textDocument",
-               {{"uri", shownUri},
-                {"languageId", languageIds.at(static_cast<std::size_t>(language))},
-                {"version", 1}}}};
-  params["textDocument"]["text"] = std::move(text);
-  daemon.notify("textDocument/didOpen", std::move(params));
+  std::string text = read();
+  if (isUtf8(text))
+    daemon.open(daemonUri, language, std::move(text));
+  else
+    keepInTemporaryFile(text);
 }
 
-std::string Input::requestUri() const {
-  return temporaryPath.empty() ? shownUri : pathToUri(temporaryPath);
+void Input::upload(Connection &daemon, Uploads &uploads, Uploads::Lease &lease) {
+  const std::string text = read();
+  // The daemon compiles a stream as if it lay in the working folder.
+  const std::filesystem::path path =
+      std::filesystem::absolute(isStream ? "untitled" : shownName).lexically_normal();
+  if (isStream) {
+    daemon.open(daemonUri, language, sendable(text, language, "the file"));
+  } else {
+    daemonUri = pathToUri(path);
+    uploads.send(path, text, language, lease);
+  }
+  if (isSource())
+    uploads.sendDependencies(path, text, lease);
+}
+
+void Input::placeUnder(const std::filesystem::path &root) {
+  if (isStream)
+    throw UnreadableInput("--remote takes a path under the daemon's root, not a pipe");
+  daemonUri = shownUri = pathToUri(root / shownName);
 }
 
 std::string Input::withoutInternalName(std::string message) const {
@@ -88,10 +92,7 @@ std::string Input::withoutInternalName(std::string message) const {
 }
 
 std::string Input::read() const {
-  if (isStandardInput)
-    return readAll(STDIN_FILENO, "the file");
-  const Descriptor file(::open(shownName.c_str(), O_RDONLY | O_CLOEXEC), "cannot open the file");
-  return readAll(file.get(), "the file");
+  return isStandardInput ? readAll(STDIN_FILENO, "the file") : readFile(shownName, "the file");
 }
 
 void Input::keepInTemporaryFile(std::string_view bytes) {
@@ -101,6 +102,7 @@ void Input::keepInTemporaryFile(std::string_view bytes) {
   const Descriptor file(mkostemps(path.data(), static_cast<int>(suffix.size()), O_CLOEXEC),
                         "cannot create " + path);
   temporaryPath = path;
+  daemonUri = pathToUri(path);
   while (!bytes.empty()) {
     const ssize_t size = write(file.get(), bytes.data(), bytes.size());
     if (size < 0)
@@ -111,11 +113,10 @@ void Input::keepInTemporaryFile(std::string_view bytes) {
 
 std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder) {
   const std::string path = folder / "compile_commands.json";
-  const Descriptor database(::open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + path);
   const std::filesystem::path here = std::filesystem::current_path();
   std::set<std::string> files;
   try {
-    for (const Json &entry : Json::parse(readAll(database.get(), path)).get<Json::array_t>()) {
+    for (const Json &entry : Json::parse(readFile(path, path)).get<Json::array_t>()) {
       const std::filesystem::path file =
           (folder / entry.at("directory").get<std::string>() / entry.at("file").get<std::string>())
               .lexically_normal();

@@ -2,7 +2,7 @@
 
 #include "clients/cli/daemon/connection.h"
 #include "clients/cli/descriptor.h"
-#include "protocol/language.h"
+#include "clients/cli/remote/uploads.h"
 
 namespace scevd::cli {
 
@@ -10,6 +10,7 @@ namespace scevd::cli {
 ///
 /// The daemon reads a regular file itself. Standard input and pipes are read here, and sent as an
 /// unsaved document; what JSON cannot carry (bitcode, Latin-1) goes through a temporary file.
+/// A remote daemon is sent the text of both.
 class Input {
 public:
   /// A stream without a telling name is IR, unless there are compiler flags.
@@ -18,8 +19,12 @@ public:
   Input &operator=(const Input &) = delete;
   ~Input();
 
-  /// Throws std::system_error if the input cannot be read.
+  /// For the local daemon. Throws std::system_error or UnreadableInput if it cannot be read.
   void open(Connection &daemon);
+  /// For a remote daemon; throws as `open` does.
+  void upload(Connection &daemon, Uploads &uploads, Uploads::Lease &lease);
+  /// For a file that a remote daemon has.
+  void placeUnder(const std::filesystem::path &root);
 
   [[nodiscard]] bool isSource() const { return language != Language::Ir; }
   /// What to call it for people: the path as typed, or `<stdin>`.
@@ -27,7 +32,7 @@ public:
   /// What to call it in results.
   [[nodiscard]] const std::string &uri() const { return shownUri; }
   /// What to call it in requests.
-  [[nodiscard]] std::string requestUri() const;
+  [[nodiscard]] const std::string &requestUri() const { return daemonUri; }
   /// A message of the daemon's, with `the file` in place of the name that it knows the file by.
   [[nodiscard]] std::string withoutInternalName(std::string message) const;
 
@@ -40,6 +45,7 @@ private:
   Language language;
   std::string shownName;
   std::string shownUri;
+  std::string daemonUri;
   std::string temporaryPath;
 };
 

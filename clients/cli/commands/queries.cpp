@@ -1,9 +1,8 @@
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/commands/input.h"
-#include "clients/cli/daemon/local_daemon.h"
+#include "clients/cli/remote/remote_daemon.h"
 #include "clients/cli/reports/reports.h"
 #include "clients/cli/terminal/progress_bar.h"
-#include "protocol/endpoint.h"
 #include "protocol/rpc_error.h"
 
 #include <nlohmann/json.hpp>
@@ -53,9 +52,32 @@ bool saysFunctionIsAbsent(const Problem &problem) {
 std::vector<std::string> filesOf(const Options &options) {
   if (!options.files.empty())
     return options.files;
+  if (options.remoteFiles)
+    throw std::runtime_error("FILE is required with --remote");
   if (!options.query.compile.database)
     throw std::runtime_error("FILE is required, or -p for all the files of a database");
-  return filesOfDatabase(*options.query.compile.database);
+  return filesOfDatabase(
+      std::filesystem::absolute(*options.query.compile.database).lexically_normal());
+}
+
+std::filesystem::path rootOf(const Connection &daemon) {
+  const auto &root = daemon.root();
+  if (!root)
+    throw std::runtime_error(
+        "that daemon has no --root, so it has no files; without --remote, local ones are sent");
+  return *root;
+}
+
+/// With `--remote`, the folders that the user names start from the daemon's root.
+QueryParams paramsOf(const Options &options, const Connection &daemon) {
+  QueryParams params = options.query;
+  const std::filesystem::path base = options.remoteFiles ? rootOf(daemon) : "";
+  if (options.remoteFiles && params.compile.flags)
+    params.compile.directory = base;
+  if (params.compile.database)
+    params.compile.database =
+        std::filesystem::absolute(base / *params.compile.database).lexically_normal();
+  return params;
 }
 
 /// Asks one query of each file, and prints the answers in order.
@@ -63,7 +85,8 @@ class QueryRun {
 public:
   QueryRun(const Query &query, const Options &options)
       : query(query), options(options), files(filesOf(options)),
-        daemon(findOrStartDaemon(defaultSocketPath())), output(stdout, options.color),
+        daemon(reachDaemon(options.server)), params(paramsOf(options, daemon)),
+        uploads(daemon, params.compile), output(stdout, options.color),
         errors(stderr, options.color) {}
 
   ExitStatus run() {
@@ -72,6 +95,7 @@ public:
       while (next < files.size() && hasRoom())
         begin(underWay.emplace_back(files[next++], options.query.compile));
       passedOver += answerFor(underWay.front()) ? 0 : 1;
+      uploads.release(underWay.front().lease);
     }
     if (passedOver == files.size())
       throw std::runtime_error("no function named '" + *options.query.function +
@@ -86,6 +110,7 @@ private:
     Asked(const std::string &file, const CompileOptions &compile) : input(file, compile) {}
 
     Input input;
+    Uploads::Lease lease;
     int request = 0;
     /// Why it could not be sent.
     std::optional<Problem> problem;
@@ -99,9 +124,14 @@ private:
 
   void begin(Asked &asked) {
     try {
-      asked.input.open(daemon);
+      if (options.remoteFiles)
+        asked.input.placeUnder(rootOf(daemon));
+      else if (options.server.address.empty())
+        asked.input.open(daemon);
+      else
+        asked.input.upload(daemon, uploads, asked.lease);
       asked.request = send(query.method, asked.input);
-    } catch (const std::system_error &error) {
+    } catch (const std::runtime_error &error) {
       asked.problem = {.code = "request-failed", .text = error.what()};
     }
   }
@@ -145,8 +175,7 @@ private:
   }
 
   int send(const std::string &method, const Input &input) {
-    return daemon.begin(method, paramsFor(input, options.query),
-                        ProgressBar(options.color).isVisible());
+    return daemon.begin(method, paramsFor(input, params), ProgressBar(options.color).isVisible());
   }
 
   Json await(int request) {
@@ -224,6 +253,8 @@ private:
   const Options &options;
   std::vector<std::string> files;
   Connection daemon;
+  QueryParams params;
+  Uploads uploads;
   std::deque<Asked> underWay;
   Terminal output;
   Terminal errors;

@@ -1,24 +1,26 @@
 #include "clients/cli/daemon/connection.h"
 
 #include "protocol/rpc_error.h"
+#include "protocol/uri.h"
 
 #include <nlohmann/json.hpp>
 
 namespace scevd::cli {
-namespace {
 
-/// For what a daemon does without analysing anything.
-constexpr std::chrono::seconds promptly{20};
-
-} // namespace
-
-Connection::Connection(std::unique_ptr<Stream> stream) : stream(std::move(stream)) {
+Connection::Connection(std::unique_ptr<Stream> stream, const std::optional<std::string> &token,
+                       Patience patience)
+    : stream(std::move(stream)) {
   // Positions stay in LSP's default encoding, since `--json` prints them.
-  const Json params{{"processId", nullptr},
-                    {"rootUri", nullptr},
-                    {"clientInfo", {{"name", "scev"}, {"version", SCEV_VERSION}}},
-                    {"capabilities", Json::object()}};
-  request("initialize", params, promptly).at("serverInfo").get_to(serverInfo);
+  Json params{{"processId", nullptr},
+              {"rootUri", nullptr},
+              {"clientInfo", {{"name", "scev"}, {"version", SCEV_VERSION}}},
+              {"capabilities", Json::object()}};
+  if (token)
+    params["initializationOptions"]["token"] = *token;
+  Json result = request("initialize", std::move(params), patience);
+  result.at("serverInfo").get_to(serverInfo);
+  if (result["root"].is_string())
+    rootFolder = uriToPath(result["root"].get<std::string>());
   notify("initialized", Json::object());
 }
 
@@ -51,6 +53,16 @@ Json Connection::await(int id, const ProgressHandler &progress, Patience patienc
 
 void Connection::notify(const std::string &method, Json params) {
   send({{"method", method}}, std::move(params));
+}
+
+void Connection::open(const std::string &uri, Language language, std::string text) {
+  constexpr std::array languageIds{"llvm", "c", "cpp"}; // In the order of `Language`.
+  Json params{{"textDocument",
+               {{"uri", uri},
+                {"languageId", languageIds.at(static_cast<std::size_t>(language))},
+                {"version", 1}}}};
+  params["textDocument"]["text"] = std::move(text);
+  notify("textDocument/didOpen", std::move(params));
 }
 
 void Connection::stopDaemon() {

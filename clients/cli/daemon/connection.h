@@ -2,6 +2,7 @@
 
 #include "clients/cli/daemon/stream.h"
 #include "protocol/framing.h"
+#include "protocol/language.h"
 #include "protocol/queries.h"
 
 #include <functional>
@@ -13,7 +14,14 @@ class Connection {
 public:
   using ProgressHandler = std::function<void(const Json &value)>;
 
-  explicit Connection(std::unique_ptr<Stream> stream);
+  /// For what a daemon does without analysing anything.
+  static constexpr std::chrono::seconds promptly{20};
+
+  explicit Connection(std::unique_ptr<Stream> stream, const std::optional<std::string> &token = {},
+                      Patience patience = promptly);
+
+  /// The folder whose files a remote daemon lets us ask about.
+  [[nodiscard]] const std::optional<std::filesystem::path> &root() const { return rootFolder; }
 
   [[nodiscard]] const ServerInfo &server() const { return serverInfo; }
 
@@ -24,6 +32,8 @@ public:
   /// Passes on the value of each of the request's `$/progress` until the reply.
   Json await(int id, const ProgressHandler &progress = nullptr, Patience patience = std::nullopt);
   void notify(const std::string &method, Json params);
+  /// Gives the daemon an unsaved document, in UTF-8.
+  void open(const std::string &uri, Language language, std::string text);
 
   /// Returns when the daemon has closed the connection.
   void stopDaemon();
@@ -35,6 +45,7 @@ private:
   std::unique_ptr<Stream> stream;
   FrameDecoder decoder;
   ServerInfo serverInfo;
+  std::optional<std::filesystem::path> rootFolder;
   int lastId = 0;
   /// Replies that have not been awaited yet, by id.
   std::map<int, std::shared_ptr<Json>> replies;

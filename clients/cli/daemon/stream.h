@@ -11,6 +11,7 @@ namespace scevd::cli {
 
 class Disconnected : public std::runtime_error {
 public:
+  using std::runtime_error::runtime_error;
   Disconnected() : std::runtime_error("the daemon closed the connection before it answered") {}
 };
 

@@ -28,6 +28,8 @@ Table statusTable(const ServerInfo &server, const Stats &stats) {
               Style::Heading}});
   addFact("process", std::to_string(stats.pid) + ", up " + duration(stats.uptimeSeconds));
   addFact("socket", stats.socket.value_or("none"));
+  for (const std::string &address : stats.listening)
+    addFact("listening", address);
   addFact("log", stats.logFile.value_or("standard error"));
   addFact("memory", megabytes(stats.memoryBytes) + " with workers");
   addFact("cache", megabytes(stats.cacheBytes) + " of " + megabytes(stats.cacheLimitBytes));

@@ -18,6 +18,9 @@ std::size_t displayWidth(std::string_view text);
 /// whole.
 std::vector<std::string_view> wrap(std::string_view text, std::size_t width);
 
+/// Without a byte order mark, and without white space at its ends.
+std::string_view trimmed(std::string_view text);
+
 std::string join(const std::vector<std::string> &parts, std::string_view separator);
 
 /// `1 loop`, `2 loops`.
