@@ -37,4 +37,4 @@ def decoder(shape: Any) -> Callable[[Any], Any]:
         return lambda json: shape(
             **{name: read(json[key]) for name, key, read in members if key in json}
         )
-    return int if shape is int else lambda json: json
+    return lambda json: int(json) if shape is int else json

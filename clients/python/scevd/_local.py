@@ -45,7 +45,7 @@ def default_socket() -> Path:
 
 def find_program(chosen: str | os.PathLike[str] | None) -> Path | None:
     """The real `scevd`, beside which its worker lies. One that the user names must exist."""
-    name = os.fspath(chosen or os.environ.get("SCEVD_PROGRAM", ""))
+    name = os.fspath(chosen) if chosen else os.environ.get("SCEVD_PROGRAM")
     found = shutil.which(name or "scevd")
     if name and not found:
         raise StartError(f"{name} is not a program that can be run")
@@ -107,7 +107,7 @@ def _build_id(folder: Path) -> str:
 
 
 def _log_options() -> list[str]:
-    """None if the log cannot be written."""
+    """Empty if the log cannot be written."""
     state = Path(os.environ.get("XDG_STATE_HOME", ""))
     if not state.is_absolute():
         state = Path(os.environ.get("HOME", ""), ".local/state")

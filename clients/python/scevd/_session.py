@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ._decoding import decode
+from typing import Any
+
+from ._decoding import decode, decoder
 from ._rpc import Connection
 from ._version import __version__
 from .model import ServerInfo
@@ -26,7 +28,9 @@ class Session:
             "initializationOptions": {} if token is None else {"token": token},
         }
         try:
-            result = connection.wait(connection.request("initialize", params, dict, timeout))
+            result = connection.wait(
+                connection.request("initialize", params, decoder(Any), timeout)
+            )
             connection.notify("initialized", {})
         except BaseException:
             connection.close()

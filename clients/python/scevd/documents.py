@@ -6,11 +6,11 @@ import contextlib
 import itertools
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Union
+from typing import Any, Union
 
-from . import _sources
+from . import _project, _sources
 from ._rpc import Connection
 from .errors import Disconnected
 from .model import Position
@@ -127,10 +127,10 @@ class Workspace:
         if self._open.get(document.path) is not document:
             raise ValueError(f"{document.path.name} is not open on this connection")
 
-    def send(self, files: Sequence[Path], flags: Sequence[str], directory: Path) -> None:
-        """Makes the sent files just these and their headers. Hold `lock` until the query is sent."""
+    def send(self, files: Sequence[Path], params: Mapping[str, Any]) -> None:
+        """Leaves just what this query needs at the daemon. Hold `lock` until it is asked."""
         unsaved = {path: each.text for path, each in self._open.items() if path not in self._sent}
-        texts = _sources.with_headers(files, flags, directory, unsaved)
+        texts = _project.texts_for(files, params, unsaved)
         for path in self._sent - texts.keys():
             self.close(self._open[path])
         for path, text in texts.items():

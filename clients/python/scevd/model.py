@@ -180,7 +180,6 @@ class ExitValue:
 
     loop: str
     name: str
-    uri: str
     range: Optional[Range]
     value: Optional[Formula]
     used_after_loop: bool
@@ -200,7 +199,6 @@ class Expansion:
     expression: str
     truncated: bool
     insertion_block: str
-    uri: str
     range: Optional[Range]
     cost: Optional[int]
     budget: int
@@ -217,7 +215,6 @@ class Instruction:
     function: str
     name: str
     instruction: str
-    uri: str
     range: Optional[Range]
     costs: Mapping[str, Optional[int]]
     target: str
@@ -239,7 +236,6 @@ class Value:
     function: str
     name: str
     type: str
-    uri: str
     range: Optional[Range]
     loop: Optional[str]
     kind: str

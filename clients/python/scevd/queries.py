@@ -135,7 +135,7 @@ class Requests:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
 
         def convert(json: Any) -> Result[Any]:
-            result = (Loops if shape is Loop else Result)(
+            result: Result[Any] = (Loops if shape is Loop else Result)(
                 items=tuple(map(decoder(shape), json[member])),
                 problems=tuple(decode(Problem, each) for each in json["problems"]),
                 version=json["version"],
@@ -155,8 +155,7 @@ class Requests:
                 paths = [
                     each.path if isinstance(each, Document) else absolute(each) for each in files
                 ]
-                directory = Path(given.get("directory", ""))
-                self._workspace.send(paths, given.get("flags", ()), directory)
+                self._workspace.send(paths, given)
             timeout = options.get("timeout", self._timeout)
             return self._session.connection.request(method, given, convert, timeout)
 
@@ -178,7 +177,7 @@ class Requests:
         if (directory := options.get("directory")) is not None:
             params["directory"] = str(self._path(directory, remote))
         if (database := options.get("database")) is not None:
-            params["database"] = str(self._path(database, remote or self._session.is_remote))
+            params["database"] = str(self._path(database, remote))
         return params
 
     def _uri(self, file: File, remote: bool) -> str:
