@@ -242,15 +242,15 @@ private:
 
   /// The written function, or a copy of it.
   CostSubject costSubject(const WorkingCopy *copy = nullptr) {
-    const auto written = [copy](const llvm::Value &value) -> const llvm::Value & {
-      const llvm::Value *original = copy != nullptr ? copy->writtenOf(value) : nullptr;
-      return original != nullptr ? *original : value;
+    const auto written = [copy](const llvm::Value *value) {
+      const llvm::Value *original = copy != nullptr ? copy->writtenOf(*value) : nullptr;
+      return original != nullptr ? original : value;
     };
     return {
         copy != nullptr ? copy->function() : unit_.function_, unit_.name_,
-        [this, written](const llvm::Value &value) { return origin_.nameOf(written(value)); },
-        [this, written](const llvm::Instruction &each) { return origin_.rangeOf(written(each)); },
-        [this, written](const llvm::BasicBlock &header) { return idOf(written(header)); }};
+        [this, written](const llvm::Value &value) { return origin_.nameOf(*written(&value)); },
+        [this, written](const llvm::Instruction &each) { return origin_.rangeOf(*written(&each)); },
+        [this, written](const llvm::BasicBlock &header) { return idOf(*written(&header)); }};
   }
 
   FunctionUnit &unit_;

@@ -52,6 +52,7 @@ def test_a_statement_macro_is_no_loop(source):
     "broken",
     [
         "void g(int *a) { for (int i = 0; i < 9; i++) { i += ; } }",
+        "enum { A = missing, N };\nvoid g(void) { for (int i = 0; i < N; i++) {} }",
         "typedef missing_t len;\nvoid g(len n) { for (int i = 0; i < n; i++) {} }",
         "struct s { missing_t by; };\nvoid g(struct s *p) { for (int i = 0; i < 9;) i += p->by; }",
     ],

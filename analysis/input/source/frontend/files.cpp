@@ -37,8 +37,9 @@ std::string absolutePath(llvm::StringRef directory, llvm::StringRef path) {
   return result.str().str();
 }
 
-Files::Files(const std::map<std::string, std::string> &texts)
-    : ProxyFileSystem(llvm::vfs::getRealFileSystem()) {
+Files::Files(const std::map<std::string, std::string> &texts,
+             llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk)
+    : ProxyFileSystem(std::move(disk)) {
   for (const auto &[path, text] : texts) {
     if (!find(path).status)
       unsaved_.addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(""));

@@ -25,7 +25,8 @@ using Stamps = llvm::StringMap<Stamp>;
 class Files : public llvm::vfs::ProxyFileSystem {
 public:
   /// `texts` must outlive all reads.
-  explicit Files(const std::map<std::string, std::string> &texts);
+  Files(const std::map<std::string, std::string> &texts,
+        llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk);
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &path) override;
   bool exists(const llvm::Twine &path) override { return bool(status(path)); }

@@ -1,5 +1,6 @@
 #include "analysis/input/source/frontend/parse.h"
 
+#include "analysis/input/source/frontend/confined_disk.h"
 #include "analysis/input/source/frontend/errors.h"
 #include "analysis/input/source/frontend/preamble.h"
 
@@ -51,7 +52,9 @@ compile(const SourceRequest &request, const Plan &plan, Files &files, Dependenci
 
 void parse(const SourceRequest &request, CompiledSource &result,
            llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
-  auto files = llvm::makeIntrusiveRefCnt<Files>(request.texts);
+  auto files = llvm::makeIntrusiveRefCnt<Files>(request.texts,
+                                                request.readable ? confinedDisk(*request.readable)
+                                                                 : llvm::vfs::getRealFileSystem());
   Dependencies dependencies;
   std::optional<Plan> plan;
   try {

@@ -67,7 +67,7 @@ public:
 
 private:
   /// Lists the loops that will have no code, and gives the functions that will.
-  std::vector<Survey> sortOut(std::vector<Survey> subjects) {
+  std::vector<Survey> sortOut(const std::vector<Survey> &subjects) {
     const auto rank = [&](const Survey &survey) {
       if (survey.function->isDependentContext() || survey.function->isImmediateFunction())
         return State::NotInstantiated;

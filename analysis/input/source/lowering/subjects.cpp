@@ -50,19 +50,6 @@ private:
 
 bool everything(const Decl & /*declaration*/) { return true; }
 
-bool containsErrors(const Stmt *statement) {
-  if (statement == nullptr)
-    return false;
-  if (const auto *expression = dyn_cast<Expr>(statement);
-      expression != nullptr && expression->containsErrors())
-    return true;
-  if (const auto *declaration = dyn_cast<DeclStmt>(statement);
-      declaration != nullptr &&
-      llvm::any_of(declaration->decls(), std::mem_fn(&Decl::isInvalidDecl)))
-    return true;
-  return llvm::any_of(statement->children(), containsErrors);
-}
-
 FunctionDecl *definitionIn(Decl &declaration) {
   auto *function = dyn_cast<FunctionDecl>(&declaration);
   const bool defines = function != nullptr && function->doesThisDeclarationHaveABody() &&
@@ -101,6 +88,28 @@ bool Damage::touchesText(SourceRange range) const {
     if (invalidNames_.contains(text.take_while(isInName)))
       return true;
   return false;
+}
+
+bool Damage::containsErrors(const Stmt *statement) const {
+  if (statement == nullptr)
+    return false;
+  if (const auto *expression = dyn_cast<Expr>(statement);
+      expression != nullptr && expression->containsErrors())
+    return true;
+  if (const auto *declaration = dyn_cast<DeclStmt>(statement);
+      declaration != nullptr &&
+      llvm::any_of(declaration->decls(), std::mem_fn(&Decl::isInvalidDecl)))
+    return true;
+  // Clang would fold what is left of a constant's initialiser.
+  if (const auto *reference = dyn_cast<DeclRefExpr>(statement)) {
+    const Decl *used = reference->getDecl();
+    if (isa<EnumConstantDecl>(used))
+      used = cast<Decl>(used->getDeclContext());
+    if (!isa<FunctionDecl>(used) && touchesText(used->getSourceRange()))
+      return true;
+  }
+  return llvm::any_of(statement->children(),
+                      [&](const Stmt *part) { return containsErrors(part); });
 }
 
 bool Damage::touches(const Decl &declaration) const {

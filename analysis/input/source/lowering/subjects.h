@@ -19,6 +19,7 @@ public:
   void dropBodies(clang::Decl &declaration) const;
 
 private:
+  [[nodiscard]] bool containsErrors(const clang::Stmt *statement) const;
   [[nodiscard]] bool touchesText(clang::SourceRange range) const;
 
   const Parse &parse_;

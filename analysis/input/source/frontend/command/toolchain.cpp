@@ -145,6 +145,10 @@ Toolchain findToolchain(const ProjectCommand &command, Flags &flags, bool isCxx,
 
   toolchain.before.push_back("--target=" + facts.target);
   Triple target(Triple::normalize(facts.target));
+  // For a GPU, the driver would run a program that lies beside the project's compiler.
+  if (target.isGPU() &&
+      llvm::any_of(flags.kept, [](auto &flag) { return flag.ends_with("=native"); }))
+    throw BadCommand{"bad-flags", "name the GPU instead of `native`"};
   auto has = [&](llvm::StringRef start) {
     return llvm::any_of(flags.kept, [&](llvm::StringRef flag) { return flag.starts_with(start); });
   };
