@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.client import Client, RpcError
+from tests.support.client import Client
 from tests.support.ir import constant
 from tests.support.project import Project, counts, loop
 from tests.support.remote import RemoteDaemon
@@ -72,11 +72,7 @@ def test_each_way_reads_under_the_root(remote, place, way):
 @pytest.mark.parametrize("folder", ["outside", "root/../outside", "root/linked", "root-too"])
 def test_no_way_leads_out(remote, place, way, folder):
     prefix, params = WAYS[way](f"{place}/{folder}")
-    try:
-        answer = ask(remote, place, prefix, **params)
-    except RpcError as refusal:
-        assert refusal.code == -32011
-        return
+    answer = ask(remote, place, prefix, **params)
     assert answer["problems"] != []
     assert SECRET not in json.dumps(answer)
     # Clang recovers from a missing <size.h> with the one beside the file.
