@@ -17,7 +17,7 @@ std::size_t findLengthField(std::string_view text) {
   return found.empty() ? std::string_view::npos : found.begin() - text.begin();
 }
 
-std::size_t parseLength(std::string_view header) {
+std::size_t parseLength(std::string_view header, std::size_t maxBytes) {
   const std::size_t field = findLengthField(header);
   if (field == std::string_view::npos)
     throw FramingError("the message has no Content-Length header");
@@ -30,8 +30,8 @@ std::size_t parseLength(std::string_view header) {
   const auto [end, error] = std::from_chars(value.begin(), value.end(), length);
   if (error == std::errc::invalid_argument || end != value.end())
     throw FramingError("Content-Length is not a number of bytes: '" + std::string(value) + "'");
-  if (error != std::errc{} || length > maxMessageBytes)
-    throw FramingError("Content-Length is over the limit of " + std::to_string(maxMessageBytes) +
+  if (error != std::errc{} || length > maxBytes)
+    throw FramingError("Content-Length is over the limit of " + std::to_string(maxBytes) +
                        " bytes");
   return length;
 }
@@ -53,10 +53,10 @@ void FrameDecoder::feed(std::string_view bytes) {
   }
 }
 
-std::optional<std::string> FrameDecoder::next() {
+std::optional<std::string> FrameDecoder::next(std::size_t maxBytes) {
   if (lost && !findNextHeader())
     return std::nullopt;
-  if (!bodyLength && !readHeader())
+  if (!bodyLength && !readHeader(maxBytes))
     return std::nullopt;
   const std::size_t length = bodyLength.value_or(0);
   if (pending().size() < length)
@@ -88,7 +88,7 @@ bool FrameDecoder::findNextHeader() {
   return !lost;
 }
 
-bool FrameDecoder::readHeader() {
+bool FrameDecoder::readHeader(std::size_t maxBytes) {
   constexpr std::string_view terminator = "\r\n\r\n";
   const std::string_view window = pending().substr(0, maxHeaderBytes);
   const std::size_t end = window.find(terminator);
@@ -102,7 +102,7 @@ bool FrameDecoder::readHeader() {
                        std::to_string(maxHeaderBytes) + " bytes");
   }
   consumed += end + terminator.size();
-  bodyLength = parseLength(window.substr(0, end));
+  bodyLength = parseLength(window.substr(0, end), maxBytes);
   lost = false;
   return true;
 }

@@ -24,13 +24,13 @@ public:
 
   /// The next whole message, if one has arrived. A bad header throws FramingError once, and
   /// decoding resumes at the next `Content-Length`.
-  std::optional<std::string> next();
+  std::optional<std::string> next(std::size_t maxBytes = maxMessageBytes);
 
 private:
   [[nodiscard]] std::string_view pending() const;
   std::string take(std::size_t length);
   bool findNextHeader();
-  bool readHeader();
+  bool readHeader(std::size_t maxBytes);
 
   std::string buffer;
   std::size_t consumed = 0;

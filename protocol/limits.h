@@ -13,6 +13,14 @@ inline constexpr std::size_t maxJsonDepth = 64;
 inline constexpr std::size_t maxJsonValues = 4'000'000;
 inline constexpr std::size_t maxConnections = 1024;
 
+inline constexpr std::size_t maxTokenBytes = 1024;
+
+// A stranger is a TCP peer that has not sent the token.
+
+inline constexpr std::size_t maxStrangers = 256;
+inline constexpr std::size_t maxStrangerMessageBytes = std::size_t{64} << 10;
+inline constexpr int maxStrangerSeconds = 5;
+
 // The rest are for one connection.
 
 inline constexpr std::size_t maxOpenDocuments = 4096;

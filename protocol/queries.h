@@ -124,6 +124,8 @@ struct Stats {
   std::uint64_t cacheLimitBytes = 0;
   /// Absent if the log goes to standard error.
   std::optional<std::string> logFile;
+  /// The `HOST:PORT` of each TCP listener.
+  std::vector<std::string> listening;
 };
 
 /// `serverInfo` in the result of `initialize`.

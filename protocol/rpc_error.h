@@ -5,7 +5,7 @@
 
 namespace scevd {
 
-/// The error codes of JSON-RPC and of LSP.
+/// The error codes of JSON-RPC and of LSP, and two for remote clients.
 enum class ErrorCode : int {
   ParseError = -32700,
   InvalidRequest = -32600,
@@ -13,6 +13,8 @@ enum class ErrorCode : int {
   InvalidParams = -32602,
   InternalError = -32603,
   ServerNotInitialized = -32002,
+  BadToken = -32010,
+  Forbidden = -32011,
   RequestCancelled = -32800,
   ContentModified = -32801,
   RequestFailed = -32803,

@@ -1,5 +1,6 @@
 find_package(spdlog REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # What the daemon and a worker say to each other.
@@ -7,13 +8,13 @@ add_library(scevd_jobs STATIC workers/job.cpp)
 target_link_libraries(scevd_jobs PUBLIC scevd_protocol)
 
 # The daemon. Of LLVM it links only the demangler, which stands alone.
-scevd_sources(server_sources compiling daemon documents editor queries rpc workers)
+scevd_sources(server_sources compiling daemon documents editor queries remote rpc workers)
 list(FILTER server_sources EXCLUDE REGEX "/job\\.cpp$")
 add_library(scevd_server STATIC ${server_sources})
 target_include_directories(scevd_server SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(scevd_server
   PUBLIC scevd_jobs scevd_outline Threads::Threads
-  PRIVATE spdlog::spdlog LLVMDemangle ${XXHASH_LIBRARY})
+  PRIVATE spdlog::spdlog OpenSSL::SSL LLVMDemangle ${XXHASH_LIBRARY})
 # Asio 1.22 does not detect Clang's standard coroutines.
 target_compile_definitions(scevd_server
   PUBLIC ASIO_HAS_CO_AWAIT ASIO_HAS_STD_COROUTINE

@@ -40,6 +40,24 @@ void addLimits(CLI::App &app, scevd::PoolLimits &limits) {
       ->envname("SCEVD_CACHE_MEMORY");
 }
 
+void addRemote(CLI::App &app, scevd::RemoteOptions &remote) {
+  CLI::Option *listen =
+      app.add_option("--listen", remote.addresses, "Listen on TCP; a bare port means loopback")
+          ->type_name("HOST:PORT");
+  const auto addPath = [&](const char *name, std::optional<std::string> &path, const char *help) {
+    return app.add_option(name, path, help)->type_name("PATH")->needs(listen);
+  };
+  addPath("--token-file", remote.tokenFile,
+          "The token that remote clients must send (default: $SCEVD_TOKEN)");
+  CLI::Option *certificate = addPath("--tls-cert", remote.certificate, "A PEM certificate chain");
+  CLI::Option *key = addPath("--tls-key", remote.key, "The certificate's PEM key");
+  certificate->needs(key);
+  key->needs(certificate);
+  app.add_flag("--insecure", remote.insecure, "Allow TCP without TLS beyond loopback")
+      ->needs(listen);
+  addPath("--root", remote.root, "The folder that remote clients may read (default: none)");
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -63,6 +81,7 @@ int main(int argc, char **argv) {
                  "Run compilers whose path matches, to learn their targets and include folders")
       ->type_name("GLOB");
   addLimits(app, options.limits);
+  addRemote(app, options.remote);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError &error) {

@@ -44,20 +44,27 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
         (order.snapshot.document->language == Language::C ? "untitled.c" : "untitled.cpp");
   request.allowedCompilers.insert(request.allowedCompilers.end(), options.allowedCompilers.begin(),
                                   options.allowedCompilers.end());
+  if (session.isRemote()) {
+    request.readable.emplace();
+    if (const auto &root = session.confinement->root())
+      request.readable->push_back(*root);
+  }
   return request;
 }
 
 /// Equal for requests that compile the same texts alike.
 std::string optionsKey(const SourceRequest &request) {
-  return serialize(
-      CompileOptions{request.flags, request.directory, request.database, request.allowedCompilers});
+  const CompileOptions options{request.flags, request.directory, request.database,
+                               request.allowedCompilers};
+  return serialize(Json::array({options, request.readable ? Json(*request.readable) : Json()}));
 }
 
 /// One request's way to its compilation.
 class Compiler {
 public:
   Compiler(Session &session, CompileOrder given)
-      : workers(session.services.workers), cache(session.services.units), order(std::move(given)),
+      : workers(session.services.workers), cache(session.services.units),
+        confinement(session.confinement), order(std::move(given)),
         request(requestFor(session, order)),
         deadline(order.options.compileDeadline.value_or(workers.limits().compileDeadline.count())),
         slot(order.snapshot.document->compilations.slotFor(optionsKey(request))) {}
@@ -97,8 +104,8 @@ private:
   [[nodiscard]] bool serves(const std::shared_ptr<Compilation> &done, std::uint64_t before) const {
     if (!done || done->text != order.snapshot.outline)
       return false;
-    if (done->failed && done->serial <= before &&
-        (!order.snapshot.version || deadline > done->deadline))
+    if (done->failed &&
+        (deadline > done->deadline || (done->serial <= before && !order.snapshot.version)))
       return false;
     return done->inputs.areCurrent(order.buffers);
   }
@@ -137,8 +144,9 @@ private:
       result.problems.push_back(problemOf(reply));
       result.dependencies = earlier ? earlier->inputs.paths() : std::vector<std::string>();
     }
-    compilation->inputs = Inputs(std::exchange(result.dependencies, {}),
-                                 std::exchange(compilation->buffers, {}), compilation->start);
+    compilation->inputs =
+        Inputs(std::exchange(result.dependencies, {}), std::exchange(compilation->buffers, {}),
+               compilation->start, confinement);
     compilation->units.resize(result.functions.size());
     compilation->ticket = nullptr;
     if (slot->running.lock() == compilation)
@@ -154,6 +162,7 @@ private:
 
   WorkerPool &workers;
   UnitCache &cache;
+  const Confinement *confinement;
   CompileOrder order;
   SourceRequest request;
   Seconds deadline;

@@ -4,9 +4,17 @@
 #include <filesystem>
 
 namespace scevd {
+namespace {
+
+bool isSystemFile(const std::string &name) {
+  return name.starts_with("/usr/include/") || name.starts_with("/usr/lib/");
+}
+
+} // namespace
 
 Inputs::Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
-               FileStamp::Clock::time_point start) {
+               FileStamp::Clock::time_point start, const Confinement *confinement)
+    : confinement(confinement) {
   for (const std::string &path : paths) {
     const std::string name = std::filesystem::path(path).lexically_normal();
     if (const auto buffer = buffers.find(name); buffer != buffers.end()) {
@@ -14,20 +22,26 @@ Inputs::Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
       continue;
     }
     read.emplace(name, nullptr);
-    const File file{path, FileStamp::of(path)};
+    const File file{path, stampOf(path)};
     changed = changed || (file.stamp && !file.stamp->isSettled(start));
-    const bool isSystem = name.starts_with("/usr/include/") || name.starts_with("/usr/lib/");
-    (isSystem ? systemFiles : projectFiles).push_back(file);
+    (isSystemFile(name) ? systemFiles : projectFiles).push_back(file);
   }
   for (const auto &buffer : buffers)
     if (!read.contains(buffer.first) && isAlias(buffer.first))
       buffersRead += read.insert(buffer).second ? 1 : 0;
 }
 
+std::optional<FileStamp> Inputs::stampOf(const std::string &path) const {
+  if (confinement == nullptr || confinement->allows(path))
+    return FileStamp::of(path);
+  const std::string name = std::filesystem::path(path).lexically_normal();
+  return isSystemFile(name) ? FileStamp::of(name) : std::nullopt;
+}
+
 bool Inputs::isAlias(const std::string &path) {
   if (unrelated.contains(path))
     return false;
-  const std::optional<FileStamp> stamp = FileStamp::of(path);
+  const std::optional<FileStamp> stamp = stampOf(path);
   if (stamp && std::ranges::count(projectFiles, stamp, &File::stamp) > 0)
     return true;
   unrelated.insert(path);
@@ -45,7 +59,7 @@ bool Inputs::areCurrent(const Buffers &buffers) {
       return false;
     }
   }
-  const auto differs = [](const File &file) { return FileStamp::of(file.path) != file.stamp; };
+  const auto differs = [this](const File &file) { return stampOf(file.path) != file.stamp; };
   changed = changed || std::ranges::any_of(projectFiles, differs);
   if (const auto now = std::chrono::steady_clock::now();
       now - systemChecked > std::chrono::seconds(1)) {

@@ -2,6 +2,7 @@
 
 #include "analysis/input/outline/outline.h"
 #include "server/documents/file_stamp.h"
+#include "server/remote/confinement.h"
 
 #include <set>
 
@@ -15,8 +16,10 @@ class Inputs {
 public:
   Inputs() = default;
   /// Looks at the files, just after a compile that began at `start` and was given `buffers`.
+  /// With a `confinement`, which may be null, any other file than its own and the system's counts
+  /// as missing.
   Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
-         FileStamp::Clock::time_point start);
+         FileStamp::Clock::time_point start, const Confinement *confinement);
 
   /// Whether a compile with these buffers would read the same.
   [[nodiscard]] bool areCurrent(const Buffers &buffers);
@@ -31,7 +34,9 @@ private:
 
   /// Whether a path that is not in `read` leads to one of the files by a link.
   bool isAlias(const std::string &path);
+  [[nodiscard]] std::optional<FileStamp> stampOf(const std::string &path) const;
 
+  const Confinement *confinement = nullptr;
   std::vector<File> projectFiles;
   /// These are hundreds, and hardly ever change, so they are looked at once a second at most.
   std::vector<File> systemFiles;

@@ -4,6 +4,7 @@
 #include "protocol/framing.h"
 #include "server/daemon/methods.h"
 #include "server/daemon/resources.h"
+#include "server/remote/gate.h"
 #include "server/rpc/connection.h"
 #include "server/rpc/socket_listener.h"
 #include "server/workers/worker_process.h"
@@ -31,22 +32,34 @@ std::unique_ptr<SocketListener> listenerFor(asio::io_context &io, const DaemonOp
                         : nullptr;
 }
 
+std::unique_ptr<Gate> gateFor(asio::io_context &io, const RemoteOptions &options) {
+  auto gate =
+      options.addresses.empty() ? nullptr : std::make_unique<Gate>(io.get_executor(), options);
+  unsetenv(tokenVariable); // Workers, and the compilers that they run, must not inherit it.
+  return gate;
+}
+
 /// The process as a whole: its listeners, its connections, and when it ends.
 class Daemon {
 public:
   Daemon(asio::io_context &io, const DaemonOptions &options)
-      : io(io), options(options), listener(listenerFor(io, options)),
+      : io(io), options(options), gate(gateFor(io, options.remote)),
+        listener(listenerFor(io, options)),
         workers(io.get_executor(), programDirectory() / "scevd-worker",
                 options.workers > 0 ? options.workers : usableCores(), options.limits) {}
 
   int run() {
     spdlog::info("{} started with {} workers on {}", versionLine(), workers.size(),
-                 options.socket.value_or("stdio"));
+                 options.socket.value_or(options.stdio ? "stdio" : "TCP"));
     signals.async_wait([this](asio::error_code, int) { stop(); });
     if (options.stdio)
       spawn(io.get_executor(), serveStdio());
     if (listener)
       spawn(io.get_executor(), acceptAll());
+    if (gate)
+      gate->open({router, services, std::bind_front(&Daemon::admitRemote, this),
+                  std::bind_front(&Daemon::serve, this)},
+                 room.strangers);
     watchForIdleness();
     runUntilStopped();
 
@@ -77,20 +90,23 @@ private:
 
   Task<> acceptAll() {
     while (auto transport = co_await listener->accept()) {
-      if (connections.size() < connectionLimit)
+      if (connections.size() < room.connections)
         spawn(io.get_executor(), serve(admit(std::move(transport))));
       else
         co_await refuse(std::move(transport));
     }
   }
 
+  [[nodiscard]] RpcError noRoom() const {
+    const std::string cause =
+        fmt::format("the daemon is at its limit of {} connections", room.connections);
+    spdlog::warn("refusing a client: {}", cause);
+    return {ErrorCode::RequestFailed, cause};
+  }
+
   /// A new socket has room for these few bytes, so this never waits for the client.
   Task<> refuse(std::shared_ptr<Transport> transport) const {
-    const RpcError full(ErrorCode::RequestFailed, "the daemon is at its limit of " +
-                                                      std::to_string(connectionLimit) +
-                                                      " connections");
-    spdlog::warn("refusing a client: {}", full.what());
-    const std::string frame = encodeFrame(errorReply("null", full));
+    const std::string frame = encodeFrame(errorReply("null", noRoom()));
     co_await transport->write(frame);
   }
 
@@ -101,9 +117,16 @@ private:
                 .first;
   }
 
+  void admitRemote(std::shared_ptr<Connection> connection) {
+    if (connections.size() >= room.connections)
+      throw noRoom();
+    connections.insert(std::move(connection));
+  }
+
   Task<> serve(std::shared_ptr<Connection> connection) {
     co_await connection->serve();
-    connections.erase(connection);
+    if (connections.erase(connection) == 0)
+      co_return; // A stranger does not keep the daemon from being idle.
     if (stopping && connections.empty())
       io.stop();
     watchForIdleness();
@@ -125,6 +148,8 @@ private:
       return;
     if (listener)
       listener->close();
+    if (gate)
+      gate->close();
     for (const auto &connection : connections)
       connection->finish();
     graceTimer.expires_after(connections.empty() ? Clock::duration() : gracePeriod);
@@ -154,12 +179,15 @@ private:
     result.cacheBytes = units.bytes();
     result.cacheLimitBytes = options.limits.cacheMemoryBytes;
     result.logFile = options.logFile;
+    if (gate)
+      result.listening = gate->addresses();
     return result;
   }
 
   asio::io_context &io;
   const DaemonOptions &options;
   asio::signal_set signals{io, SIGINT, SIGTERM, SIGHUP};
+  std::unique_ptr<Gate> gate;
   std::unique_ptr<SocketListener> listener;
   WorkerPool workers;
   UnitCache units{workers};
@@ -171,7 +199,7 @@ private:
                     {"scevd", SCEVD_VERSION, SCEVD_LLVM_VERSION, buildId(programDirectory())},
                     [this] { return stats(); },
                     [this] { stop(); }};
-  std::size_t connectionLimit = makeRoomForConnections(workers.size());
+  Room room = makeRoom(workers.size(), options.remote.addresses.size());
   Router router = makeRouter();
   std::set<std::shared_ptr<Connection>> connections;
   asio::steady_timer idleTimer{io};
@@ -200,7 +228,7 @@ void runDaemon(DaemonOptions options) {
     if (options.logFile)
       options.logFile = std::filesystem::absolute(*options.logFile);
     startLogging(options.logFile);
-    if (!options.stdio && !options.socket)
+    if (!options.stdio && !options.socket && options.remote.addresses.empty())
       options.socket = defaultSocketPath();
     asio::io_context io(1);
     Daemon daemon(io, options);

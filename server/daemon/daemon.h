@@ -1,5 +1,6 @@
 #pragma once
 
+#include "server/remote/options.h"
 #include "server/workers/pool_limits.h"
 
 #include <optional>
@@ -10,8 +11,9 @@ namespace scevd {
 
 struct DaemonOptions {
   bool stdio = false;
-  /// With neither this nor `stdio`, the daemon listens on the default socket.
+  /// With no other transport, the daemon listens on the default socket.
   std::optional<std::string> socket;
+  RemoteOptions remote;
   /// Seconds without a connection after which the daemon leaves; 0 for never.
   double idleTimeout = 0;
   /// 0 for one per core.

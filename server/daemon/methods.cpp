@@ -1,5 +1,6 @@
 #include "server/daemon/methods.h"
 
+#include "protocol/rpc_error.h"
 #include "protocol/uri.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
@@ -8,7 +9,7 @@
 namespace scevd {
 namespace {
 
-InitializeResult initialize(Session &session, InitializeParams params) {
+Json initialize(Session &session, InitializeParams params) {
   static const std::map<std::string, PositionEncoding> encodings{
       {"utf-8", PositionEncoding::Utf8},
       {"utf-16", PositionEncoding::Utf16},
@@ -25,7 +26,12 @@ InitializeResult initialize(Session &session, InitializeParams params) {
   session.editor.support = params.editor;
   applySettings(session, *params.initializationOptions);
   session.phase = Session::Phase::Running;
-  return result;
+  Json reply = result;
+  if (session.isRemote()) {
+    const auto &root = session.confinement->root();
+    reply["root"] = root ? Json(pathToUri(*root)) : Json();
+  }
+  return reply;
 }
 
 std::nullptr_t shutDown(Session &session, NoParams /*params*/) {
@@ -48,9 +54,16 @@ Task<> close(Session &session, DidCloseParams params) {
   recheckOutdated(session);
 }
 
-Stats stats(Session &session, NoParams /*params*/) { return session.services.stats(); }
+Stats stats(Session &session, NoParams /*params*/) {
+  Stats result = session.services.stats();
+  if (session.isRemote())
+    result.socket = result.logFile = std::nullopt;
+  return result;
+}
 
 std::nullptr_t stop(Session &session, NoParams /*params*/) {
+  if (session.isRemote())
+    throw RpcError(ErrorCode::Forbidden, "a remote client cannot stop the daemon");
   session.services.stop();
   return nullptr;
 }

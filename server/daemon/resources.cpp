@@ -15,14 +15,16 @@ std::size_t usableCores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-std::size_t makeRoomForConnections(std::size_t workers) {
+Room makeRoom(std::size_t workers, std::size_t tcpListeners) {
   rlimit descriptors{};
   getrlimit(RLIMIT_NOFILE, &descriptors);
   descriptors.rlim_cur = descriptors.rlim_max;
   setrlimit(RLIMIT_NOFILE, &descriptors);
-  const std::size_t reserved = 24 + 3 * workers;
-  return std::clamp<std::size_t>(descriptors.rlim_max, reserved + 1, reserved + maxConnections) -
-         reserved;
+  const std::size_t reserved = 24 + 3 * workers + tcpListeners;
+  const std::size_t spare = std::max<std::size_t>(descriptors.rlim_max, reserved) - reserved;
+  const std::size_t strangers =
+      tcpListeners == 0 ? 0 : std::clamp<std::size_t>(spare / 4, 1, maxStrangers);
+  return {std::clamp(spare, strangers + 1, strangers + maxConnections) - strangers, strangers};
 }
 
 } // namespace scevd

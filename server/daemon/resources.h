@@ -8,8 +8,14 @@ namespace scevd {
 
 std::size_t usableCores();
 
-/// Raises the limit on descriptors as far as it goes. Returns how many connections leave enough of
-/// them for files and for replacing workers.
-std::size_t makeRoomForConnections(std::size_t workers);
+/// How many peers there may be at once.
+struct Room {
+  std::size_t connections = 0;
+  std::size_t strangers = 0;
+};
+
+/// Raises the limit on descriptors as far as it goes, and shares out those that are not needed for
+/// files and for replacing workers.
+Room makeRoom(std::size_t workers, std::size_t tcpListeners);
 
 } // namespace scevd

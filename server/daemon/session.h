@@ -2,6 +2,7 @@
 
 #include "server/documents/disk_documents.h"
 #include "server/editor/state.h"
+#include "server/remote/confinement.h"
 #include "server/rpc/peer.h"
 
 namespace scevd {
@@ -23,8 +24,12 @@ struct Services {
 struct Session {
   enum class Phase : std::uint8_t { New, Running, ShutDown };
 
+  [[nodiscard]] bool isRemote() const { return confinement != nullptr; }
+
   Services &services;
   Peer &client;
+  /// What a remote client may read. Null for a local one.
+  const Confinement *confinement = nullptr;
   Phase phase = Phase::New;
   /// What LSP wants a server on stdio to exit with.
   int exitStatus = 0;

@@ -109,6 +109,8 @@ Task<Snapshot> snapshotOf(Session &session, const std::string &uri) {
     throw RpcError(ErrorCode::RequestFailed, refused->second);
   if (name == uri)
     throw RpcError(ErrorCode::InvalidParams, uri + " is not open, and is not a local file: URI");
+  if (session.isRemote())
+    session.confinement->require(name);
   return loadChecked(session.services.files, name);
 }
 

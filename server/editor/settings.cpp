@@ -1,4 +1,6 @@
+#include "protocol/rpc_error.h"
 #include "server/editor/features.h"
+#include "server/remote/rights.h"
 
 namespace scevd {
 namespace {
@@ -46,9 +48,14 @@ void applySettings(Session &session, const Json &configuration) {
     for (const std::optional<double> &deadline : {settings.deadline, settings.compileDeadline})
       if (deadline)
         checkDeadline(*deadline);
+    checkRights(session, settings.deadline,
+                {.allowedCompilers = settings.allowedCompilers,
+                 .compileDeadline = settings.compileDeadline});
     if (Json(settings) != Json(std::exchange(session.editor.settings, settings)))
       showAnew(session);
   } catch (const JsonShapeError &error) {
+    warnOfBadSetting(session, error.what());
+  } catch (const RpcError &error) {
     warnOfBadSetting(session, error.what());
   }
 }

@@ -4,6 +4,7 @@
 #include "server/documents/sync.h"
 #include "server/queries/answer_visitor.h"
 #include "server/queries/inquiry.h"
+#include "server/remote/rights.h"
 
 namespace scevd {
 namespace {
@@ -102,6 +103,7 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
 template <class Result, class List>
 Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Request &request,
                     List Answer::*list) {
+  checkRights(session, params.deadline, params.compile);
   Task<Snapshot> text = snapshotOf(session, params.textDocument.uri);
   return answerQuery(session, kind, std::move(params), request, std::move(text),
                      openBuffers(session), [list](Answer &answer, const QueryResult &common) {

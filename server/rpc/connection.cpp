@@ -42,6 +42,12 @@ Connection::Connection(const Executor &executor, std::shared_ptr<Transport> tran
       output(std::make_shared<WriteQueue>(executor, this->transport)), router(router),
       state{services, *this} {}
 
+void Connection::treatAsRemote(const Confinement &confinement,
+                               std::function<void(Message &)> check) {
+  state.confinement = &confinement;
+  admission = std::move(check);
+}
+
 Task<> Connection::serve() {
   spawn(executor, readMessages(shared_from_this()));
   spawn(executor, watchForHangUp(shared_from_this()));
@@ -89,7 +95,8 @@ Task<> Connection::readMessages(std::shared_ptr<Connection> self) {
         co_await self->output->flush();
         continue;
       }
-      if (std::optional<std::string> body = decoder.next()) {
+      const std::size_t maxBytes = self->admission ? maxStrangerMessageBytes : maxMessageBytes;
+      if (std::optional<std::string> body = decoder.next(maxBytes)) {
         co_await self->receive(std::move(*body));
         continue;
       }
@@ -99,6 +106,8 @@ Task<> Connection::readMessages(std::shared_ptr<Connection> self) {
         self->finish();
     } catch (const FramingError &error) {
       self->send(errorReply("null", RpcError(ErrorCode::ParseError, error.what())));
+      if (self->admission)
+        self->finish();
     } catch (const std::exception &error) {
       spdlog::error("closing a connection: {}", error.what());
       self->finish();
@@ -114,6 +123,8 @@ Task<> Connection::receive(std::string body) {
   else
     co_await offload(parse);
 
+  if (admission && !admits(message))
+    co_return;
   if (message.kind == Message::Kind::Response)
     takeResponse(message);
   else if (message.error)
@@ -122,6 +133,20 @@ Task<> Connection::receive(std::string body) {
     startRequest(message);
   else
     co_await takeNotification(std::move(message));
+}
+
+/// An invalid message is refused like any other, since its own error may quote a token.
+bool Connection::admits(Message &message) {
+  if (message.kind == Message::Kind::Notification)
+    return false;
+  try {
+    admission(message);
+    admission = nullptr;
+  } catch (const RpcError &error) {
+    send(errorReply(message.id, error));
+    finish();
+  }
+  return !admission;
 }
 
 void Connection::startRequest(const Message &message) {

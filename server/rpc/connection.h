@@ -14,6 +14,10 @@ public:
   Connection(const Executor &executor, std::shared_ptr<Transport> transport, const Router &router,
              Services &services);
 
+  /// Call it before serve(). The first request must pass `check`, which throws RpcError. Until then
+  /// messages must be small, and any fault ends the connection.
+  void treatAsRemote(const Confinement &confinement, std::function<void(Message &)> check);
+
   /// Serves until `exit`, the end of input or finish(), and then until every reply is written.
   Task<> serve();
   /// Takes no more messages.
@@ -39,6 +43,7 @@ private:
   static Task<> readMessages(std::shared_ptr<Connection> self);
   static Task<> watchForHangUp(std::shared_ptr<Connection> self);
   Task<> receive(std::string body);
+  bool admits(Message &message);
   void startRequest(const Message &message);
   Task<> reply(Calls::iterator call, Task<RawJson> result);
   static Task<> runInBackground(std::shared_ptr<Connection> self, Calls::iterator call,
@@ -53,6 +58,8 @@ private:
   std::shared_ptr<WriteQueue> output;
   const Router &router;
   Session state;
+  /// Set while a remote peer is not yet admitted.
+  std::function<void(Message &)> admission;
   bool finished = false;
   /// Nobody reads the replies. The end of input alone does not mean that.
   bool gone = false;
