@@ -94,9 +94,11 @@ def test_several_ports_serve_beside_a_unix_socket(tmp_path):
 
 
 def test_listen_alone_opens_no_unix_socket(tmp_path):
-    with private_socket() as path:
-        with RemoteDaemon(tmp_path, env={**os.environ, "SCEVD_SOCKET": str(path)}):
-            assert not path.exists()
+    with (
+        private_socket() as path,
+        RemoteDaemon(tmp_path, env={**os.environ, "SCEVD_SOCKET": str(path)}),
+    ):
+        assert not path.exists()
 
 
 @either_way
@@ -244,7 +246,7 @@ def test_a_tls_port_takes_neither_plain_text_nor_old_tls(tmp_path):
         old = ssl.create_default_context(cafile=daemon.ca_file)
         old.set_ciphers("DEFAULT:@SECLEVEL=0")
         old.minimum_version = old.maximum_version = ssl.TLSVersion.TLSv1_1
-        with dial(daemon.address) as link, pytest.raises(OSError):
+        with dial(daemon.address) as link, pytest.raises((ssl.SSLError, ConnectionError)):
             old.wrap_socket(link, server_hostname="localhost")
         wait_for(lambda: "unsupported protocol" in daemon.log.read_text())
         assert answers(daemon.connect())
