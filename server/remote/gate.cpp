@@ -21,7 +21,7 @@ Gate::Gate(Executor executor, const RemoteOptions &options)
     spdlog::warn("remote clients can read the TLS key, since it lies under the root");
 }
 
-void Gate::open(Host daemon, std::size_t room) {
+void Gate::open(const Host &daemon, std::size_t room) {
   for (TcpListener &listener : listeners) {
     spdlog::info("listening on {}", listener.address());
     spawn(executor, acceptAll(listener, daemon, room));

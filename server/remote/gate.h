@@ -25,7 +25,7 @@ public:
   Gate(Executor executor, const RemoteOptions &options);
 
   /// Starts to accept. Beyond `room` strangers, the one that has waited longest is dropped.
-  void open(Host daemon, std::size_t room);
+  void open(const Host &daemon, std::size_t room);
   /// Stops listening, and drops the strangers.
   void close();
   [[nodiscard]] std::vector<std::string> addresses() const;
