@@ -3,10 +3,10 @@
 import argparse
 import sys
 
-from tests.bench import ir, source
+from tests.bench import ir, remote, source
 from tests.bench.report import Report
 
-PARTS = {"ir": ir.benchmark, "source": source.benchmark}
+PARTS = {"ir": ir.benchmark, "source": source.benchmark, "remote": remote.benchmark}
 
 
 def main() -> int:

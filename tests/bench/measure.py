@@ -62,14 +62,20 @@ def encode(method: str, params: Json | None = None, *, request: bool = True) -> 
 class Wire:
     """One request at a time, with no thread between the clock and the daemon."""
 
-    def __init__(self, reader: IO[bytes], writer: IO[bytes]) -> None:
+    def __init__(self, reader: IO[bytes], writer: IO[bytes], token: str | None = None) -> None:
         self.reader, self.writer = reader, writer
-        self.ask("initialize", {"capabilities": {}})
+        self.ask("initialize", {"capabilities": {}, "initializationOptions": {"token": token}})
 
     def exchange(self, messages: bytes) -> bytes:
         """Send messages, of which the last is a request, and return its reply undecoded."""
+        self.send(messages)
+        return self.receive()
+
+    def send(self, messages: bytes) -> None:
         self.writer.write(messages)
         self.writer.flush()
+
+    def receive(self) -> bytes:
         while True:
             length = int(self.reader.readline().split()[1])
             self.reader.readline()
