@@ -16,7 +16,7 @@ from tests.support.client import Client
 
 BATCH = 100
 FLAGS = ((), ("-fwrapv",), (), (), ("-fno-strict-aliasing",), (), ("-fwrapv",))
-SCOPES = ("function", "file")
+SCOPES = ("function", "file", "file")
 
 
 @dataclass

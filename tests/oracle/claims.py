@@ -1,12 +1,16 @@
 """Holds what scevd says of one loop against what happened in one entry into it."""
 
+import functools
+import json
 import operator
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from tests.oracle.evaluator import Number, UnreadableError, UnrecordedError, read
+from tests.oracle.evaluator import Evaluate, Number, UnreadableError, UnrecordedError, read
+from tests.oracle.program import Site
 from tests.oracle.running import Ending, Entry
 
 Json = dict[str, Any]
@@ -23,6 +27,11 @@ class Fault:
     truth: str = ""
 
 
+@functools.lru_cache(maxsize=256)
+def formula(text: str, site: Site) -> Evaluate:
+    return read(text, site.names)
+
+
 class Trial:
     """The claims about one entry. `held` counts those that were owed, and so compared, by sort."""
 
@@ -32,13 +41,14 @@ class Trial:
         self.left = entry.ending == Ending.LEFT
         self.matches = operator.eq if self.left else operator.ge
         self.faults: list[Fault] = []
+        self._values: dict[str, Number] = {}
 
     def count(self, count: Json) -> None:
         trips, assumptions = self.entry.trips, count["assumptions"]
         if self.entry.ending == Ending.COUNTER_OVERFLOWED:
             self._overflow(count)
             return
-        truth = f"runs {trips}" if self.left else "hangs"
+        truth = f"runs {trips}" if self.left else "hangs" * (self.entry.ending != Ending.ABORTED)
         self._hold("exact", count["exact"], assumptions, "exact", self.matches, trips, truth)
         for member in ("max", "constantMax"):
             self._hold(member, count[member], assumptions, member, operator.ge, trips, truth)
@@ -89,11 +99,11 @@ class Trial:
         truth: str,
         subject: str = "",
     ) -> None:
-        if claim is None or not self._owed(assumptions, member):
+        if claim is None or (assumptions and not self._owed(assumptions, member)):
             return
         self.held[sort] += 1
-        texts = [claim] if isinstance(claim, str) else [claim["text"], claim["constant"]]
-        for text in dict.fromkeys(filter(None, texts)):
+        texts = (claim,) if isinstance(claim, str) else (claim["text"], claim["constant"])
+        for text in filter(None, texts):
             try:
                 value = self._evaluate(text)
             except ArithmeticError as error:
@@ -127,8 +137,11 @@ class Trial:
         return not undefined
 
     def _evaluate(self, text: str) -> Number | None:
+        if text in self._values:
+            return self._values[text]
         try:
-            return read(text, self.entry.site.names)(self.entry.before)
+            value = self._values[text] = formula(text, self.entry.site)(self.entry.before)
+            return value
         except UnrecordedError as error:
             self.faults.append(Fault("unrecorded-name", f"{error} in {text}"))
         except UnreadableError as error:
@@ -140,15 +153,11 @@ def divides(divisor: Number, value: int) -> bool:
     return value % divisor == 0
 
 
-def texts_for_readers(answer: Any) -> Iterator[str]:
-    """Every string of an answer that is neither LLVM's own nor an address."""
-    if isinstance(answer, str):
-        yield answer
-    elif isinstance(answer, dict):
-        yield from texts_for_readers([answer[key] for key in answer if key not in ("llvm", "uri")])
-    elif isinstance(answer, list):
-        for item in answer:
-            yield from texts_for_readers(item)
+def ir_names(loop: Json, exits: list[Json]) -> list[str]:
+    """The strings with a `%name` in them, outside LLVM's own answer."""
+    whole = json.dumps([{**it, "llvm": None} for it in (loop, *exits)])
+    strings = re.findall(r'"(?:[^"\\]|\\.)*"', whole) if "%" in whole else []
+    return [it for it in strings if re.search(r"%[\w\\]", it)]
 
 
 def unchecked_conditions(*claims: Json) -> set[str]:

@@ -3,13 +3,11 @@
 import decimal
 import functools
 import math
-import operator
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from typing import Any
 
-from tests.oracle.program import Name
+from tests.oracle.program import TEXT_START, TEXT_ZEROS, Name
 
 Number = int | Fraction
 Evaluate = Callable[[Mapping[str, int]], Number]
@@ -36,9 +34,13 @@ def approximately(value: Number) -> decimal.Decimal:
     return DIGITS.divide(value.numerator, value.denominator)
 
 
+@functools.lru_cache(maxsize=4096)
 def log(value: Number, base: Number) -> Number:
     if value <= 0:
         raise ArithmeticError(f"{value} has no logarithm")
+    rough = math.log(value, base)
+    if abs(rough * 5040 - round(rough * 5040)) > 1e-6:  # No small multiple of it is near a whole.
+        return Fraction(rough)
     real = Fraction(DIGITS.divide(*(DIGITS.ln(approximately(each)) for each in (value, base))))
     simple = real.limit_denominator(128)
     return simple if Fraction(base) ** simple.numerator == value**simple.denominator else real
@@ -59,7 +61,18 @@ def mod(value: Number, modulus: Number) -> Number:
 def power(base: Number, exponent: Number) -> Number:
     if not -4096 <= exponent <= 4096:
         raise ArithmeticError(f"the exponent {exponent} is too large")
-    return Fraction(base) ** whole(exponent)
+    return (base if exponent >= 0 else Fraction(base)) ** whole(exponent)
+
+
+def divide(value: Number, divisor: Number) -> Number:
+    return Fraction(value, divisor) if value % divisor else value // divisor
+
+
+def strlen(address: Number, start: int, zeros: int) -> Number:
+    ahead = zeros >> whole(address - start) if address >= start else 0
+    if not ahead:
+        raise ArithmeticError("no string is there")
+    return (ahead & -ahead).bit_length() - 1
 
 
 def popcount(value: Number) -> Number:
@@ -72,98 +85,110 @@ FUNCTIONS: dict[str, Callable[..., Number]] = {
     **{"min": min, "max": max, "floor": math.floor, "ceil": math.ceil, "trunc": math.trunc},
     **{"mod": mod, "log": log, "sqrt": sqrt, "popcount": popcount},
 }
-SUMS: dict[str, Callable[..., Number]] = {"+": operator.add, "-": operator.sub}
-PRODUCTS: dict[str, Callable[..., Number]] = {"*": operator.mul, "/": Fraction}
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    **{"≤": operator.le, "<": operator.lt, "≥": operator.ge, ">": operator.gt},
-    **{"=": operator.eq, "≠": operator.ne},
-}
+OPERATORS = {"power": power, "divide": divide, "strlen": strlen}
+COMPARISONS = {"≤": "<=", "<": "<", "≥": ">=", ">": ">", "=": "==", "≠": "!="}
+CALL = rf"(?:{'|'.join(FUNCTIONS)})\("
+NAME_GOES_ON = re.compile(r"[\w\[(.]|->")
 
 
-def apply(function: Callable[..., Number], *arguments: Evaluate) -> Evaluate:
-    return lambda values: function(*[argument(values) for argument in arguments])
+@functools.cache
+def token(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"({pattern}) *")
 
 
 class Parser:
+    """Translates a text into Python, in which `values` has the names' values."""
+
     def __init__(self, text: str, names: tuple[Name, ...]) -> None:
         self.rest = text
         self.names = {name.text: name for name in names}
-        longest_first = [re.escape(text) for text in sorted(self.names, key=len, reverse=True)]
-        self.known = rf"(?:{'|'.join([*longest_first, '(?!)'])})(?![\w\[(.]|->)"
 
     def take(self, pattern: str) -> str:
-        found = re.match(rf" *({pattern})", self.rest)
+        found = token(pattern).match(self.rest)
         self.rest = self.rest[found.end() :] if found else self.rest
         return found[1] if found else ""
+
+    def take_name(self) -> str:
+        name = max(filter(self.rest.startswith, self.names), key=len, default="")
+        if not name or NAME_GOES_ON.match(self.rest, len(name)):
+            return ""
+        self.rest = self.rest[len(name) :].lstrip()
+        return name
 
     def expect(self, pattern: str) -> None:
         if not self.take(pattern):
             raise UnreadableError(f"cannot read from {self.rest!r}")
 
-    def comparison(self) -> Evaluate:
-        sides, tests = [self.sum()], []
-        while sign := self.take(f"[{''.join(COMPARISONS)}]"):
-            tests.append(COMPARISONS[sign])
-            sides.append(self.sum())
-        if not tests:
-            return sides[0]
-        return apply(lambda *at: all(map(operator.call, tests, at, at[1:])), *sides)
+    def comparison(self) -> str:
+        left = self.sum()
+        while sign := self.take("[≤<≥>=≠]"):
+            left += f" {COMPARISONS[sign]} {self.sum()}"
+        return left
 
-    def sum(self) -> Evaluate:
+    def sum(self) -> str:
         left = self.product()
         while sign := self.take("[-+]"):
-            left = apply(SUMS[sign], left, self.product())
+            left += f" {sign} {self.product()}"
         return left
 
-    def product(self) -> Evaluate:
+    def product(self) -> str:
         left = self.factor()
         while sign := self.take("[*/]"):
-            left = apply(PRODUCTS[sign], left, self.factor())
+            right = self.factor()
+            left = f"{left} * {right}" if sign == "*" else f"divide({left}, {right})"
         return left
 
-    def factor(self) -> Evaluate:
+    def factor(self) -> str:
         if self.take("-"):
-            return apply(operator.neg, self.factor())
+            return f"-{self.factor()}"
         base = self.primary()
-        return apply(power, base, self.factor()) if self.take(r"\^") else base
+        return f"power({base}, {self.factor()})" if self.take(r"\^") else base
 
-    def primary(self) -> Evaluate:
-        if name := self.take(self.known):
-            return operator.itemgetter(name)
+    def primary(self) -> str:
         if digits := self.take(r"\d+"):
-            number = int(digits)
-            return lambda _: number
+            return digits
+        if name := self.take_name():
+            return f"values[{name!r}]"
         if self.take(r"unsigned\("):
-            name = self.take(self.known) or self.reject()
+            name = self.take_name() or self.reject()
             self.expect(r"\)")
-            modulus = 1 << self.names[name].type.bits
-            return lambda values: values[name] % modulus
-        if function := self.take(rf"(?:{'|'.join(FUNCTIONS)})\("):
-            arguments = [self.sum()]
-            while self.take(","):
-                arguments.append(self.sum())
-            self.expect(r"\)")
-            return apply(FUNCTIONS[function[:-1]], *arguments)
+            return f"(values[{name!r}] % {1 << self.names[name].type.bits})"
+        if TEXT_ZEROS.text in self.names and self.take(r"strlen\("):
+            text = f"values[{TEXT_START.text!r}], values[{TEXT_ZEROS.text!r}]"
+            return f"strlen({self.arguments()}, {text})"
+        if function := self.take(CALL):
+            return f"{function}{self.arguments()})"
         if not self.take(r"\("):
             self.reject()
         inner = self.sum()
         self.expect(r"\)")
-        return inner
+        return f"({inner})"
+
+    def arguments(self) -> str:
+        arguments = [self.sum()]
+        while self.take(","):
+            arguments.append(self.sum())
+        self.expect(r"\)")
+        return ", ".join(arguments)
 
     def reject(self) -> str:
-        if name := self.take(r"[*&%]*[^\W\d](?:[\w.]|->|\[[^]]*\]|\(\w*\))*"):
+        if name := self.take(r"[*&%]*[^\W\d](?:[\w.]|->|\[[^]]*\]|\([^()]*\))*"):
             raise UnrecordedError(name)
         raise UnreadableError(f"cannot read from {self.rest!r}")
 
 
 @functools.lru_cache(maxsize=4096)
+def compiled(python: str) -> Evaluate:
+    return eval(f"lambda values: {python}", FUNCTIONS | OPERATORS)
+
+
 def read(text: str, names: tuple[Name, ...]) -> Evaluate:
     """The text as a function of the names' values. Where it has none, that raises ArithmeticError.
 
-    What only the run can tell, such as `strlen(s)`, must be one of the names.
+    `strlen(s + i)` is one of the names, or else is looked up in the program's buffer of text.
     """
     parser = Parser(text, names)
-    evaluate = parser.comparison()
+    python = parser.comparison()
     if parser.rest:
         parser.expect("(?!)")
-    return evaluate
+    return compiled(python)

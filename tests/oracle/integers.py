@@ -1,5 +1,6 @@
 """C's integer types, and ways to draw values that lean toward their edges."""
 
+import math
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
@@ -83,6 +84,31 @@ def anything(of: Integer) -> Draw:
 def mostly_small(of: Integer) -> Draw:
     def draw(rng: Random, anchor: int) -> int:
         return rng.randint(-1, 9) if rng.random() < 0.85 else anything(of)(rng, anchor)
+
+    return draw
+
+
+def any_size(of: Integer, base: int = 2) -> Draw:
+    """Numbers of every length, most of them at a power of the base or next to one."""
+
+    def draw(rng: Random, _: int) -> int:
+        chance = rng.random()
+        if chance < 0.2:
+            return rng.choice([0, 1, 2, -1, of.greatest, of.greatest, of.least, edge(rng, of)])
+        value = rng.getrandbits(rng.randint(1, of.bits - of.signed)) or 1
+        if chance < 0.6:
+            value = base ** int(math.log(value, base)) + rng.randint(-1, 1)
+        return -value if of.signed and rng.random() < 0.15 else value
+
+    return draw
+
+
+def around(value: int) -> Draw:
+    """Numbers up to a little past this one, and a few far past it."""
+
+    def draw(rng: Random, _: int) -> int:
+        near_it = value + rng.randint(-2, 2)
+        return rng.choice([value, near_it, near_it, rng.randint(-1, value), value * 3 + 300])
 
     return draw
 

@@ -1,14 +1,18 @@
 """Asks scevd about a batch of programs, and holds its answers against their runs."""
 
+import contextlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from tests.oracle.claims import Fault, Json, Trial, texts_for_readers, unchecked_conditions
+from tests.oracle.claims import Fault, Json, Trial, formula, ir_names, unchecked_conditions
+from tests.oracle.evaluator import UnreadableError, UnrecordedError
 from tests.oracle.program import HEADERS, Program
 from tests.oracle.running import Ending, Entry
 from tests.support.client import Client, RpcError
+
+NO_EXITS: Json = {"exitValues": [], "problems": []}
 
 
 @dataclass
@@ -72,10 +76,12 @@ class Judge:
         self._document.close()
         return self.verdict
 
-    def _ask(self, **params: object) -> dict[str, Answers]:
+    def _ask(self, *, with_exits: bool = True, **params: object) -> dict[str, Answers]:
         params |= {"flags": list(self.programs[0].flags), "scope": self.scope}
-        replies = [self._document.send(f"scev/{it}", **params) for it in ("loops", "exitValues")]
-        loops, exits = (reply.result() for reply in replies)
+        # In turn, or two workers would each compile the text.
+        loops, exits = self._document.ask("scev/loops", **params), NO_EXITS
+        if with_exits:
+            exits = self._document.ask("scev/exitValues", **params)
         answers: dict[str, Answers] = defaultdict(Answers)
         places = {it["id"]: self._places[it["range"]["start"]["line"]] for it in loops["loops"]}
         for loop in loops["loops"]:
@@ -89,7 +95,7 @@ class Judge:
             if site is not None:
                 answers[name].exits[site].append(claim)
         for problem in loops["problems"] + exits["problems"]:
-            name = problem["function"] or self.programs[0].name
+            name = (problem["function"] or self.programs[0].name).partition("_")[0]
             answers[name].problems.append(f"{problem['code']}: {problem['text']}")
         return answers
 
@@ -114,9 +120,8 @@ class Judge:
         for problem in answers.problems:
             self._fail(Fault("problem", problem), program, 0, None, bindings)
         for site, loop in answers.loops.items():
-            for text in texts_for_readers([loop, answers.exits[site]]):
-                if "%" in text:
-                    self._fail(Fault("ir-name", text), program, site, None, bindings)
+            for text in ir_names(loop, answers.exits[site]):
+                self._fail(Fault("ir-name", text), program, site, None, bindings)
 
     def _try(
         self, program: Program, answers: Answers, entry: Entry, bindings: Json | None = None
@@ -144,13 +149,15 @@ class Judge:
             return
         self.verdict.figures["bound"] += 1
         texts = {name: str(value) for name, value in bindings.items()}
+        # Exit values are held only against an entry that reached the statement after the loop.
+        with_exits = bool(entry.after and answers.exits[entry.site.index])
         try:
-            bound = self._ask(function=loop["function"], bindings=texts)[program.name]
+            asked = self._ask(with_exits=with_exits, function=loop["function"], bindings=texts)
         except RpcError as error:
             self._fail(Fault("refused", str(error)), program, entry.site.index, entry, bindings)
             return
-        self._proofread(program, bound, bindings)
-        self._try(program, bound, entry, bindings)
+        self._proofread(program, asked[program.name], bindings)
+        self._try(program, asked[program.name], entry, bindings)
 
     def _fail(
         self,
@@ -174,4 +181,8 @@ def bindings_for(program: Program, entry: Entry, loop: Json) -> dict[str, int]:
     formulas = [it for member in ("exact", "max") if (it := loop["tripCount"][member])]
     wanted = {*given, *(each["name"] for formula in formulas for each in formula["variables"])}
     values = {name: value for name, value in entry.numbers.items() if name in wanted}
+    for name in sorted(wanted):
+        if name.startswith("strlen("):
+            with contextlib.suppress(ArithmeticError, UnreadableError, UnrecordedError):
+                values[name] = formula(name, entry.site)(entry.before)
     return {name: value for name, value in values.items() if given.get(name, value) == value}

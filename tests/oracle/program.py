@@ -4,9 +4,14 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tests.oracle.integers import Integer
+from tests.oracle.integers import U64, Integer
 
-HEADERS = "#include <stdint.h>\n"
+HEADERS = """#include <assert.h>
+#include <ctype.h>
+#include <stdint.h>
+#include <string.h>
+int sample(void);
+"""
 
 # Marks the step of a counter that an exit tests, so that a trap there can be told from others.
 COUNTER_STEP = re.compile("«(.*?)»")
@@ -28,6 +33,10 @@ class Name(NamedTuple):
     pointer: bool = False
 
 
+# Where the program's one buffer of text lies, and a bit for each of its bytes that is zero.
+TEXT_START, TEXT_ZEROS = Name("textStart()", U64), Name("textZeros()", U64)
+
+
 @dataclass(frozen=True)
 class Input:
     """A number chosen for each run. `setup` is C that puts it in place, with `@` for the number."""
@@ -39,7 +48,7 @@ class Input:
     named: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Site:
     """A loop. `outermost` is the index of the loop at the top of its nest."""
 
@@ -48,8 +57,7 @@ class Site:
     names: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     plain: str
     probed: str
     # The index of the loop whose keyword stands here.
@@ -75,7 +83,10 @@ class Program:
 
     def probed(self) -> str:
         """The function with its probes, and `call_NAME`, which calls it on a run's values."""
-        setup = [each.setup.replace("@", f"in[{at}]") for at, each in enumerate(self.inputs)]
+        setup = [
+            each.setup.replace("@", f"(*({each.type} *)&in[{at}])")
+            for at, each in enumerate(self.inputs)
+        ]
         call = f"{self.name}({', '.join(self.arguments)});"
         caller = [f"static void call_{self.name}(const Word *in) {{", *setup, call, "}\n"]
         return "\n".join([line.probed for line in self.lines] + caller)

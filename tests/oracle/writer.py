@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from random import Random
 
@@ -20,7 +20,17 @@ def with_addresses(names: Iterable[Name]) -> tuple[Name, ...]:
 
 
 def probes(names: tuple[Name, ...]) -> str:
-    return "".join(f"ADDRESS({it.text}), " if it.pointer else f"{it.text}, " for it in names)
+    """A list of 64-bit words. Wider ones would take the compiler several times as long."""
+    return "".join(
+        f"{'ADDRESS' if it.pointer else 'HALVES' if it.type.bits > 64 else ''}({it.text}), "
+        for it in names
+    )
+
+
+def watching(names: tuple[Name, ...]) -> Callable[[Line], Line]:
+    """Adds these names to a line's probes."""
+    words = probes(names)
+    return lambda line: line._replace(probed=line.probed.replace("WATCHED ", words))
 
 
 class Writer:
@@ -38,6 +48,8 @@ class Writer:
         self._scopes: list[list[Name]] = [[]]
         self._nest: list[int] = []
         self._arenas = itertools.count()
+        self._shared: list[Name] = []
+        self._helpers_sites: set[int] = set()
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -58,6 +70,32 @@ class Writer:
     def watch(self, text: str, of: Integer, *, pointer: bool = False) -> None:
         """Record this expression at every loop. It must be safe to evaluate there."""
         self._watched.append(Name(text, of, pointer))
+
+    def share(self, text: str, of: Integer) -> str:
+        """Record this expression at every loop, those of helpers too."""
+        self._shared.append(Name(text, of))
+        return text
+
+    def unique(self, wish: str) -> str:
+        """A name for something at file scope."""
+        return self.fresh(f"{self.program.name}_{wish}")
+
+    def outside(self, statement: str, of: Integer, draw: Draw | None = None) -> None:
+        """Have another file run this before the call, with `@` drawn."""
+        self._input(Input("", of, statement, named=False), draw)
+
+    @contextlib.contextmanager
+    def helper(self, head: str, *parameters: Name) -> Iterator[None]:
+        """Write another function, above the program's own. `head` ends with its name."""
+        program = self.program
+        outer, first = (program.lines, self._scopes), len(program.sites)
+        listed = ", ".join(f"{it.type} {it.text}" for it in parameters) or "void"
+        self.declare(f"{head}({listed}) {{")
+        program.lines, self._scopes = self._declarations, [list(parameters)]
+        yield
+        self.declare("}")
+        program.lines, self._scopes = outer
+        self._helpers_sites.update(range(first, len(program.sites)))
 
     def declare(self, text: str) -> None:
         """Add a line at file scope. Its names must hold the program's, to be unique in a batch."""
@@ -117,7 +155,9 @@ class Writer:
         values = f"WATCHED {probes(names)}"
         head = {"for": f"for (; {test}; {step})", "while": f"while ({test})", "do": "do"}[form]
         plain = head.replace("(;", f"({start};")
-        self._add(f"{plain} {{", f"{{ {start}; ENTER({index}, {values}); {head} {{ trip();", index)
+        self._add(
+            f"{plain} {{", f"{{ {start}; ENTER({index}, {values}); {head} {{ TRIP({index});", index
+        )
         self._nest.append(index)
         with self.scope():
             yield
@@ -136,11 +176,19 @@ class Writer:
         self.say(f"return {' ^ '.join(used) or 0};")
         head = f"uint64_t {program.name}({', '.join(self._parameters) or 'void'}) {{"
         # Only now are all the inputs known: an inner loop adds some, which its total may mention.
-        watched = with_addresses(self._watched)
-        program.sites = [replace(site, names=watched + site.names) for site in program.sites]
-        first = Line(head, f"#undef WATCHED\n#define WATCHED {probes(watched)}\n{head}")
-        program.lines = [*self._declarations, first, *program.lines, Line("}", "}")]
+        shared = tuple(self._shared)
+        watched = shared + with_addresses(self._watched)
+        program.sites = [
+            replace(it, names=(shared if it.index in self._helpers_sites else watched) + it.names)
+            for it in program.sites
+        ]
+        program.lines = [
+            *map(watching(shared), self._declarations),
+            *map(watching(watched), [Line(head, head), *program.lines, Line("}", "}")]),
+        ]
         program.runs = list(dict.fromkeys(self._draw_run() for _ in range(RUNS)))
+        if any("sample()" in line.plain for line in program.lines):
+            program.runs *= RUNS // len(program.runs)  # Its results differ from run to run.
         return program
 
     def _draw_run(self) -> tuple[int, ...]:

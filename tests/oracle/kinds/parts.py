@@ -1,7 +1,7 @@
 """Pieces that many kinds of loop are made of."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tests.oracle import integers
@@ -86,6 +86,26 @@ def counted(f: Writer, c: Counter, form: str = "") -> Iterator[None]:
         f.say(f.define(c.name, c.type, c.start) + ";")
         with f.loop(form, c.test, c.step):
             yield
+
+
+def any_form(f: Writer) -> str:
+    return f.pick("for", "while", "while", "do")
+
+
+def near_miss(f: Writer, usual: Sequence[str], misses: Sequence[str], share: float = 0.3) -> str:
+    """One of the usual spellings or, now and then, one that only looks like them."""
+    return f.rng.choice(misses if f.chance(share) else usual)
+
+
+def tallied(f: Writer, test: str, step: str, *body: str, form: str = "") -> None:
+    """A whole loop, which counts its own trips and may have an exit that depends on data."""
+    tally = f.local("count", integers.U32, "0")
+    statements = [*body, f"{tally}++;"]
+    if f.chance(0.12):
+        statements.insert(f.rng.randrange(len(statements)), f"if (sample() == 3) {leave(f)}")
+    with f.loop(form or any_form(f), test, step):
+        for statement in filter(None, statements):
+            f.say(statement, optional=statement not in body)
 
 
 def leave(f: Writer) -> str:

@@ -1,86 +1,112 @@
-// Calls probed programs as standard input orders, and prints a line for entries into their loops:
-//   program run site ending trips-of-each-site... | values before... | values after...
-// A run that traps also prints `trap program run`.
+// Calls probed programs as standard input orders: program, run, count and inputs, each a Word.
+// Writes a record of 64-bit words for entries into their loops: an Entry, with only the values used.
 #include "probes.h"
 
 #include <assert.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_SITES = 6, MOST_VALUES = 32, ARENAS = SPARE_ARENA + 1, GUARD_PAGES = 256 };
-enum Ending { LEFT, OVER_BUDGET, TRAPPED, COUNTER_OVERFLOWED };
+enum { MOST_SITES = sizeof trips / sizeof *trips, MOST_VALUES = 64, MOST_RECORDS = 7 * MOST_SITES };
+enum { TEXT_ARENA = SPARE_ARENA + 1, ARENAS, PAGE = 4096, GUARD = 1 << 20, TEXT = 64 };
+enum Ending { LEFT, OVER_BUDGET, ABORTED, TRAPPED, COUNTER_OVERFLOWED };
 
 typedef struct {
-  int site, beforeCount, afterCount;
+  long beforeCount, afterCount, run, program, site, ending;
   long trips[MOST_SITES];
-  Word before[MOST_VALUES], after[MOST_VALUES];
+  long values[2 * MOST_VALUES];
 } Entry;
 
 volatile int counting;
+unsigned long trips[MOST_SITES], fuel;
 
-static int program, run, depth;
-static long spent, trips[MOST_SITES], entries[MOST_SITES];
-static Entry nest[MOST_SITES], latest[MOST_SITES];
+static int program, run, depth, recorded, overruns;
+static unsigned state;
+static long entries[MOST_SITES];
+static Entry nest[MOST_SITES], latest[MOST_SITES], records[MOST_RECORDS];
 static char *arenas[ARENAS];
 static sigjmp_buf stop;
 
-void *arena(int index, int size) {
+static unsigned draw(void) { return (state = state * 1664525 + 1013904223) >> 29; }
+
+/// Some runs see nothing but the least or the greatest number, which makes for the worst cases.
+int sample(void) { return run % 6 == 1 ? 0 : run % 6 == 2 ? 7 : draw(); }
+
+/// The last PAGE bytes before a guard.
+static char *page(int index) {
   assert(index < ARENAS);
-  const int page = getpagesize();
   if (!arenas[index]) {
-    char *guarded = mmap(0, 2 * GUARD_PAGES * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    arenas[index] = guarded + GUARD_PAGES * page;
-    const int failed = mprotect(arenas[index], page, PROT_READ | PROT_WRITE);
+    const int size = getpagesize();
+    char *guarded = mmap(0, 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const int failed = mprotect(guarded + GUARD, size, PROT_READ | PROT_WRITE);
     assert(!failed);
-  }
-  memset(arenas[index], 0, page);
-  unsigned state = run * ARENAS + index;
-  for (int at = 0; at < page; at += size) {
-    state = state * 1664525 + 1013904223;
-    arenas[index][at] = state >> 29;
+    arenas[index] = guarded + GUARD + size - PAGE;
   }
   return arenas[index];
 }
 
-static void printWords(const Word *words, int count) {
-  putchar('|');
-  for (int i = 0; i < count; i++)
-    printf(" %lx%016lx", (unsigned long)(words[i] >> 64), (unsigned long)words[i]);
+void *arena(int index, int size) {
+  char *bytes = memset(page(index), 0, PAGE);
+  for (int at = 0; at < PAGE; at += size)
+    bytes[at] = sample();
+  return bytes;
 }
 
-static void print(const Entry *entry, enum Ending ending) {
-  printf("%d %d %d %d", program, run, entry->site, ending);
-  for (int site = 0; site < MOST_SITES; site++)
-    printf(" %ld", entry->trips[site]);
-  printWords(entry->before, entry->beforeCount);
-  printWords(entry->after, entry->afterCount);
-  putchar('\n');
+long textStart(void) { return (long)(page(TEXT_ARENA) + PAGE - TEXT); }
+
+char *text(int length) {
+  char *bytes = (char *)textStart();
+  for (int at = 0; at < TEXT; at++)
+    bytes[at] = at > length && draw() == 0 ? 0 : " a7\\,Z\xe9z"[sample()];
+  bytes[length] = bytes[TEXT - 1] = 0;
+  return bytes;
 }
 
-int enter(int site, const Word *values, int count) {
+long textZeros(void) {
+  const char *bytes = (char *)textStart();
+  unsigned long zeros = 0;
+  for (int at = 0; at < TEXT; at++)
+    zeros |= (unsigned long)!bytes[at] << at;
+  return zeros;
+}
+
+static size_t sizeOf(const Entry *entry) {
+  return offsetof(Entry, values) + (entry->beforeCount + entry->afterCount) * sizeof(long);
+}
+
+static void record(const Entry *entry, enum Ending ending) {
+  assert(recorded < MOST_RECORDS);
+  Entry *copy = memcpy(&records[recorded++], entry, sizeOf(entry));
+  copy->program = program;
+  copy->run = run;
+  copy->ending = ending;
+}
+
+int enter(int site, const long *values, int count) {
   assert(site < MOST_SITES && depth < MOST_SITES && count <= MOST_VALUES);
   Entry *entry = &nest[depth++];
   entry->site = site;
   entry->beforeCount = count;
   entry->afterCount = 0;
-  memcpy(entry->before, values, count * sizeof *values);
+  memcpy(entry->values, values, count * sizeof *values);
   memcpy(entry->trips, trips, sizeof trips);
   return 0;
 }
 
-void trip(void) {
-  trips[nest[depth - 1].site]++;
-  if (++spent > BUDGET)
-    siglongjmp(stop, OVER_BUDGET);
+void outOfFuel(void) { siglongjmp(stop, OVER_BUDGET); }
+
+/// The programs' `assert` calls this.
+void failAssertion(const char *test, const char *file, unsigned line, const char *function) {
+  siglongjmp(stop, ABORTED);
 }
 
-void after(const Word *values, int count) {
+void after(const long *values, int count) {
   nest[depth - 1].afterCount = count;
-  memcpy(nest[depth - 1].after, values, count * sizeof *values);
+  memcpy(nest[depth - 1].values + count, values, count * sizeof *values);
 }
 
 static Entry *pop(void) {
@@ -90,50 +116,56 @@ static Entry *pop(void) {
   return entry;
 }
 
-/// An inner loop may be entered thousands of times. These are printed, and so is the last.
+/// An inner loop may be entered thousands of times. These are recorded, and so is the last.
 static int isSampled(long ordinal) { return ordinal <= 3 || ordinal == 7 || ordinal == 130; }
 
 void leave(int *entered) {
   const Entry *entry = pop();
   if (isSampled(++entries[entry->site]))
-    print(entry, LEFT);
+    record(entry, LEFT);
   else
-    latest[entry->site] = *entry;
+    memcpy(&latest[entry->site], entry, sizeOf(entry));
 }
 
 static void trap(int signal) { siglongjmp(stop, counting ? COUNTER_OVERFLOWED : TRAPPED); }
 
+/// Of a run that traps, only a counter's overflow is written.
 static void call(const Word *inputs) {
-  spent = counting = 0;
+  recorded = counting = 0;
+  state = run * 2654435761u;
+  fuel = overruns < FULL_OVERRUNS ? BUDGET : SHORT_BUDGET;
   memset(entries, 0, sizeof entries);
-  enum Ending ending = sigsetjmp(stop, 1);
+  const enum Ending ending = sigsetjmp(stop, 0);
   if (ending == LEFT)
     calls[program](inputs);
-  if (ending >= TRAPPED)
-    printf("trap %d %d\n", program, run);
-  for (int site = 0; site < MOST_SITES; site++)
-    if (!isSampled(entries[site]))
-      print(&latest[site], LEFT);
-  while (depth > 0) {
-    print(pop(), ending);
-    if (ending == COUNTER_OVERFLOWED)
-      ending = TRAPPED; // The counter was the innermost loop's alone.
+  overruns += ending == OVER_BUDGET;
+  if (ending >= TRAPPED) {
+    recorded = 0;
+    if (ending == COUNTER_OVERFLOWED && depth > 0)
+      record(pop(), ending);
+    depth = 0;
+  } else {
+    for (int site = 0; site < MOST_SITES; site++)
+      if (!isSampled(entries[site]))
+        record(&latest[site], LEFT);
+    while (depth > 0)
+      record(pop(), ending);
   }
+  for (int i = 0; i < recorded; i++)
+    fwrite(&records[i], sizeOf(&records[i]), 1, stdout);
 }
 
 int main(void) {
-  const int traps[] = {SIGILL, SIGTRAP, SIGFPE, SIGSEGV};
+  const int traps[] = {SIGILL, SIGTRAP, SIGFPE, SIGSEGV, SIGBUS};
   for (int i = 0; i < sizeof traps / sizeof *traps; i++)
-    signal(traps[i], trap);
-  for (int count; scanf("%d %d %d", &program, &run, &count) == 3;) {
-    Word inputs[MOST_VALUES];
-    assert(count <= MOST_VALUES);
-    for (int i = 0; i < count; i++) {
-      unsigned long high, low;
-      if (scanf("%lx %lx", &high, &low) != 2)
-        return 1;
-      inputs[i] = (Word)high << 64 | low;
-    }
+    sigaction(traps[i], &(struct sigaction){.sa_handler = trap, .sa_flags = SA_NODEFER}, 0);
+  for (Word order[3], inputs[MOST_VALUES]; fread(order, sizeof order, 1, stdin);) {
+    program = order[0];
+    run = order[1];
+    if (order[2] > MOST_VALUES || fread(inputs, sizeof(Word), order[2], stdin) != order[2])
+      return 1;
+    if (run == 0)
+      overruns = 0;
     call(inputs);
   }
 }
