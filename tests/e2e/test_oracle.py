@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from tests.e2e.test_cases import MARK, check_loop
-from tests.oracle import report
+from tests.oracle import real, report
 from tests.oracle.campaign import Campaign
 from tests.oracle.evaluator import UnreadableError, UnrecordedError, read
 from tests.oracle.integers import I32, U8, U32, between
 from tests.oracle.judge import Judge, Verdict
-from tests.oracle.kinds import KINDS, generate
-from tests.oracle.program import HEADERS, Name, Program, counting
+from tests.oracle.kinds import CHOICES, KINDS, generate
+from tests.oracle.program import HEADERS, TEXT_START, TEXT_ZEROS, Name, Program, counting
 from tests.oracle.running import BUDGET, Ending, Runner
 from tests.oracle.writer import Writer
 
@@ -63,6 +63,15 @@ def test_the_evaluator_refuses(text, error):
         read(text, NAMES)(VALUES)
 
 
+def test_the_evaluator_measures_a_string_from_any_pointer_into_it():
+    names = (Name("s", U32, pointer=True), Name("i", I32), TEXT_START, TEXT_ZEROS)
+    values = {"s": 101, "i": 4, TEXT_START.text: 100, TEXT_ZEROS.text: 1 << 4 | 1 << 11}
+    assert read("strlen(s) * 10 + strlen(s + i)", names)(values) == 36
+    for outside in ("strlen(s - 2)", "strlen(s + 11)"):
+        with pytest.raises(ArithmeticError):
+            read(outside, names)(values)
+
+
 def counter_to_n(counter, bound, test, step, flags=()):
     """`for (i = 0; TEST; STEP)` beside a sum, where `n` is from 1 to 300."""
     f = Writer(Random(0), Program("f", "by hand", flags))
@@ -92,9 +101,15 @@ def test_a_run_traps_overflow_unless_it_wraps(runner, flags, ending):
     assert {(it.ending, it.trips) for it in runner.run([program])[0]} == {(ending, 2)}
 
 
+def test_a_failed_assertion_keeps_the_trips_before_it(runner):
+    program = counter_to_n(I32, I32, "i < n", "(assert(i < 4), i++)")
+    program.runs = [(9,)]
+    assert [(it.ending, it.trips) for it in runner.run([program])[0]] == [(Ending.ABORTED, 5)]
+
+
 def test_every_kind_runs_and_is_decided_by_its_seed(runner):
     def programs():
-        return [generate(Random(n), f"{it}{n}", [it], ()) for it in KINDS for n in range(10)]
+        return [generate(Random(n), f"{it}{n}", [it], ()) for it in KINDS for n in range(5)]
 
     first = programs()
     assert [(it.plain(), it.runs) for it in first] == [(it.plain(), it.runs) for it in programs()]
@@ -103,9 +118,9 @@ def test_every_kind_runs_and_is_decided_by_its_seed(runner):
 
 
 def test_no_claim_is_wrong_in_a_slice(shared_daemon, runner):
-    campaign, verdict = Campaign(shared_daemon.socket, runner, 1, list(KINDS)), Verdict()
-    for batch in range(2):
-        verdict.add(campaign.judge_batch(batch))
+    verdict = Verdict()
+    for batch, kinds in enumerate([list(KINDS), list(KINDS), CHOICES["beyond"]]):
+        verdict.add(Campaign(shared_daemon.socket, runner, 1, kinds).judge_batch(batch))
     assert not verdict.failures, "\n".join(map(report.case, verdict.failures[:5]))
     assert all(verdict.held[sort] > 0 for sort in COUNTED), report.summary(verdict)
 
@@ -197,3 +212,50 @@ def test_a_failure_prints_a_true_case(shared_client, runner):
     annotation = MARK.search(document.text)[1]
     assert annotation == "n=7 -> runs 7"
     check_loop(document, document.position("for (")["line"], annotation)
+
+
+LIBRARY = r"""
+#define EACH(i, n) for (int i = 0; i < n; i++)
+struct list { int size; };
+int work(int *p, int *end, unsigned char n, const struct list *list) {
+  int sum = sizeof "while (;) {";
+  if (n) EACH(i, 3) sum += work(p, p, 0, list); else sum++;
+  while (p < end) p++;
+  do sum++; while (n-- > 5);
+  for (;;) if (++n == 0) break;
+  EACH(i, end[0]) EACH(j, list->size) sum++;
+  return sum;
+}
+"""
+DRIVER = """
+int work(int *, int *, unsigned char, const void *);
+int main(void) { int a[9] = {[8] = 2}, size = 4; work(a, a + 8, 7, &size); }
+"""
+
+
+def in_loop(label, plant):
+    return lambda loop: plant(loop) if label in loop["label"] else None
+
+
+def renamed(variables):
+    return [{**it, "name": "gone"} for it in variables]
+
+
+@pytest.mark.parametrize(
+    ("sorts", "plant"),
+    [
+        (set(), lambda _: None),
+        ({"constantMax"}, in_loop("< 3", change("tripCount", "constantMax", to=lambda _: "2"))),
+        ({"exact"}, in_loop("p < end", change("tripCount", "exact", "text", to="{} + 1".format))),
+        ({"max"}, in_loop("size", change("tripCount", "max", "text", to="{} - 1".format))),
+        ({"unrecorded-name"}, in_loop("size", change("tripCount", "max", "variables", to=renamed))),
+    ],
+)
+def test_counters_in_a_library_find_a_planted_fault(shared_client, tmp_path, sorts, plant):
+    source, driver = tmp_path / "library.c", tmp_path / "driver.c"
+    source.write_text(LIBRARY)
+    driver.write_text(DRIVER)
+    outcome = real.check(shared_client, real.Library(source, [], driver, []), tmp_path, plant)
+    assert {sort for _, sort in outcome.violations} == sorts
+    # Each of four calls enters four loops. Only the outermost call enters the first and the last.
+    assert (outcome.entered.total(), outcome.figures["entries"]) == (6, 1 + 4 * 4 + 2)

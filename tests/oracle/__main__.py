@@ -6,11 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.oracle import report
+from tests.oracle import real, report
 from tests.oracle.campaign import Campaign
 from tests.oracle.judge import Verdict
-from tests.oracle.kinds import KINDS
+from tests.oracle.kinds import CHOICES, KINDS
+from tests.oracle.real.libraries import LIBRARIES
 from tests.oracle.running import Runner
+from tests.support.client import Client
 from tests.support.daemon import Daemon, private_socket
 
 
@@ -26,21 +28,41 @@ def show_progress(verdict: Verdict) -> None:
         print(figures, end="\r", file=sys.stderr)
 
 
+def run_libraries(client: Client, names: list[str], folder: Path) -> int:
+    violations = 0
+    for name in names:
+        outcome = real.check(client, LIBRARIES[name](folder), folder)
+        print(outcome.summary(name), flush=True)
+        violations += len(outcome.violations)
+    return 1 if violations else 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev oracle", description=__doc__)
     parser.add_argument("--loops", type=positive, default=50_000, help="executed loops, at least")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument(
-        "--kinds", nargs="+", choices=KINDS, default=list(KINDS), metavar="KIND", help="%(choices)s"
+        "--kinds",
+        nargs="+",
+        choices=CHOICES,
+        default=list(KINDS),
+        metavar="KIND",
+        help="%(choices)s",
     )
     parser.add_argument("--cases", type=positive, default=2, help="cases for each sort of failure")
+    parser.add_argument(
+        "--real", nargs="*", choices=LIBRARIES, help="run these libraries instead; all unless named"
+    )
     options = parser.parse_args()
+    kinds = list(dict.fromkeys(kind for word in options.kinds for kind in CHOICES[word]))
     with (
         tempfile.TemporaryDirectory(prefix="scevd-oracle-") as folder,
         private_socket() as socket,
-        Daemon(socket, "--log-file", os.devnull),
+        Daemon(socket, "--log-file", os.devnull) as daemon,
     ):
-        campaign = Campaign(socket, Runner(Path(folder)), options.seed, options.kinds)
+        if options.real is not None:
+            return run_libraries(daemon.connect(), options.real or list(LIBRARIES), Path(folder))
+        campaign = Campaign(socket, Runner(Path(folder)), options.seed, kinds)
         verdict = campaign.run(options.loops, show_progress)
         for name, failures in report.groups(verdict.failures).items():
             print(report.heading(name, failures), end="\n\n")

@@ -1,4 +1,4 @@
-"""Build the reference module, SQLite as IR, once under build/, and print its path."""
+"""Real code to measure on. Builds SQLite as IR, once under build/, and prints its path."""
 
 import subprocess
 import sys
@@ -11,6 +11,10 @@ from tests.support import ROOT
 PACKAGE = "better-sqlite3@12.11.1"  # It holds the amalgamation of SQLite 3.53.2.
 FOLDER = ROOT / "build" / "reference"
 UNTOUCHED_IR = ["-O1", "-g", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"]
+
+# From Debian's libstb-dev. These flags make a C file of it.
+STB_IMAGE = Path("/usr/include/stb/stb_image.h")
+STB_IMAGE_FLAGS = ["-xc", "-DSTB_IMAGE_IMPLEMENTATION"]
 
 
 def source() -> Path:

@@ -126,6 +126,7 @@ def static_bound(f: Writer) -> None:
         declaration, use = f.rng.choice(ways)
         f.declare(declaration)
         f.outside(use, I32, LARGE)
+    f.outside(f"if (@) meddler = {setter};", I32, between(0, 1))
     loop_to(f, place, f.pick("", "sample();", f"{setter}(sample());"))
 
 
@@ -167,6 +168,7 @@ def callee_in_loop(f: Writer) -> None:
     f.declare(f"{f.pick('static ', '')}{of} {bound}, {other};")
     f.declare(f"void {bound}_set(int v) {{ {bound} = v; }}")
     f.outside(f"{bound}_set(@);", I32, between(0, 60))
+    f.outside(f"if (@) meddler = {bound}_set;", I32, between(0, 1))
     f.share(bound, of)
     target = near_miss(f, [other], [bound], 0.35)
     change = f.pick("= 70", "= 2", "^= 1", "-= 1")

@@ -70,7 +70,7 @@ class Runner:
         compile_c("-O2", *macros, "-c", HERE / "runtime.c", "-o", self.runtime)
 
     def run(self, programs: Sequence[Program]) -> list[list[Entry]]:
-        """Each program's distinct entries. Of a run that traps, only a counter's overflow is kept."""
+        """Each program's distinct entries. A run that traps leaves only a counter's overflow."""
         flags = programs[0].flags
         wraps = ["-fno-sanitize=signed-integer-overflow"] if "-fwrapv" in flags else []
         source, binary = self.folder / f"{programs[0].name}.c", self.folder / programs[0].name

@@ -18,6 +18,8 @@ long textStart(void);
 long textZeros(void);
 /// A number from 0 to 7.
 int sample(void);
+/// If set, `sample` calls it now and then, as code in another file may call back into this one.
+extern void (*meddler)(int);
 
 int enter(int site, const long *values, int count);
 void outOfFuel(void);

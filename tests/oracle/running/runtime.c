@@ -22,6 +22,7 @@ typedef struct {
 } Entry;
 
 volatile int counting;
+void (*meddler)(int);
 unsigned long trips[MOST_SITES], fuel;
 
 static int program, run, depth, recorded, overruns;
@@ -34,7 +35,13 @@ static sigjmp_buf stop;
 static unsigned draw(void) { return (state = state * 1664525 + 1013904223) >> 29; }
 
 /// Some runs see nothing but the least or the greatest number, which makes for the worst cases.
-int sample(void) { return run % 6 == 1 ? 0 : run % 6 == 2 ? 7 : draw(); }
+static int datum(void) { return run % 6 == 1 ? 0 : run % 6 == 2 ? 7 : draw(); }
+
+int sample(void) {
+  if (meddler && draw() == 0)
+    meddler(draw() * 17);
+  return datum();
+}
 
 /// The last PAGE bytes before a guard.
 static char *page(int index) {
@@ -52,7 +59,7 @@ static char *page(int index) {
 void *arena(int index, int size) {
   char *bytes = memset(page(index), 0, PAGE);
   for (int at = 0; at < PAGE; at += size)
-    bytes[at] = sample();
+    bytes[at] = datum();
   return bytes;
 }
 
@@ -61,7 +68,7 @@ long textStart(void) { return (long)(page(TEXT_ARENA) + PAGE - TEXT); }
 char *text(int length) {
   char *bytes = (char *)textStart();
   for (int at = 0; at < TEXT; at++)
-    bytes[at] = at > length && draw() == 0 ? 0 : " a7\\,Z\xe9z"[sample()];
+    bytes[at] = at > length && draw() == 0 ? 0 : " a7\\,Z\xe9z"[datum()];
   bytes[length] = bytes[TEXT - 1] = 0;
   return bytes;
 }
@@ -132,6 +139,7 @@ static void trap(int signal) { siglongjmp(stop, counting ? COUNTER_OVERFLOWED : 
 /// Of a run that traps, only a counter's overflow is written.
 static void call(const Word *inputs) {
   recorded = counting = 0;
+  meddler = 0;
   state = run * 2654435761u;
   fuel = overruns < FULL_OVERRUNS ? BUDGET : SHORT_BUDGET;
   memset(entries, 0, sizeof entries);
