@@ -3,10 +3,15 @@
 import argparse
 import sys
 
-from tests.bench import ir, remote, source
+from tests.bench import coverage, ir, remote, source
 from tests.bench.report import Report
 
-PARTS = {"ir": ir.benchmark, "source": source.benchmark, "remote": remote.benchmark}
+PARTS = {
+    "ir": ir.benchmark,
+    "source": source.benchmark,
+    "remote": remote.benchmark,
+    "coverage": coverage.benchmark,
+}
 
 
 def main() -> int:

@@ -88,7 +88,7 @@ def warm(report: Report, module: Path, baseline: float) -> None:
         report.faster("A repeated question", repeated, baseline, 10_000)
         report.note("  against an empty round trip", f"{repeated / empty:.1f}× {duration(empty)}")
 
-        command = [BIN / "scev", "loops", module, "--function", FUNCTION]
+        command = [BIN / "scev", "loops", module, "--function", FUNCTION, "--scope", "function"]
         env = {**os.environ, "SCEVD_SOCKET": str(path)}
         whole = median(run(command, env)[0] for _ in range(200))
         report.faster("scev loops --function F, whole process, warm", whole, baseline, 300)

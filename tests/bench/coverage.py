@@ -1,0 +1,109 @@
+"""How many of real code's loops get a count or a bound, and what `file` scope costs."""
+
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from tests.bench.ir import about
+from tests.bench.measure import Json, checked, cold_daemon, encode, peak_memory
+from tests.bench.report import Report, duration, megabytes
+from tests.tools import reference
+
+CATCH_ALL = "unsolved-test"
+SCOPES = ("function", "file")
+
+
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    path: Path
+    flags: list[str]
+    # A function with a loop.
+    function: str
+    # Loops that stock LLVM counts or bounds with the best pipeline for each. Not measured here.
+    stock: int
+    bar: int
+    goal: int
+
+
+@dataclass(frozen=True)
+class Run:
+    loops: list[Json]
+    seconds: float
+    memory: int
+
+
+def cold(subject: Subject, scope: str, function: str | None) -> Run:
+    question = {**about(subject.path, function), "flags": subject.flags, "scope": scope}
+    start = time.perf_counter()
+    with cold_daemon() as wire:
+        reply = wire.exchange(encode("scev/loops", question))
+        elapsed = time.perf_counter() - start
+        return Run(checked(reply)["loops"], elapsed, peak_memory(wire.pids()))
+
+
+def shortfall(loop: Json) -> str | None:
+    """Why the loop has no count or bound, if it has none."""
+    count = loop["tripCount"]
+    if any(each["code"] == "must-progress" for each in count["assumptions"]):
+        return "must-progress"
+    if count["kind"] == "unknown":
+        return count["reasons"][0]["code"]
+    return "endless" if count["kind"] == "endless" else None
+
+
+def places(loops: list[Json]) -> list[bool]:
+    """For each place where loops that LLVM sees start, whether they all have a count or a bound.
+
+    The bars were set by places, so all the loops in one use of a macro count once.
+    """
+    answered: dict[object, bool] = defaultdict(lambda: True)
+    for loop in loops:
+        if loop["llvm"] is not None:
+            answered[loop["function"], str(loop["range"]["start"])] &= shortfall(loop) is None
+    return list(answered.values())
+
+
+def tabulate(report: Report, subject: Subject, loops: dict[str, list[Json]]) -> None:
+    narrow, wide = (places(loops[scope]) for scope in SCOPES)
+    targets = f"(stock LLVM {subject.stock:,}, bar {subject.bar:,}, goal {subject.goal:,})"
+    text = f"{sum(wide):,} of {len(wide):,} {targets}"
+    report.judge(f"{subject.name}: loops with a count or a bound", text, sum(wide) >= subject.bar)
+    report.note("  at function scope", f"{sum(narrow):,}")
+    left = Counter(filter(None, map(shortfall, loops["file"])))
+    listed = len(loops["file"])
+    report.note("  of every loop listed", f"{listed - left.total():,} of {listed:,}")
+    for reason, count in left.most_common():
+        report.note(f"    {reason}", f"{count:<5,} {count / left.total():.1%}")
+    unknown = [it["tripCount"] for it in loops["file"] if it["tripCount"]["kind"] == "unknown"]
+    share = sum(it["reasons"][0]["code"] == CATCH_ALL for it in unknown) / max(len(unknown), 1)
+    label = f"  share of the unknown that are {CATCH_ALL}"
+    if subject.name == "SQLite":
+        report.judge(label, f"{share:.1%} (bar: under 10%)", share < 0.1)
+    else:
+        report.note(label, f"{share:.1%}")
+
+
+def compare_scopes(report: Report, subject: Subject, function: str | None) -> dict[str, list[Json]]:
+    # In turns, since a shared machine's speed drifts.
+    turns = [[cold(subject, scope, function) for scope in SCOPES] for _ in range(3)]
+    ratio = median(wide.seconds / narrow.seconds for narrow, wide in turns)
+    narrow, wide = (
+        f"{duration(median(it.seconds for it in runs))}, {megabytes(max(it.memory for it in runs))}"
+        for runs in zip(*turns, strict=True)
+    )
+    label = f"{subject.name}: cold to {'one function' if function else 'every loop'}, file scope"
+    report.note(label, f"{wide}: {ratio:.2f} times as long as function scope ({narrow})")
+    return {scope: run.loops for scope, run in zip(SCOPES, turns[0], strict=True)}
+
+
+def benchmark(report: Report) -> None:
+    stb_image = reference.STB_IMAGE, reference.STB_IMAGE_FLAGS
+    for subject in (
+        Subject("SQLite", reference.source(), [], "sqlite3BitvecDestroy", 650, 772, 1080),
+        Subject("stb_image", *stb_image, "stbi__build_huffman", 172, 195, 225),
+    ):
+        tabulate(report, subject, compare_scopes(report, subject, None))
+        compare_scopes(report, subject, subject.function)
