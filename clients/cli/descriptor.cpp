@@ -23,6 +23,15 @@ std::string readAll(int descriptor, const std::string &name) {
   return bytes;
 }
 
+void writeAll(int descriptor, std::string_view bytes, const std::string &name) {
+  while (!bytes.empty()) {
+    const ssize_t size = write(descriptor, bytes.data(), bytes.size());
+    if (size < 0)
+      throwSystemError("cannot write " + name);
+    bytes.remove_prefix(size);
+  }
+}
+
 std::string readFile(const std::string &path, const std::string &name) {
   try {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC), "cannot open " + name);

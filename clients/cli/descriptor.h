@@ -12,6 +12,8 @@ namespace scevd::cli {
 /// Reads to the end. `name` is for the error.
 std::string readAll(int descriptor, const std::string &name);
 
+void writeAll(int descriptor, std::string_view bytes, const std::string &name);
+
 /// Fails one FILE, and not the whole command.
 class UnreadableInput : public std::runtime_error {
 public:

@@ -66,6 +66,16 @@ T oneOf(const std::string &text, std::initializer_list<std::pair<std::string, T>
   throw std::invalid_argument(expected);
 }
 
+Shard shardOf(const std::string &text) try {
+  const std::size_t slash = text.find('/');
+  const Shard shard{wholeNumber(text.substr(0, slash), 1), wholeNumber(text.substr(slash + 1), 1)};
+  if (slash == std::string::npos || shard.index > shard.count)
+    throw std::invalid_argument(text);
+  return shard;
+} catch (const std::invalid_argument &) {
+  throw std::invalid_argument("I/N, with I from 1 to N");
+}
+
 /// Adds an option of the form `KEY=VALUE`, which may be repeated.
 void addPairs(CLI::App &command, const std::string &name, const std::string &form,
               const std::string &help,
@@ -88,6 +98,7 @@ public:
     addExpansionCost();
     addInstructionCost();
     addValue();
+    addAudit();
     addControl();
     addServer(app);
   }
@@ -134,6 +145,42 @@ private:
     addOption(command, "--at", "ITERATION", "Also give its value on this trip, counting from 0",
               storeIn(query.iteration));
     addBindings(command);
+  }
+
+  void addAudit() {
+    CLI::App &command = addCommand("audit", "Check that every loop has a bound", audit);
+    AuditSettings &settings = options.audit;
+    addFiles(command, Files::Several, "A C, C++, .ll or .bc file");
+    addOption(command, "--max", "N", "Demand a constant bound of at most N",
+              [&settings](const std::string &text) {
+                settings.policy.max = Count::parse(text);
+                if (!settings.policy.max)
+                  throw std::invalid_argument("a whole number");
+              });
+    command.add_flag("--strict", settings.policy.strict, "Fail bounds that rest on a condition");
+    addOption(command, "--exclude", "GLOB", "Skip the paths that match",
+              [&settings](const std::string &glob) { settings.excluded.push_back(glob); })
+        ->take_all();
+    addOption(command, "--shard", "I/N", "Audit only part I of N, counting from 1",
+              [&settings](const std::string &text) { settings.shard = shardOf(text); });
+    addOption(command, "--baseline", "FILE", "Report only the findings that it does not hold",
+              storeIn(settings.baseline));
+    addOption(command, "--write-baseline", "[FILE]",
+              "Record the findings there; else in that of --baseline, or scev-baseline.json",
+              storeIn(settings.baselineToWrite))
+        ->expected(0, 1);
+    addOption(command, "--format", "FORMAT", "text, json or sarif",
+              [&settings](const std::string &text) {
+                settings.format = oneOf<AuditFormat>(text, {{"text", AuditFormat::Text},
+                                                            {"json", AuditFormat::Json},
+                                                            {"sarif", AuditFormat::Sarif}});
+              })
+        ->excludes("--json")
+        ->group("Output");
+    command.add_flag("--all", settings.listsAll, "List every loop with its status, as evidence")
+        ->group("Output");
+    addAnalysis(command);
+    addCompiling(command);
   }
 
   void addControl() {
@@ -190,16 +237,21 @@ private:
     command
         .add_flag("-v,--verbose", options.verbose, "Show every detail, and the compiler's flags")
         ->group("Output");
-    CLI::Option *file =
-        addOption(command, "FILE", "", "A C, C++, .ll or .bc file, or - for standard input",
-                  [this](const std::string &path) { options.files.push_back(path); });
+    addFiles(command, files, "A C, C++, .ll or .bc file, or - for standard input");
+    addSelection(command);
+    addAnalysis(command);
+    addCompiling(command);
+    return command;
+  }
+
+  void addFiles(CLI::App &command, Files files, const std::string &help) {
+    CLI::Option *file = addOption(command, "FILE", "", help, [this](const std::string &path) {
+      options.files.push_back(path);
+    });
     if (files == Files::Several)
       file->expected(1, -1)->allow_extra_args();
     else
       file->required();
-    addSelection(command);
-    addCompiling(command);
-    return command;
   }
 
   void addCompiling(CLI::App &command) {
@@ -227,11 +279,19 @@ private:
               [this](const std::string &text) {
                 query.position = Position{.line = wholeNumber(text, 1) - 1};
               });
+  }
+
+  void addAnalysis(CLI::App &command) {
     addOption(command, "--scope", "SCOPE", "How far to look: function, or file (the default)",
               [this](const std::string &text) {
                 query.scope =
                     oneOf<Scope>(text, {{"function", Scope::Function}, {"file", Scope::File}});
               });
+    command
+        .add_flag_callback(
+            "--whole-program", [this] { query.scope = Scope::Program; },
+            "The files are the whole program, entered at main")
+        ->excludes("--scope");
     addPairs(command, "--limit", "NAME=N", "Set a ScalarEvolution limit, by its name in LLVM",
              [this](const std::string &name, const std::string &limit) {
                query.limits[name] = wholeNumber(limit);

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "clients/cli/audit/settings.h"
 #include "clients/cli/remote/server.h"
 #include "clients/cli/terminal/terminal.h"
 #include "protocol/queries.h"
 
 namespace scevd::cli {
 
-enum class ExitStatus : std::uint8_t { Answered = 0, BadInput = 2 };
+enum class ExitStatus : std::uint8_t { Answered = 0, Findings = 1, BadInput = 2 };
 
 struct Options;
 using Command = ExitStatus (*)(const Options &options);
@@ -17,6 +18,7 @@ struct Options {
   std::vector<std::string> files;
   /// The same for every file, but for `textDocument`.
   QueryParams query{.scope = Scope::File};
+  AuditSettings audit;
   /// For `scev call`.
   std::string method;
   std::optional<std::string> params;

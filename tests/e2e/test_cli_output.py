@@ -57,7 +57,9 @@ def test_each_loop_has_its_place_its_count_and_llvms(shown):
     table = rows(shown("loops"))
     assert ["loops.ll:9", "%loop", "× 100", "i64 99"] in table
     assert ["loops.ll:25", "%loop", "× max(%n, 1)", "(-1 + (1 smax %n))<nsw>"] in table
-    assert ["at most 2147483647"] in table
+    assert ["at most 8"] in table
+    assert ["at most 2147483647"] not in table
+    assert ["at most 2147483647"] in rows(shown("loops", "-v"))
     assert ["loops.ll:63", "%loop", "≤ 64", "≤ i64 63"] in table
     assert ["exit at %latch × 64; 1 other exit ?"] in table
 

@@ -11,6 +11,9 @@ ExitStatus expansionCost(const Options &options);
 ExitStatus instructionCost(const Options &options);
 ExitStatus value(const Options &options);
 
+/// Checks that every loop has a bound.
+ExitStatus audit(const Options &options);
+
 // Control of the daemon. `status` and `stop` never start one.
 ExitStatus call(const Options &options);
 ExitStatus status(const Options &options);

@@ -103,12 +103,7 @@ void Input::keepInTemporaryFile(std::string_view bytes) {
                         "cannot create " + path);
   temporaryPath = path;
   daemonUri = pathToUri(path);
-  while (!bytes.empty()) {
-    const ssize_t size = write(file.get(), bytes.data(), bytes.size());
-    if (size < 0)
-      throwSystemError("cannot write " + path);
-    bytes.remove_prefix(size);
-  }
+  writeAll(file.get(), bytes, path);
 }
 
 std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder) {
@@ -121,15 +116,16 @@ std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder) {
           (folder / entry.at("directory").get<std::string>() / entry.at("file").get<std::string>())
               .lexically_normal();
       const std::string nearby = file.lexically_proximate(here);
-      if (languageOf(nearby) != Language::Ir)
-        files.insert(nearby.starts_with("..") ? file.string() : nearby);
+      files.insert(nearby.starts_with("..") ? file.string() : nearby);
     }
   } catch (const Json::exception &error) {
     throw std::runtime_error(path + " is no compilation database: " + error.what());
   }
-  if (files.empty())
+  if (std::ranges::none_of(files, namesSource))
     throw std::runtime_error(path + " lists no C or C++ file");
   return {files.begin(), files.end()};
 }
+
+bool namesSource(const std::string &file) { return languageOf(file) != Language::Ir; }
 
 } // namespace scevd::cli

@@ -27,6 +27,7 @@ public:
   void placeUnder(const std::filesystem::path &root);
 
   [[nodiscard]] bool isSource() const { return language != Language::Ir; }
+  [[nodiscard]] bool isPiped() const { return isStream; }
   /// What to call it for people: the path as typed, or `<stdin>`.
   [[nodiscard]] const std::string &name() const { return shownName; }
   /// What to call it in results.
@@ -49,8 +50,11 @@ private:
   std::string temporaryPath;
 };
 
-/// The C and C++ files of the `compile_commands.json` in a folder, each once. Those under the
+/// The files of the `compile_commands.json` in a folder, each once. Those under the
 /// working folder are named from there.
 std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder);
+
+/// Whether the name is that of a C or C++ file or header.
+bool namesSource(const std::string &file);
 
 } // namespace scevd::cli

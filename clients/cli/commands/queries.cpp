@@ -1,9 +1,6 @@
 #include "clients/cli/commands/commands.h"
-#include "clients/cli/commands/input.h"
-#include "clients/cli/remote/remote_daemon.h"
+#include "clients/cli/commands/session.h"
 #include "clients/cli/reports/reports.h"
-#include "clients/cli/terminal/progress_bar.h"
-#include "protocol/rpc_error.h"
 
 #include <nlohmann/json.hpp>
 
@@ -33,69 +30,34 @@ Table fromJson(const Json &answers, const Report &report) {
   return Tabulate(answers.get<std::vector<Answer>>(), report);
 }
 
-QueryParams paramsFor(const Input &input, QueryParams params) {
-  params.textDocument.uri = input.requestUri();
-  if (input.isSource())
-    return params;
-  // As with NAME, users may leave out the `%`.
-  for (const auto &[name, value] : std::exchange(params.bindings, {}))
-    params.bindings[name.find_first_of("%@") == std::string::npos ? "%" + name : name] = value;
-  return params;
-}
-
 bool saysFunctionIsAbsent(const Problem &problem) {
   return problem.code == "invalid-params" &&
          (problem.text.starts_with("no function named") ||
           problem.text.ends_with("is only declared in this file"));
 }
 
-std::vector<std::string> filesOf(const Options &options) {
-  if (!options.files.empty())
-    return options.files;
-  if (options.remoteFiles)
-    throw std::runtime_error("FILE is required with --remote");
-  if (!options.query.compile.database)
-    throw std::runtime_error("FILE is required, or -p for all the files of a database");
-  return filesOfDatabase(
-      std::filesystem::absolute(*options.query.compile.database).lexically_normal());
-}
-
-std::filesystem::path rootOf(const Connection &daemon) {
-  const auto &root = daemon.root();
-  if (!root)
-    throw std::runtime_error(
-        "that daemon has no --root, so it has no files; without --remote, local ones are sent");
-  return *root;
-}
-
-/// With `--remote`, the folders that the user names start from the daemon's root.
-QueryParams paramsOf(const Options &options, const Connection &daemon) {
-  QueryParams params = options.query;
-  const std::filesystem::path base = options.remoteFiles ? rootOf(daemon) : "";
-  if (options.remoteFiles && params.compile.flags)
-    params.compile.directory = base;
-  if (params.compile.database)
-    params.compile.database =
-        std::filesystem::absolute(base / *params.compile.database).lexically_normal();
-  return params;
+/// Of a database, only the C and C++ files.
+std::vector<std::string> filesToAsk(const Options &options) {
+  std::vector<std::string> files = filesOf(options);
+  if (options.files.empty())
+    std::erase_if(files, std::not_fn(namesSource));
+  return files;
 }
 
 /// Asks one query of each file, and prints the answers in order.
 class QueryRun {
 public:
   QueryRun(const Query &query, const Options &options)
-      : query(query), options(options), files(filesOf(options)),
-        daemon(reachDaemon(options.server)), params(paramsOf(options, daemon)),
-        uploads(daemon, params.compile), output(stdout, options.color),
-        errors(stderr, options.color) {}
+      : query(query), options(options), files(filesToAsk(options)), session(options, files),
+        output(stdout, options.color), errors(stderr, options.color) {}
 
   ExitStatus run() {
     std::size_t passedOver = 0;
     for (std::size_t next = 0; next < files.size() || !underWay.empty(); underWay.pop_front()) {
       while (next < files.size() && hasRoom())
-        begin(underWay.emplace_back(files[next++], options.query.compile));
+        session.begin(query.method, underWay.emplace_back(files[next++], options.query.compile));
       passedOver += answerFor(underWay.front()) ? 0 : 1;
-      uploads.release(underWay.front().lease);
+      session.end(underWay.front());
     }
     if (passedOver == files.size())
       throw std::runtime_error("no function named '" + *options.query.function +
@@ -106,15 +68,7 @@ public:
   }
 
 private:
-  struct Asked {
-    Asked(const std::string &file, const CompileOptions &compile) : input(file, compile) {}
-
-    Input input;
-    Uploads::Lease lease;
-    int request = 0;
-    /// Why it could not be sent.
-    std::optional<Problem> problem;
-  };
+  using Asked = Session::Asked;
 
   /// One IR file keeps all cores busy. A compile takes one.
   [[nodiscard]] bool hasRoom() const {
@@ -122,24 +76,12 @@ private:
                                 underWay.size() < std::thread::hardware_concurrency());
   }
 
-  void begin(Asked &asked) {
-    try {
-      if (options.remoteFiles)
-        asked.input.placeUnder(rootOf(daemon));
-      else if (options.server.address.empty())
-        asked.input.open(daemon);
-      else
-        asked.input.upload(daemon, uploads, asked.lease);
-      asked.request = send(query.method, asked.input);
-    } catch (const std::runtime_error &error) {
-      asked.problem = {.code = "request-failed", .text = error.what()};
-    }
-  }
-
   /// False if it is one of several files, and lacks the function asked for.
-  bool answerFor(const Asked &asked) {
+  bool answerFor(Asked &asked) {
     const Input &input = asked.input;
-    Json result = resultOf(asked);
+    Json result = session.resultOf(asked);
+    if (asked.problem)
+      result = failure(*asked.problem);
     const auto problems = result.at("problems").get<std::vector<Problem>>();
     if (files.size() > 1 && std::ranges::any_of(problems, saysFunctionIsAbsent))
       return false;
@@ -163,31 +105,7 @@ private:
     return true;
   }
 
-  /// A file that cannot be answered for at all gives a result with that problem.
-  Json resultOf(const Asked &asked) {
-    try {
-      return asked.problem ? failure(*asked.problem) : await(asked.request);
-    } catch (const RpcError &error) {
-      const bool badQuestion = error.code == ErrorCode::InvalidParams;
-      return failure({.code = badQuestion ? "invalid-params" : "request-failed",
-                      .text = asked.input.withoutInternalName(error.what())});
-    }
-  }
-
-  int send(const std::string &method, const Input &input) {
-    return daemon.begin(method, paramsFor(input, params), ProgressBar(options.color).isVisible());
-  }
-
-  Json await(int request) {
-    ProgressBar bar(options.color);
-    return daemon.await(request, [&](const Json &value) {
-      const std::string stage = value.value("message", "");
-      if (value.contains("percentage"))
-        bar.show(value["percentage"].get<std::size_t>(),
-                 stage + (stage.find('/') == std::string::npos ? "" : " functions"));
-    });
-  }
-
+  /// The result for a file that cannot be answered for at all.
   [[nodiscard]] Json failure(const Problem &problem) const {
     return {{query.list, Json::array()},    {"problems", Json::array({problem})},
             {"command", nullptr},           {"instances", Json::object()},
@@ -236,7 +154,7 @@ private:
   }
 
   std::map<std::string, Loop> loopsOf(const Input &input) {
-    const Json result = await(send("scev/loops", input));
+    const Json result = session.ask("scev/loops", input);
     std::map<std::string, Loop> byId;
     for (const Json &loop : result.at("loops"))
       loop.get_to(byId[loop.at("id").get<std::string>()]);
@@ -252,9 +170,7 @@ private:
   const Query &query;
   const Options &options;
   std::vector<std::string> files;
-  Connection daemon;
-  QueryParams params;
-  Uploads uploads;
+  Session session;
   std::deque<Asked> underWay;
   Terminal output;
   Terminal errors;

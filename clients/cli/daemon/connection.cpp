@@ -37,18 +37,27 @@ int Connection::begin(const std::string &method, Json params, bool withProgress)
 }
 
 Json Connection::await(int id, const ProgressHandler &progress, Patience patience) {
-  while (!replies.contains(id)) {
-    const auto message = std::make_shared<Json>(receive(patience));
-    if (!message->contains("method")) // An error about the connection itself has no id.
-      replies[(*message)["id"].is_null() ? id : message->at("id").get<int>()] = message;
-    else if (progress && message->at("method") == "$/progress" &&
-             message->at("params").at("token") == id)
-      progress(message->at("params").at("value"));
-  }
+  while (!replies.contains(id))
+    receiveFor(id, progress, patience);
   Json reply = std::move(*replies.extract(id).mapped());
   if (const auto error = reply.find("error"); error != reply.end())
     throw RpcError(error->at("code").get<ErrorCode>(), error->at("message").get<std::string>());
   return std::move(reply.at("result"));
+}
+
+int Connection::awaitAny() {
+  while (replies.empty())
+    receiveFor(lastId, nullptr, std::nullopt);
+  return replies.begin()->first;
+}
+
+void Connection::receiveFor(int id, const ProgressHandler &progress, Patience patience) {
+  const auto message = std::make_shared<Json>(receive(patience));
+  if (!message->contains("method")) // An error about the connection itself has no id.
+    replies[(*message)["id"].is_null() ? id : message->at("id").get<int>()] = message;
+  else if (progress && message->at("method") == "$/progress" &&
+           message->at("params").at("token") == id)
+    progress(message->at("params").at("value"));
 }
 
 void Connection::notify(const std::string &method, Json params) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/cli/daemon/connection.h"
-#include "clients/cli/remote/project_flags.h"
+#include "clients/cli/project/includes.h"
 #include "protocol/language.h"
 
 #include <set>
@@ -26,6 +26,7 @@ public:
 private:
   Connection &daemon;
   ProjectFlags flags;
+  IncludeScanner scanner;
   std::map<std::filesystem::path, std::size_t> holders;
   /// These stay, as each file of a project needs them.
   Lease flagFiles;

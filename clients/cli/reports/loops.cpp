@@ -53,10 +53,10 @@ std::string furtherAssumptions(const std::vector<Assumption> &assumptions, const
   return text;
 }
 
-void noteFigures(Notes &notes, const Loop &loop) {
+void noteFigures(Notes &notes, const Loop &loop, const Report &report) {
   const TripCount &count = loop.tripCount;
   std::vector<std::string> figures;
-  if (const auto bound = boundBeyondLabel(count))
+  if (const auto bound = report.verbose ? boundBeyondLabel(count) : tellingBound(count))
     figures.push_back("at most " + *bound);
   if (count.multiple != "1" && !(count.exact && count.exact->constant))
     figures.push_back("a multiple of " + count.multiple);
@@ -95,12 +95,12 @@ Notes notesOn(const Loop &loop, const Report &report) {
   Notes notes;
   if (count.kind == CountKind::Unknown) {
     noteReasons(notes, count.reasons);
-    noteFigures(notes, loop);
+    noteFigures(notes, loop, report);
     noteAssumptions(notes, count.assumptions, report);
   } else {
     noteAssumptions(notes, count.assumptions, report);
     noteSourceNames(notes, count.exact ? count.exact : count.max);
-    noteFigures(notes, loop);
+    noteFigures(notes, loop, report);
     noteReasons(notes, count.reasons);
   }
   noteExits(notes, loop, report);

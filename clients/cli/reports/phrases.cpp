@@ -3,6 +3,8 @@
 #include "clients/cli/terminal/text.h"
 #include "protocol/text/labels.h"
 
+#include <cmath>
+
 namespace scevd::cli {
 namespace {
 
@@ -12,7 +14,27 @@ std::size_t adviceStart(const Reason &reason) {
   return reason.code == "unoptimized" && stop != std::string::npos ? stop + 1 : reason.text.size();
 }
 
+/// Whether it is about the number of small steps across a 32- or 64-bit type.
+bool restatesRange(double bound) {
+  constexpr double largestStep = 256;
+  for (const double range : {0x1p31, 0x1p32}) {
+    const double step = std::round(range / bound);
+    if (step >= 1 && step <= largestStep &&
+        std::abs((range / step) - bound) <= 1 + (largestStep / step))
+      return true;
+  }
+  return bound >= 0x1p63 / largestStep / 2;
+}
+
 } // namespace
+
+std::optional<std::string> tellingBound(const TripCount &count) {
+  std::optional<std::string> bound = boundBeyondLabel(count);
+  if (!bound || count.kind == CountKind::Unknown ||
+      restatesRange(std::strtod(bound->c_str(), nullptr)))
+    return std::nullopt;
+  return bound;
+}
 
 std::string place(const Report &report, const std::optional<Range> &range) {
   return range ? report.file + ":" + std::to_string(range->start.line + 1) : report.file;

@@ -21,6 +21,9 @@ std::string otherInstances(const Report &report, const std::string &id);
 /// `sum, loop %loop at sum.ll:8, × 100`.
 std::string describeLoop(const Report &report, const std::string &id);
 
+/// The constant bound, if it says more than the count's label and than a wide type's range.
+std::optional<std::string> tellingBound(const TripCount &count);
+
 /// The assumption in as few words as it has: its condition, or else its sentence.
 std::string brief(const Assumption &assumption);
 void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,

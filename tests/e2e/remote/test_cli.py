@@ -104,6 +104,10 @@ def database(**entry):
         (["--", "-I", "my inc", "-DK=6"], {}),
         (["--", "@flags"], {"flags": '-I"my inc" -DK=6'}),
         (["--", "-isystem", "my inc", "-include", "k.h"], {"my inc/k.h": "#define K 6\n"}),
+        (
+            ["--", "-Imy inc", "-Xclang", "-include", "-Xclang", "pch/k.h"],
+            {"pch/k.h": "#define K 6\n"},
+        ),
         ([], {"compile_flags.txt": "\ufeff-Imy inc\r\n-DK=6\r\n"}),
         ([], {"build/compile_commands.json": database(command='cc "-I../my inc" -DK=6 -c')}),
         (

@@ -1,4 +1,4 @@
-#include "clients/cli/remote/project_flags.h"
+#include "clients/cli/project/project_flags.h"
 
 #include "clients/cli/descriptor.h"
 #include "clients/cli/terminal/text.h"
@@ -37,7 +37,9 @@ void addOnce(std::vector<path> &paths, const path &added) {
     paths.push_back(normal);
 }
 
-void collect(const std::vector<std::string> &words, const path &directory, FlagPaths &found) {
+void collect(std::vector<std::string> words, const path &directory, FlagPaths &found) {
+  // These only pass the next word on, as in CMake's `-Xclang -include -Xclang PATH`.
+  std::erase_if(words, [](auto &word) { return word == "-Xclang" || word == "-Xpreprocessor"; });
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string &word = words[at];
     const auto valueOf = [&](std::string_view flag) {
@@ -46,8 +48,11 @@ void collect(const std::vector<std::string> &words, const path &directory, FlagP
     for (const char *flag : {"-I", "-iquote", "-isystem", "-idirafter"})
       if (word.starts_with(flag))
         addOnce(found.includeFolders, directory / valueOf(flag));
+    for (const char *flag : {"-I", "-iquote"})
+      if (word.starts_with(flag))
+        addOnce(found.projectFolders, directory / valueOf(flag));
     for (const char *flag : {"-include", "-imacros"}) {
-      if (!word.starts_with(flag))
+      if (!word.starts_with(flag) || word == "-include-pch")
         continue;
       addOnce(found.forcedHeaders, directory / valueOf(flag));
       for (const path &folder : found.includeFolders)
@@ -76,9 +81,7 @@ FlagPaths ProjectFlags::pathsFor(const path &source) {
     collect(*options.flags, std::filesystem::current_path(), found);
   } else if (const auto database = databaseFor(source)) {
     found.flagFiles.push_back(*database);
-    if (!databases.contains(*database))
-      databases[*database] = readDatabase(*database);
-    const Commands &commands = databases[*database];
+    const Commands &commands = commandsOf(*database);
     // A file that is not listed may borrow from any entry.
     const bool isListed = commands.contains(source);
     for (const auto &[file, command] : commands)
@@ -86,6 +89,26 @@ FlagPaths ProjectFlags::pathsFor(const path &source) {
         collect(command.words, command.directory, found);
   }
   return found;
+}
+
+std::optional<ProjectFlags::Command> ProjectFlags::commandFor(const path &source) {
+  if (options.flags) {
+    Command command{std::filesystem::current_path(), *options.flags};
+    command.words.emplace(command.words.begin());
+    return command;
+  }
+  const auto database = databaseFor(source);
+  if (!database)
+    return Command{source.parent_path(), {""}};
+  const Commands &commands = commandsOf(*database);
+  const auto found = commands.find(database->extension() == ".txt" ? *database : source);
+  return found == commands.end() ? std::nullopt : std::optional(found->second);
+}
+
+const ProjectFlags::Commands &ProjectFlags::commandsOf(const path &database) {
+  if (!databases.contains(database))
+    databases[database] = readDatabase(database);
+  return databases[database];
 }
 
 std::optional<path> ProjectFlags::databaseFor(const path &source) const {
@@ -109,10 +132,11 @@ ProjectFlags::Commands ProjectFlags::readDatabase(const path &database) {
   const std::string text = readFile(database, database);
   Commands commands;
   if (database.extension() == ".txt") {
-    Command &command = commands[database] = {.directory = database.parent_path()};
+    Command &command = commands[database] = {database.parent_path(), {""}};
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);)
-      command.words.emplace_back(trimmed(line));
+      if (!trimmed(line).empty())
+        command.words.emplace_back(trimmed(line));
     return commands;
   }
   try {

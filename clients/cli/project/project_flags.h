@@ -11,27 +11,34 @@ struct FlagPaths {
   /// The database and response files.
   std::vector<std::filesystem::path> flagFiles;
   std::vector<std::filesystem::path> includeFolders;
+  /// Those of them that are not for system headers.
+  std::vector<std::filesystem::path> projectFolders;
   /// Each place where a header of `-include` or `-imacros` may be.
   std::vector<std::filesystem::path> forcedHeaders;
 };
 
-/// Reads flags just far enough to know what to send. The daemon gets the database itself, and
-/// chooses and applies the flags as it does for a local client.
+/// Reads flags just far enough to know which files a compile may read. It is the daemon that
+/// chooses and applies them.
 class ProjectFlags {
 public:
+  struct Command {
+    std::filesystem::path directory;
+    /// The first is the compiler, or empty if none is named.
+    std::vector<std::string> words;
+  };
+
   explicit ProjectFlags(CompileOptions options) : options(std::move(options)) {}
 
   FlagPaths pathsFor(const std::filesystem::path &source);
+  /// Nothing for a file that borrows its flags from another entry of the database.
+  std::optional<Command> commandFor(const std::filesystem::path &source);
 
 private:
-  struct Command {
-    std::filesystem::path directory;
-    std::vector<std::string> words;
-  };
   using Commands = std::map<std::filesystem::path, Command>;
 
   [[nodiscard]] std::optional<std::filesystem::path>
   databaseFor(const std::filesystem::path &source) const;
+  const Commands &commandsOf(const std::filesystem::path &database);
   static Commands readDatabase(const std::filesystem::path &database);
 
   CompileOptions options;

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "clients/cli/audit/outcome.h"
+
+#include <set>
+
+namespace scevd::cli {
+
+/// Findings that are known, in a file that names paths from its own folder.
+class Baseline {
+public:
+  /// Throws if the file cannot be read, is no baseline, or has an unknown version.
+  static Baseline read(const std::filesystem::path &file);
+  /// The same, but a missing or empty file holds no findings.
+  static Baseline readIfAny(const std::filesystem::path &file);
+
+  /// Replaces the findings of the files that were analysed whole, and drops those of files that are
+  /// gone. The rest stay, so shards can write one baseline, even at the same time.
+  static Baseline update(const std::filesystem::path &file, const Outcome &outcome);
+
+  /// Sets `isInBaseline`.
+  void mark(Outcome &outcome) const;
+
+private:
+  explicit Baseline(const std::filesystem::path &file);
+  [[nodiscard]] std::string keyOf(const std::filesystem::path &file) const;
+  void write() const;
+
+  /// Absolute, and without symbolic links.
+  std::filesystem::path path;
+  std::map<std::string, std::set<Fingerprint>> findings;
+};
+
+} // namespace scevd::cli

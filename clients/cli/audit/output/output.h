@@ -1,0 +1,29 @@
+#pragma once
+
+#include "clients/cli/audit/outcome.h"
+#include "clients/cli/terminal/terminal.h"
+
+namespace scevd::cli {
+
+struct Tally {
+  explicit Tally(const Outcome &outcome);
+
+  /// By `Status`.
+  std::array<std::size_t, 4> statuses{};
+  std::size_t loops = 0;
+  std::size_t newFindings = 0;
+  std::size_t knownFindings = 0;
+  std::size_t filesWithProblems = 0;
+};
+
+/// The sentences that back a verdict: the count, what it rests on, and why it is no better.
+std::vector<std::string> evidenceFor(const Item &item);
+
+/// `excluded by GLOB`, and the like.
+std::string whySkipped(const SkippedFile &file);
+
+void printAudit(const Outcome &outcome, const AuditSettings &settings, const Terminal &terminal);
+Json auditJson(const Outcome &outcome, const AuditSettings &settings);
+Json auditSarif(const Outcome &outcome, const AuditSettings &settings);
+
+} // namespace scevd::cli

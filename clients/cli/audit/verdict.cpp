@@ -1,0 +1,79 @@
+#include "clients/cli/audit/verdict.h"
+
+#include <algorithm>
+
+namespace scevd::cli {
+namespace {
+
+Verdict fail(Rule rule, std::string message) { return {Status::Failed, rule, std::move(message)}; }
+
+/// A condition of the constant bound alone matters only where that number is used.
+const Assumption *conditionOf(const TripCount &count, bool usesConstant) {
+  for (const Assumption &assumption : count.assumptions)
+    if ((assumption.code == "condition" || assumption.code == "must-progress") &&
+        (usesConstant || assumption.appliesTo != std::vector<std::string>{"constantMax"}))
+      return &assumption;
+  return nullptr;
+}
+
+/// By the analysis alone.
+Verdict judgeCount(const TripCount &count, const Policy &policy) {
+  if (hasReason(count, "not-instantiated"))
+    return fail(Rule::NotInstantiated, "The loop cannot be analysed.");
+  if (count.kind == CountKind::Endless)
+    return fail(Rule::Endless, "The loop never ends.");
+  if (count.kind == CountKind::Unknown)
+    return fail(Rule::Unbounded, "The loop has no known bound.");
+  const std::optional<Count> bound = constantBound(count);
+  if (policy.max && !bound)
+    return fail(Rule::OverMax, "The loop has no constant bound.");
+  if (policy.max && bound->exceeds(*policy.max))
+    return fail(Rule::OverMax, "The loop's least known bound is " + bound->digits +
+                                   ", above the maximum of " + policy.max->digits + ".");
+  if (policy.strict && conditionOf(count, policy.max.has_value()) != nullptr)
+    return fail(Rule::Conditional, "The loop's bound rests on a condition.");
+  return {.message = "The loop has a bound."};
+}
+
+Verdict judgeDeclared(const TripCount &count, const Count &declared, const Policy &policy) {
+  const std::string despite = ", but is declared to run at most " + declared.digits + " times.";
+  if (count.kind == CountKind::Endless)
+    return fail(Rule::RefutedBound, "The loop never ends" + despite);
+  const auto exact = Count::parse(count.exact ? count.exact->constant.value_or("") : "");
+  if (exact && exact->exceeds(declared))
+    return fail(Rule::RefutedBound, "The loop runs " + exact->digits + " times" + despite);
+
+  const bool isOverMax = policy.max && declared.exceeds(*policy.max);
+  Verdict proof = judgeCount(count, {isOverMax ? policy.max : declared, policy.strict});
+  if (proof.status == Status::Proved)
+    return proof;
+  if (isOverMax)
+    return fail(Rule::OverMax, "The loop's declared bound is " + declared.digits +
+                                   ", above the maximum of " + policy.max->digits + ".");
+  return {.status = Status::Declared,
+          .message = "The loop is declared to run at most " + declared.digits + " times."};
+}
+
+} // namespace
+
+bool hasReason(const TripCount &count, std::string_view code) {
+  return std::ranges::count(count.reasons, code, &Reason::code) > 0;
+}
+
+std::optional<Count> constantBound(const TripCount &count) {
+  return count.kind == CountKind::Unknown ? std::nullopt
+                                          : Count::parse(count.constantMax.value_or(""));
+}
+
+Verdict judge(const TripCount &count, const std::optional<Claim> &claim, const Policy &policy) {
+  if (hasReason(count, "compile-error"))
+    return {.status = Status::Failed, .message = "The loop was not analysed."};
+  if (claim && claim->bound)
+    return judgeDeclared(count, *claim->bound, policy);
+  Verdict verdict = judgeCount(count, policy);
+  if (claim && verdict.status == Status::Failed)
+    verdict.status = Status::Accepted;
+  return verdict;
+}
+
+} // namespace scevd::cli

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "clients/cli/audit/outcome.h"
+
+namespace scevd::cli {
+
+bool hasReason(const TripCount &count, std::string_view code);
+
+/// The least constant bound. A number that is only a type's range, for an unknown count, is none.
+std::optional<Count> constantBound(const TripCount &count);
+
+/// Judges one answer for a loop, and what its comment claims.
+Verdict judge(const TripCount &count, const std::optional<Claim> &claim, const Policy &policy);
+
+} // namespace scevd::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "protocol/language.h"
+
+#include <string>
+#include <vector>
+
+namespace scevd::cli {
+
+struct Token {
+  std::string_view text;
+  bool isComment = false;
+
+  [[nodiscard]] bool isSpace() const {
+    return std::isspace(static_cast<unsigned char>(text[0])) != 0;
+  }
+};
+
+/// The comment, literal, word or single byte that a text begins with. The text is not empty.
+Token firstToken(std::string_view text, Language language);
+
+/// The tokens of C or C++, but for comments and white space.
+std::vector<std::string_view> codeTokens(std::string_view text);
+
+bool isLoopKeyword(std::string_view word);
+
+/// Whether C or C++ has `for`, `goto`, or a `while` other than `while (0)`.
+bool spellsLoop(std::string_view text);
+
+} // namespace scevd::cli
