@@ -128,9 +128,9 @@ private:
   Int worstValue(const Term &pivot) {
     const Atom &atom = *pivot.atom;
     Interval range = atom.range;
-    const bool opened = atom.op == Op::Symbol || atom.op == Op::Min || atom.op == Op::Max ||
-                        atom.op == Op::Mod ||
-                        (atom.op != Op::Product && atom.args.back().isConstant());
+    const bool opened =
+        atom.op == Op::Symbol || atom.op == Op::Min || atom.op == Op::Max || atom.op == Op::Mod ||
+        (atom.op != Op::Product && atom.op < Op::Mod && atom.args.back().isConstant());
     if (!opened && !facts_.empty()) {
       const Interval narrowed = rangeOf(atom.op, mapped(atom.args, [&](const Expr &arg) {
                                           return Interval{least(arg), -least(-arg)};

@@ -33,6 +33,12 @@ enum class Op : std::uint8_t {
   Quotient,
   /// Never negative.
   Mod,
+  /// `ceil(log(a, base))`, for a >= 1 and base >= 2.
+  Log,
+  /// `floor(sqrt(a))`, for a >= 0.
+  Sqrt,
+  /// For a >= 0.
+  Popcount,
 };
 
 struct Atom;

@@ -176,6 +176,12 @@ Expr apply(Op op, std::vector<Expr> args) {
     return division(op, args[0], args[1]);
   case Op::Mod:
     return remainder(args[0], args[1]);
+  case Op::Log:
+  case Op::Sqrt:
+  case Op::Popcount: {
+    const Expr atom = makeAtom(op, std::move(args));
+    return atom.range().lo == atom.range().hi ? atom.least() : atom;
+  }
   case Op::Symbol:
     break;
   }

@@ -21,6 +21,7 @@ inline Expr maxOf(const Expr &a, const Expr &b) { return apply(Op::Max, {a, b});
 inline Expr floorOf(const Expr &a, const Expr &divisor) { return apply(Op::Floor, {a, divisor}); }
 inline Expr ceilOf(const Expr &a, const Expr &divisor) { return apply(Op::Ceil, {a, divisor}); }
 inline Expr modOf(const Expr &a, const Expr &modulus) { return apply(Op::Mod, {a, modulus}); }
+inline Expr logOf(const Expr &a, const Expr &base) { return apply(Op::Log, {a, base}); }
 inline Expr quotientOf(const Expr &a, const Expr &by) { return apply(Op::Quotient, {a, by}); }
 
 /// A simplest expression with the same remainder: inner wraps are dropped, and factors are

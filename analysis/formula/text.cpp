@@ -108,6 +108,12 @@ std::string atomText(const Atom &atom) {
     return "trunc" + parenthesized(divisionText(atom));
   case Op::Quotient:
     return divisionText(atom);
+  case Op::Log:
+    return "ceil" + parenthesized(callText("log", atom.args));
+  case Op::Sqrt:
+    return "floor" + parenthesized(callText("sqrt", atom.args));
+  case Op::Popcount:
+    return callText("popcount", atom.args);
   case Op::Mod:
     return isUnsignedReading(atom) ? callText("unsigned", {atom.args[0]})
                                    : callText("mod", atom.args);

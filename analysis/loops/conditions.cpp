@@ -1,5 +1,6 @@
 #include "analysis/loops/conditions.h"
 
+#include <llvm/ADT/APSInt.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
@@ -73,6 +74,41 @@ std::optional<Truths> partsOf(llvm::Value &condition, bool truth) {
   return std::nullopt;
 }
 
+/// `i < 1e6` is a test on integers, if the conversion is exact.
+std::optional<Comparison> asIntegerTest(llvm::Value &condition, bool truth) {
+  using llvm::CmpInst;
+  llvm::Value *whole = nullptr;
+  const llvm::APFloat *limit = nullptr;
+  llvm::CmpPredicate given;
+  if (!match(&condition,
+             m_FCmp(given, m_CombineOr(m_SIToFP(m_Value(whole)), m_UIToFP(m_Value(whole))),
+                    m_APFloat(limit))) ||
+      !whole->getType()->isIntegerTy() ||
+      whole->getType()->getIntegerBitWidth() >
+          llvm::APFloat::semanticsPrecision(limit->getSemantics()))
+    return std::nullopt;
+  const bool isSigned = llvm::isa<llvm::SIToFPInst>(llvm::cast<CmpInst>(condition).getOperand(0));
+  constexpr std::array orders{std::pair{CmpInst::FCMP_OLT, CmpInst::ICMP_ULT},
+                              std::pair{CmpInst::FCMP_OGE, CmpInst::ICMP_UGE},
+                              std::pair{CmpInst::FCMP_OLE, CmpInst::ICMP_ULE},
+                              std::pair{CmpInst::FCMP_OGT, CmpInst::ICMP_UGT}};
+  const auto *order = std::ranges::find(orders, CmpInst::getOrderedPredicate(given),
+                                        [](auto &each) { return each.first; });
+  llvm::APSInt bound(whole->getType()->getIntegerBitWidth(), !isSigned);
+  bool isExact = false;
+  // i < x is i < ceil(x), and i <= x is i <= floor(x).
+  if (order == orders.end() ||
+      limit->convertToInteger(bound,
+                              order < orders.begin() + 2 ? llvm::APFloat::rmTowardPositive
+                                                         : llvm::APFloat::rmTowardNegative,
+                              &isExact) == llvm::APFloat::opInvalidOp)
+    return std::nullopt;
+  const CmpInst::Predicate holds =
+      isSigned ? llvm::ICmpInst::getSignedPredicate(order->second) : order->second;
+  return Comparison{truth ? holds : CmpInst::getInversePredicate(holds), whole,
+                    llvm::ConstantInt::get(whole->getType(), bound), &condition, truth};
+}
+
 void addConjuncts(llvm::Value &condition, bool truth, unsigned &budget,
                   std::vector<Comparison> &into) {
   if (const std::optional<Truths> parts = budget > 0 ? partsOf(condition, truth) : std::nullopt) {
@@ -82,6 +118,8 @@ void addConjuncts(llvm::Value &condition, bool truth, unsigned &budget,
   } else if (auto *compare = llvm::dyn_cast<llvm::ICmpInst>(&condition)) {
     into.push_back({truth ? compare->getPredicate() : compare->getInversePredicate(),
                     compare->getOperand(0), compare->getOperand(1), compare, truth});
+  } else if (const std::optional<Comparison> test = asIntegerTest(condition, truth)) {
+    into.push_back(*test);
   } else {
     into.push_back({truth ? llvm::CmpInst::ICMP_NE : llvm::CmpInst::ICMP_EQ, &condition,
                     llvm::ConstantInt::getFalse(condition.getContext()), &condition, truth});

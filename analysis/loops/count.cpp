@@ -26,7 +26,8 @@ bool saysSomething(const Int &bound, Limit::Kind kind) {
 class Counter {
 public:
   Counter(LoopModel &model, const llvm::BasicBlock &block, const llvm::BasicBlock *only)
-      : model_(model), block_(block), tree_(model.function().copy.analyses().dominators) {
+      : model_(model), block_(block), tree_(model.function().copy.analyses().dominators),
+        wantsCaps_(only == nullptr) {
     for (const Exit &exit : model.exits()) {
       if (only != nullptr && exit.test.block != only)
         continue;
@@ -48,6 +49,8 @@ public:
     if (!count_.exact || !isShowable(count_.exact->value) || open_.size() > 1 ||
         open_[0]->limits.size() > 1)
       findBounds();
+    if (wantsCaps_ && !(count_.exact && count_.exact->value.isConstant()))
+      applyCaps();
     if (count_.exact) {
       if (isShowable(count_.exact->value))
         count_.max = count_.exact;
@@ -119,6 +122,25 @@ private:
       offerCeiling(*count_.max);
   }
 
+  /// A cap below what the tests are known to allow shows a fault in the program, and is no bound.
+  void applyCaps() {
+    for (const Cap &cap : model_.caps()) {
+      const Settled settled = settle(cap.premises, model_, cap.rounds);
+      if (settled.broken || !settled.premises.areCheckable())
+        continue;
+      const Derived bound =
+          simplified(cap.rounds + (cap.reachesLast(block_) ? 1 : 0), settled.premises);
+      const bool isConditional = bound.premises.hasCondition();
+      if ((count_.exact && model_.facts().refutes(bound.value - count_.exact->value)) ||
+          (isConditional && (count_.max || bound.value.isConstant())))
+        continue;
+      offerCeiling(bound);
+      if (count_.max && count_.max->premises.hasCondition())
+        count_.max.reset();
+      lower(count_.max, bound);
+    }
+  }
+
   void lower(std::optional<Derived> &least, const Derived &bound) {
     if (!least) {
       least = bound;
@@ -145,6 +167,7 @@ private:
   LoopModel &model_;
   const llvm::BasicBlock &block_;
   const llvm::DominatorTree &tree_;
+  bool wantsCaps_;
   std::vector<const Exit *> open_;
   Premises ofClosedExits_;
   Count count_;

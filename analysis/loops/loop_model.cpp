@@ -58,10 +58,22 @@ std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Compari
       loop_,        test,     lifter_, recurrences_,
       relation,     premises, closed,  counterIn(relation.difference, lifter_, test.place()),
       hasOneWayOut_};
-  for (const auto rule : {limitByFixedOutcome, limitByLinearApproach, limitByLinearHit})
+  for (const auto rule :
+       {limitByFixedOutcome, limitByLinearApproach, limitByLinearHit, limitBySquare,
+        limitByFloatingPoint, limitByStringEnd, limitBySignedDivision, limitByGap})
     if (std::optional<Limit> limit = rule(given))
       return limit;
   return std::nullopt;
+}
+
+const std::vector<Cap> &LoopModel::caps() {
+  if (caps_)
+    return *caps_;
+  caps_.emplace();
+  if (loop_.getLoopLatch() != nullptr && loop_.getLoopPreheader() != nullptr)
+    for (const auto rule : {capsByArraySize, capsByStringEnd})
+      llvm::append_range(*caps_, rule({loop_, lifter_, recurrences_}));
+  return *caps_;
 }
 
 std::vector<Limit> LoopModel::limitsOf(const ExitTest &test) {
@@ -84,7 +96,7 @@ std::vector<Limit> LoopModel::limitsOf(const ExitTest &test) {
   });
   std::vector<Limit> limits{*ours};
   // Where a flag forbids the wrap, ScalarEvolution takes the condition for granted.
-  if (!conditional || restsOnFlags)
+  if (ours->kind == Limit::Kind::Exactly && (!conditional || restsOnFlags))
     return limits;
   for (Limit &limit : limitsByScalarEvolution(loop_, test, lifter_)) {
     if (limit.kind == Limit::Kind::Exactly && !hasMagicFactor(limit.passes))
@@ -114,7 +126,12 @@ std::optional<Derived> LoopModel::translate(const Derived &foreign, const Lifter
       return quotientOf(whole, meaning.scale);
     });
   };
-  if (!from.isFixed(foreign.value))
+  // A string's length is that of the other loop's entry, when it may have been another.
+  const auto isOwn = [&](const Expr &value) {
+    return value.any([&](const Atom &atom) { return atom.symbol && !from.meaningOf(atom).value; });
+  };
+  if (!from.isFixed(foreign.value) || isOwn(foreign.value) ||
+      llvm::any_of(foreign.premises, [&](auto &each) { return each.holds && isOwn(*each.holds); }))
     return std::nullopt;
   local.value = translated(foreign.value);
   for (Premise premise : foreign.premises) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/loops/caps/caps.h"
 #include "analysis/loops/rules/rules.h"
 
 namespace scevd {
@@ -29,6 +30,9 @@ public:
   [[nodiscard]] const llvm::Instruction *callThatMayNotReturn() const { return call_; }
   [[nodiscard]] bool hasOneWayOut() const { return hasOneWayOut_; }
 
+  /// Found on first use.
+  const std::vector<Cap> &caps();
+
   /// A value as a function of the trip, if it has a closed form.
   std::optional<Derived> onTrip(llvm::Value &value, Sign sign);
 
@@ -54,6 +58,7 @@ private:
   const llvm::Instruction *call_;
   bool hasOneWayOut_ = false;
   std::vector<Exit> exits_;
+  std::optional<std::vector<Cap>> caps_;
   std::size_t symbolsSeen_ = 0;
 };
 

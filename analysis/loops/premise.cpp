@@ -37,6 +37,10 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
     assumption.text =
         "Assumes that " + subject + " stays within its object, as all addresses must.";
     break;
+  case Kind::ShiftInRange:
+    assumption.code = "shift-in-range";
+    assumption.text = "Assumes that " + subject + " shifts by less than its width.";
+    break;
   case Kind::StrictAliasing:
     assumption.code = "strict-aliasing";
     assumption.text = "Assumes that no store of another type changes " + subject + ".";
@@ -101,13 +105,19 @@ Facts Premises::assumedIn(Facts facts) const {
 void listAssumptions(const Premises &premises, const Vocabulary &words, std::string_view claim,
                      std::vector<Assumption> &assumptions) {
   for (const Premise &premise : premises) {
-    // Several inequalities against one overflow are one assumption.
-    const bool several =
-        premise.kind != Kind::Condition && llvm::count_if(premises, [&](const Premise &other) {
-                                             return other.kind == premise.kind;
-                                           }) > 1;
+    // Several inequalities against overflow are one assumption.
+    const auto isAlike = [&](const Premise &other) { return other.kind == premise.kind; };
+    const bool several = premise.kind != Kind::Condition && llvm::count_if(premises, isAlike) > 1;
     Assumption fresh =
         toAssumption(several ? Premise{premise.kind, premise.subject} : premise, words);
+    const Premise &first = *llvm::find_if(premises, isAlike);
+    if (premise.kind == Kind::NoSignedOverflow && llvm::any_of(premises, [&](const Premise &other) {
+          return isAlike(other) && words.describe(*other.subject) != words.describe(*first.subject);
+        })) {
+      fresh.text = "Assumes that no signed arithmetic overflows, such as that of " +
+                   words.describe(*first.subject) + ".";
+      fresh.range = words.rangeOf(*first.subject);
+    }
     auto listed = llvm::find_if(assumptions, [&](const Assumption &other) {
       const bool same = premise.kind == Kind::Condition && fresh.condition
                             ? other.condition == fresh.condition

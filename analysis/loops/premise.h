@@ -14,6 +14,7 @@ struct Premise {
     NoSignedOverflow,
     NoUnsignedOverflow,
     InBounds,
+    ShiftInRange,
     StrictAliasing,
     /// No call exits, throws or jumps out of the loop.
     CallsReturn,

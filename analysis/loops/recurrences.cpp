@@ -2,6 +2,7 @@
 
 #include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
+#include "analysis/loops/motion/ring.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
@@ -68,6 +69,8 @@ const std::optional<Derived> &Recurrences::solve(const Meaning &symbol) {
   std::optional<Derived> solution;
   if (symbol.role == Role::State) {
     solution = byIncrement(symbol);
+    if (!solution)
+      solution = asRingIndex(symbol, loop_, lifter_, *this);
     if (!solution)
       solution = byOtherSign(symbol);
   }

@@ -10,6 +10,8 @@ namespace scevd {
 struct Tag {
   /// It comes from a callee, so to the reader it is part of a call.
   static constexpr llvm::StringLiteral Inlined = "scevd.inlined";
+  /// It subscripts an array, and the index must be within the size that its type gives.
+  static constexpr llvm::StringLiteral Subscript = "scevd.subscript";
   /// It subtracts two pointers, which must lie in one object.
   static constexpr llvm::StringLiteral PointerDifference = "scevd.difference";
 };

@@ -248,6 +248,10 @@ Interval Lifter::knownRange(llvm::Value &value, Sign sign) const {
                     sign);
 }
 
+Expr Lifter::anyValueIn(const Interval &range) {
+  return addSymbol(Role::Varying, nullptr, Sign::Signed, {}, range);
+}
+
 Expr Lifter::addSymbol(Role role, llvm::Value *value, Sign sign, Variable variable,
                        Interval range) {
   const auto id = static_cast<unsigned>(meanings_.size());

@@ -26,6 +26,7 @@ enum class Role : std::uint8_t {
 
 struct Meaning {
   Role role;
+  /// Null for the trip, a string's length and anyValueIn().
   llvm::Value *value;
   Sign sign;
   Expr symbol;
@@ -60,6 +61,16 @@ public:
   Expr lift(llvm::Value &value, Sign sign, Premises &premises);
   std::optional<Expr> lift(const llvm::SCEV &expression, Sign sign, Premises &premises);
   Relation lift(const Comparison &comparison, Premises &premises);
+
+  /// The comparison with each sign that it can be read with: for equality of integers, unsigned and
+  /// then signed.
+  llvm::SmallVector<Relation, 2> readingsOf(const Comparison &comparison, Premises &premises);
+
+  /// `strlen` of the string at this address on entry, if the address has a name.
+  std::optional<Expr> stringLength(const Expr &address);
+  /// A new symbol for some value that a trip computes.
+  Expr anyValueIn(const Interval &range);
+  [[nodiscard]] const llvm::Loop *loop() const { return loop_; }
 
   /// Adds to `facts` that the comparison was evaluated and held.
   void assume(const Comparison &comparison, Facts &facts);

@@ -1,6 +1,7 @@
 // The meaning of each IR operation in unbounded integers.
 
 #include "analysis/formula/operations.h"
+#include "analysis/loops/caps/string_walk.h"
 #include "analysis/loops/lift/lifter.h"
 #include "analysis/unit/tags.h"
 
@@ -122,7 +123,9 @@ private:
     const unsigned opcode = value_.getOpcode();
     const std::optional<Expr> divisor =
         Instruction::isShift(opcode) ? shiftFactor(*value_.getOperand(1)) : operand(1, sign);
-    if (!divisor || divisor->is(0) || (sign == Sign::Signed && !lifter_.facts().proves(*divisor)))
+    if (!divisor || divisor->is(0) ||
+        (sign == Sign::Signed && !lifter_.facts().proves(*divisor) &&
+         lifter_.knownRange(*value_.getOperand(1), sign).lo < 0))
       return std::nullopt;
     const Expr dividend = operand(0, sign);
     const auto *exact = llvm::dyn_cast<llvm::PossiblyExactOperator>(&value_);
@@ -235,6 +238,8 @@ private:
           apply(call->isMin() ? Op::Min : Op::Max, {operand(0, sign), operand(1, sign)}));
       return sign == sign_ ? result : wrapped(result);
     }
+    if (const std::optional<Expr> length = stringLength())
+      return wrapped(*length);
     if (match(&value_, m_Intrinsic<llvm::Intrinsic::expect>()))
       return operand(0, sign_);
     if (match(&value_, m_Intrinsic<llvm::Intrinsic::usub_sat>()))
@@ -242,6 +247,20 @@ private:
     if (match(&value_, m_Intrinsic<llvm::Intrinsic::abs>()))
       return wrapped(maxOf(operand(0, Sign::Signed), -operand(0, Sign::Signed)));
     return std::nullopt;
+  }
+
+  /// `strlen` in the loop, of a string that the loop leaves alone.
+  std::optional<Expr> stringLength() {
+    const auto &call = llvm::cast<llvm::CallInst>(value_);
+    const llvm::Loop *loop = lifter_.loop();
+    Analyses &analyses = lifter_.copy().analyses();
+    llvm::LibFunc callee{};
+    if (loop == nullptr || !loop->contains(&call) || !analyses.library.getLibFunc(call, callee) ||
+        callee != llvm::LibFunc_strlen ||
+        !writersOfObject(*call.getArgOperand(0), *loop, analyses).empty())
+      return std::nullopt;
+    const Expr address = operand(0, Sign::Unsigned);
+    return lifter_.isFixed(address) ? lifter_.stringLength(address) : std::nullopt;
   }
 
   std::optional<Expr> checkedArithmetic() {

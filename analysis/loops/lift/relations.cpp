@@ -62,18 +62,23 @@ Relation Lifter::lift(const Comparison &comparison, Premises &premises) {
   return relation;
 }
 
+llvm::SmallVector<Relation, 2> Lifter::readingsOf(const Comparison &comparison,
+                                                  Premises &premises) {
+  if (!llvm::ICmpInst::isEquality(comparison.predicate))
+    return {lift(comparison, premises)};
+  llvm::SmallVector<Relation, 2> readings{lift(comparison, Sign::Unsigned, premises)};
+  if (!comparison.left->getType()->isPointerTy())
+    readings.push_back(lift(comparison, Sign::Signed, premises));
+  return readings;
+}
+
 // A branch on an overflowed value is undefined, so the premises of a guard that was passed hold.
 void Lifter::assume(const Comparison &comparison, Facts &facts) {
   if (!canLift(*comparison.left))
     return;
   Premises premises;
-  if (!llvm::ICmpInst::isEquality(comparison.predicate)) {
-    lift(comparison, premises).addTo(facts);
-  } else {
-    lift(comparison, Sign::Unsigned, premises).addTo(facts);
-    if (!comparison.left->getType()->isPointerTy())
-      lift(comparison, Sign::Signed, premises).addTo(facts);
-  }
+  for (const Relation &reading : readingsOf(comparison, premises))
+    reading.addTo(facts);
   facts = premises.assumedIn(std::move(facts));
 }
 

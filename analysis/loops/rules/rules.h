@@ -45,6 +45,13 @@ struct TestFacts {
 std::optional<Limit> limitByFixedOutcome(const TestFacts &test);
 std::optional<Limit> limitByLinearApproach(const TestFacts &test);
 std::optional<Limit> limitByLinearHit(const TestFacts &test);
+std::optional<Limit> limitBySquare(const TestFacts &test);
+std::optional<Limit> limitByFloatingPoint(const TestFacts &test);
+std::optional<Limit> limitByGap(const TestFacts &test);
+/// In division.cpp.
+std::optional<Limit> limitBySignedDivision(const TestFacts &test);
+/// In caps/string_end.cpp.
+std::optional<Limit> limitByStringEnd(const TestFacts &test);
 
 /// ScalarEvolution's own count and bounds for the test.
 std::vector<Limit> limitsByScalarEvolution(const llvm::Loop &loop, const ExitTest &test,

@@ -45,15 +45,21 @@ private:
     if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
       copy->setConstant(variable->isConstant());
       copy->setAlignment(variable->getAlign());
-      if (isSmallTable(*variable))
+      if (isSmallTable(*variable)) {
         copy->setInitializer(variable->getInitializer());
+      } else if (variable->hasInitializer() && !variable->isInterposable() &&
+                 !variable->hasSection()) {
+        // Its size is known, and its content is not.
+        copy->setInitializer(llvm::Constant::getNullValue(variable->getValueType()));
+        copy->setExternallyInitialized(true);
+      }
     }
     return copy;
   }
 
   [[nodiscard]] bool isSmallTable(const llvm::GlobalVariable &variable) const {
     constexpr std::uint64_t mostBytes = 1024;
-    return variable.isConstant() && variable.hasDefinitiveInitializer() &&
+    return variable.isConstant() && variable.hasDefinitiveInitializer() && !variable.hasSection() &&
            module_.getDataLayout().getTypeAllocSize(variable.getValueType()) <= mostBytes &&
            !variable.getInitializer()->needsRelocation();
   }

@@ -45,6 +45,29 @@ void promoteAggregates(llvm::Function &function) {
   llvm::SROAPass(llvm::SROAOptions::PreserveCFG).run(function, analyses);
 }
 
+/// Clang joins the two ways of `a && b` before it branches on the result. Sending the short way
+/// straight on shows that a step within `b` is made on every trip that goes round.
+void threadShortCircuit(llvm::BasicBlock &join) {
+  auto *result = llvm::dyn_cast<llvm::PHINode>(&join.front());
+  auto *branch = llvm::dyn_cast<llvm::BranchInst>(join.getTerminator());
+  if (result == nullptr || branch == nullptr || result->getNextNode() != branch ||
+      !result->hasOneUse() || !branch->isConditional() || branch->getCondition() != result)
+    return;
+  for (unsigned index = result->getNumIncomingValues(); index-- > 0;) {
+    const auto *known = llvm::dyn_cast<llvm::ConstantInt>(result->getIncomingValue(index));
+    llvm::BasicBlock *from = result->getIncomingBlock(index);
+    llvm::BasicBlock *to =
+        known != nullptr ? branch->getSuccessor(known->isOne() ? 0 : 1) : nullptr;
+    if (to == nullptr || !to->phis().empty() || result->getNumIncomingValues() == 1 ||
+        llvm::count(result->blocks(), from) > 1)
+      continue;
+    from->getTerminator()->replaceSuccessorWith(&join, to);
+    result->removeIncomingValue(index);
+  }
+  if (join.getSinglePredecessor() != nullptr)
+    llvm::FoldSingleEntryPHINodes(&join);
+}
+
 bool hasCycle(const llvm::Function &function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> backEdges;
   llvm::FindFunctionBackedges(function, backEdges);
@@ -55,6 +78,7 @@ bool hasCycle(const llvm::Function &function) {
 
 void removeDeadEnds(llvm::Function &function) {
   for (llvm::BasicBlock &block : function) {
+    threadShortCircuit(block);
     auto *choice = llvm::dyn_cast<llvm::SwitchInst>(block.getTerminator());
     if (choice != nullptr && choice->getNumCases() > 0 &&
         choice->getCondition()->getName().starts_with("cleanup.dest") &&

@@ -11,7 +11,7 @@ class Module;
 namespace scevd {
 
 /// Removes the blocks that no path reaches, and the ways out of a scope that Clang adds but never
-/// takes.
+/// takes. Leads each way of `&&` and `||` straight to its end.
 void removeDeadEnds(llvm::Function &function);
 
 /// The passes that reveal counts and leave each loop as written: variables become values, and

@@ -215,6 +215,15 @@ bool Survey::mayLoop() const {
                       [](const WrittenLoop &loop) { return !loop.isLabel() || loop.jumpedBackTo; });
 }
 
+llvm::SmallVector<PresumedLoc, 2> debugPlacesOf(const Expr &expression,
+                                                const SourceManager &sources) {
+  llvm::SmallVector<PresumedLoc, 2> places;
+  for (const auto place : {sources.getFileLoc(expression.getExprLoc()), expression.getExprLoc()})
+    if (const PresumedLoc presumed = sources.getPresumedLoc(place); presumed.isValid())
+      places.push_back(presumed);
+  return places;
+}
+
 Survey survey(clang::FunctionDecl &function) { return Surveyor(function).result; }
 
 } // namespace scevd

@@ -48,4 +48,8 @@ struct Survey {
 
 Survey survey(clang::FunctionDecl &function);
 
+/// The lines and columns that Clang may give the expression's instructions.
+llvm::SmallVector<clang::PresumedLoc, 2> debugPlacesOf(const clang::Expr &expression,
+                                                       const clang::SourceManager &sources);
+
 } // namespace scevd

@@ -48,10 +48,8 @@ public:
     for (const Expr *expression : survey.expressions) {
       if (isa<ImplicitCastExpr, ParenExpr, FullExpr, MaterializeTemporaryExpr>(expression))
         continue;
-      const SourceLocation place = expression->getExprLoc();
-      for (const SourceLocation each : {sources.getFileLoc(place), place})
-        if (const PresumedLoc presumed = sources.getPresumedLoc(each); presumed.isValid())
-          expressions_[{presumed.getLine(), presumed.getColumn()}].push_back(expression);
+      for (const PresumedLoc place : debugPlacesOf(*expression, sources))
+        expressions_[{place.getLine(), place.getColumn()}].push_back(expression);
     }
   }
 

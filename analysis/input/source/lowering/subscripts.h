@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analysis/input/source/lowering/survey.h"
+
+namespace llvm {
+class Function;
+} // namespace llvm
+
+namespace scevd {
+
+/// Tags the subscripts of arrays whose declared size can be relied on.
+void tagSubscripts(const Survey &survey, llvm::Function &function);
+
+} // namespace scevd

@@ -1,0 +1,63 @@
+// Tries each rule on each way to see the test as a gap, and keeps the most telling limit.
+
+#include "analysis/loops/count.h"
+#include "analysis/loops/rules/gap_rules.h"
+
+namespace scevd {
+namespace {
+
+/// A value that the loop reads afresh may be taken at the end of its range that leaves most room.
+std::optional<Gap> overStatesAlone(Gap gap, const Lifter &lifter) {
+  constexpr unsigned tellingBits = 24;
+  for (const Term &term : llvm::SmallVector<Term>(gap.room.terms())) {
+    const Expr part(term.atom);
+    if (!lifter.mentions(part, Role::Varying))
+      continue;
+    const Int most = term.factor > 0 ? term.atom->range.hi : term.atom->range.lo;
+    if (abs(most) > powerOfTwo(tellingBits) || gap.side)
+      return std::nullopt;
+    gap.room = gap.room + (most - part) * term.factor;
+    gap.isExact = false;
+  }
+  return lifter.mentions(gap.room, Role::State) ? std::optional(gap) : std::nullopt;
+}
+
+/// Lower is better.
+int rankOf(const Limit &limit, const Facts &facts) {
+  const bool conditional = llvm::any_of(limit.premises, [&](const Premise &premise) {
+    return premise.kind == Premise::Kind::Condition && !facts.proves(*premise.holds);
+  });
+  const bool refuted = llvm::any_of(limit.premises, [&](const Premise &premise) {
+    return premise.holds && facts.refutes(*premise.holds);
+  });
+  return (refuted ? 4 : 0) + (limit.kind == Limit::Kind::Exactly ? 0 : 2) + (conditional ? 1 : 0);
+}
+
+} // namespace
+
+std::optional<Limit> limitByGap(const TestFacts &test) {
+  std::optional<Limit> best;
+  if (!test.test.everyTrip)
+    return best;
+  for (const Gap &gap : gapsOf(test)) {
+    const std::optional<Gap> plain = overStatesAlone(gap, test.lifter);
+    const std::optional<Motion> motion = motionOf(test, plain.value_or(gap));
+    if (!motion)
+      continue;
+    for (const auto rule : {limitByDivision, limitByGrowth, limitByLowestBit, limitByShiftingOut,
+                            limitByHalving, limitByVaryingStep}) {
+      const bool takesShifts = rule == limitByDivision || rule == limitByGrowth;
+      const std::optional<Limit> limit = plain || takesShifts ? rule(test, *motion) : std::nullopt;
+      if (!limit)
+        continue;
+      if (!best || rankOf(*limit, test.facts()) < rankOf(*best, test.facts()))
+        best = limit;
+      break;
+    }
+    if (best && rankOf(*best, test.facts()) == 0)
+      break;
+  }
+  return best;
+}
+
+} // namespace scevd
