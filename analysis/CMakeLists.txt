@@ -2,7 +2,7 @@
 add_subdirectory(input/outline)
 
 # The engine: everything that needs LLVM. Only the worker links it.
-scevd_sources(engine_sources cost formula input/ir input/source/unit loops unit values)
+scevd_sources(engine_sources cost formula input/ir input/source/unit loops scope unit values)
 add_library(scevd_engine STATIC ${engine_sources} input/source/notes.cpp)
 target_include_directories(scevd_engine SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_link_libraries(scevd_engine PUBLIC LLVM)

@@ -22,6 +22,8 @@ struct SourceRequest {
   /// If set, the disk seems to hold nothing but these folders and the system's include folders.
   /// They have no symbolic link in their paths.
   std::optional<std::vector<std::string>> readable;
+  /// Whether the result is to have its `module`.
+  bool wantsModule = false;
 };
 
 /// The flags that applied.
@@ -55,6 +57,9 @@ struct CompiledSource {
   /// The other files that decide the result, databases too, whether or not they exist.
   std::vector<std::string> dependencies;
   CompileCommand command;
+  /// All the file's code as bitcode, for widen(). Empty if the file has errors, since its calls and
+  /// stores are then not all seen.
+  std::string module;
 };
 
 /// Keeps the precompiled preambles of the latest files, so a file is best sent to the same process.

@@ -8,7 +8,7 @@
 namespace scevd {
 
 SCEVD_DEFINE_JSON(HintSettings, exact, bounded, endless, unknown, maxLength)
-SCEVD_DEFINE_JSON(Settings, budget, target, cpu, limits, deadline, flags, database,
+SCEVD_DEFINE_JSON(Settings, scope, budget, target, cpu, limits, deadline, flags, database,
                   allowedCompilers, compileDeadline, hints, codeLens)
 SCEVD_DEFINE_JSON(FeatureParams, textDocument, position, range)
 SCEVD_DEFINE_JSON(MarkupContent, kind, value)
@@ -20,6 +20,10 @@ SCEVD_DEFINE_JSON(Location, uri, range)
 SCEVD_DEFINE_JSON(SymbolInformation, name, kind, location, containerName)
 SCEVD_DEFINE_JSON(Command, title, command)
 SCEVD_DEFINE_JSON(CodeLens, range, command)
+SCEVD_DEFINE_JSON(CodeActionContext, only)
+SCEVD_DEFINE_JSON(CodeActionParams, textDocument, range, context)
+SCEVD_DEFINE_JSON(WorkspaceEdit, changes)
+SCEVD_DEFINE_JSON(CodeAction, title, edit, kind)
 
 void from_json(const Json &json, ConfigurationParams &value) {
   if (json.contains("settings") && json["settings"].is_object())

@@ -19,6 +19,8 @@ struct HintSettings {
 
 /// The `scevd` section of an editor's configuration.
 struct Settings {
+  /// An editor names no program, so `Program` is answered as `File`.
+  Scope scope = Scope::File;
   std::optional<std::uint32_t> budget;
   std::string target;
   std::string cpu;
@@ -106,6 +108,28 @@ struct CodeLens {
   Command command;
 };
 
+struct CodeActionContext {
+  /// The kinds wanted; absent for all.
+  std::optional<std::vector<std::string>> only;
+};
+
+struct CodeActionParams {
+  TextDocumentIdentifier textDocument;
+  Range range;
+  CodeActionContext context;
+};
+
+struct WorkspaceEdit {
+  /// By URI.
+  std::map<std::string, std::vector<TextEdit>> changes;
+};
+
+struct CodeAction {
+  std::string title;
+  WorkspaceEdit edit;
+  std::string kind = "quickfix";
+};
+
 SCEVD_DECLARE_JSON(Settings);
 SCEVD_DECLARE_JSON(FeatureParams);
 SCEVD_DECLARE_JSON(Hover);
@@ -114,6 +138,8 @@ SCEVD_DECLARE_JSON(Diagnostic);
 SCEVD_DECLARE_JSON(DocumentSymbol);
 SCEVD_DECLARE_JSON(SymbolInformation);
 SCEVD_DECLARE_JSON(CodeLens);
+SCEVD_DECLARE_JSON(CodeActionParams);
+SCEVD_DECLARE_JSON(CodeAction);
 void from_json(const Json &json, ConfigurationParams &value);
 
 /// What the client says that it can do.

@@ -8,8 +8,8 @@ namespace {
 /// QueryParams with its numbers already in decimal strings.
 struct SpelledParams : QueryParams {};
 
-SCEVD_DEFINE_JSON(SpelledParams, textDocument, function, position, scope, bindings, limits, name,
-                  iteration, budget, target, cpu, operands, kind, deadline)
+SCEVD_DEFINE_JSON(SpelledParams, textDocument, function, position, scope, program, bindings, limits,
+                  name, iteration, budget, target, cpu, operands, kind, deadline)
 
 void spellInteger(Json &value) {
   if (value.is_number_integer())

@@ -33,6 +33,8 @@ struct QueryParams {
   std::optional<std::string> function;
   std::optional<Position> position;
   Scope scope = Scope::Function;
+  /// For `Scope::Program`: the URIs of its other files.
+  std::vector<std::string> program;
   /// On the wire these, `iteration` and `operands` may be JSON integers.
   Bindings bindings;
   Limits limits;

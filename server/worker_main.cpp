@@ -60,6 +60,8 @@ private:
         return {.text = disassemble(job.bitcode)};
       if (job.kind == Job::Kind::Compile)
         return {.compiled = compileSource(job.compile)};
+      if (job.kind == Job::Kind::Widen)
+        return {.facts = widen(job.modules, job.wholeProgram)};
       if (job.source) {
         const auto load = job.source->notes.empty() ? loadIrUnit : loadSourceUnit;
         units[job.unit] = load(std::move(*job.source));

@@ -2,11 +2,11 @@
 
 #include "analysis/cost/transforms.h"
 #include "analysis/model/answer.h"
+#include "analysis/scope/world.h"
 #include "analysis/unit/analyses.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 
 #include <map>
@@ -135,12 +135,6 @@ std::vector<CostTest> valueTests(const CostSubject &subject, const CostTarget &t
       return tests;
   }
   return {testInPlace(subject, target, value)};
-}
-
-bool hasCycle(const llvm::Function &function) {
-  llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> backedges;
-  llvm::FindFunctionBackedges(function, backedges);
-  return !backedges.empty();
 }
 
 } // namespace

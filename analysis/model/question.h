@@ -40,6 +40,10 @@ struct Question {
   /// For `InstructionCost`: operands to replace, by index, and the one cost kind wanted.
   std::map<std::uint32_t, std::string> operands;
   std::optional<std::string> costKind;
+
+  /// What widen() found for the function in its file, and in the whole program.
+  std::string fileFacts;
+  std::string programFacts;
 };
 
 } // namespace scevd

@@ -21,6 +21,10 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
   const llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
   if (!llvm::isModSet(proved_.getModRefInfo(&instruction, location)))
     return false;
+  if (const auto spared = spared_.find({&instruction, &load}); spared != spared_.end()) {
+    usedTypes = usedTypes || spared->second;
+    return false;
+  }
   // A store through the very same pointer is type punning, which real code does on purpose.
   const llvm::Value *target = llvm::getLoadStorePointerOperand(&instruction);
   if ((target != nullptr && proved_.isMustAlias(target, location.Ptr)) ||
@@ -28,6 +32,10 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
     return true;
   usedTypes = true;
   return false;
+}
+
+void Aliasing::spare(const llvm::Value &writer, const llvm::Value &load, bool usedTypes) {
+  spared_.try_emplace({&writer, &load}, usedTypes).first->second &= usedTypes;
 }
 
 bool Aliasing::isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load) {

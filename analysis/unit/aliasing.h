@@ -20,6 +20,9 @@ public:
   /// aliasing says that it does not.
   bool mayChange(const llvm::Instruction &instruction, const llvm::LoadInst &load, bool &usedTypes);
 
+  /// Takes a wider scope's word that `writer` does not change what `load` reads.
+  void spare(const llvm::Value &writer, const llvm::Value &load, bool usedTypes);
+
   /// Whether the instruction is a plain access to just what `load` reads.
   bool isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load);
   /// The value read or written, if it is.
@@ -39,6 +42,8 @@ private:
   };
 
   llvm::DenseMap<const llvm::Value *, Replacement> replaced_;
+  /// For each pair of a writer and a load, whether it takes strict aliasing.
+  llvm::DenseMap<std::pair<const llvm::Value *, const llvm::Value *>, bool> spared_;
   llvm::BasicAAResult basic_;
   llvm::TypeBasedAAResult typeBased_{false};
   llvm::AAResults proved_;

@@ -8,6 +8,12 @@
 
 namespace scevd {
 
+std::optional<std::string> layoutFromTriple(llvm::StringRef triple, llvm::StringRef layout) {
+  if (!layout.empty() || llvm::Triple(triple).getArch() == llvm::Triple::UnknownArch)
+    return std::nullopt;
+  return llvm::Triple(triple).computeDataLayout();
+}
+
 llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function) {
   // Building the table takes longer than analysing a typical function.
   static std::map<std::string, llvm::TargetLibraryInfoImpl> byTriple;

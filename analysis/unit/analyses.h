@@ -8,6 +8,9 @@
 
 namespace scevd {
 
+/// `opt` takes a missing data layout from the triple, which decides how wide a pointer is.
+std::optional<std::string> layoutFromTriple(llvm::StringRef triple, llvm::StringRef layout);
+
 /// What the C library offers on the function's target.
 llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function);
 

@@ -3,6 +3,7 @@
 #include "analysis/cost/costs.h"
 #include "analysis/loops/report.h"
 #include "analysis/loops/totals.h"
+#include "analysis/scope/comparison.h"
 #include "analysis/unit/limits.h"
 #include "analysis/unit/notation.h"
 #include "analysis/values/values.h"
@@ -31,8 +32,9 @@ BoundValues parseBindings(const Bindings &bindings) {
 /// questioning gets its own.
 struct Workbench {
   Workbench(llvm::Function &function, const Origin &origin, const BoundValues &bindings,
-            const llvm::Value *focus = nullptr)
-      : copy(function, focus), words(origin.vocabularyFor(copy)), model(copy, *words, bindings) {}
+            llvm::ArrayRef<Fact> facts, const llvm::Value *focus = nullptr)
+      : copy(function, focus, facts), words(origin.vocabularyFor(copy)),
+        model(copy, *words, bindings) {}
 
   const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
     return *copy.analyses().loops.getLoopFor(llvm::cast<llvm::BasicBlock>(copy.copyOf(header)));
@@ -92,13 +94,33 @@ public:
   Session(FunctionUnit &unit, const Question &question)
       : unit_(unit), origin_(unit.origin_), stock_(unit.resident_->stock),
         sites_(unit.resident_->sites), question_(question),
-        bindings_(parseBindings(question.bindings)) {}
+        bindings_(parseBindings(question.bindings)), fileFacts_(usable(question.fileFacts)) {}
 
-  std::vector<Loop> loops() {
+  /// Improves on the answers of `function` scope, by the question's facts.
+  void widen(std::vector<Loop> &known) {
+    const auto improve = [&](llvm::ArrayRef<Fact> facts, bool wholeProgram) {
+      std::vector<Loop> wider = loops(facts);
+      for (auto [loop, narrower] : llvm::zip(wider, known)) {
+        keepTheBetter(loop, narrower);
+        if (wholeProgram)
+          noteWholeProgram(loop, narrower);
+      }
+      known = std::move(wider);
+    };
+    if (!fileFacts_.empty())
+      improve(fileFacts_, false);
+    std::vector<Fact> facts = usable(question_.programFacts);
+    if (facts.empty() || question_.programFacts == question_.fileFacts)
+      return;
+    llvm::append_range(facts, fileFacts_);
+    improve(facts, true);
+  }
+
+  std::vector<Loop> loops(llvm::ArrayRef<Fact> facts = {}) {
     std::vector<Loop> loops;
     if (sites_.empty())
       return loops;
-    Workbench bench(unit_.function_, origin_, bindings_);
+    Workbench bench(unit_.function_, origin_, bindings_, facts);
     for (const Site &site : sites_) {
       Loop &loop = loops.emplace_back(site.loop);
       loop.function = unit_.name_;
@@ -114,7 +136,7 @@ public:
     std::vector<ExitValue> values;
     if (sites_.empty())
       return values;
-    Workbench bench(unit_.function_, origin_, bindings_);
+    Workbench bench(unit_.function_, origin_, bindings_, fileFacts_);
     for (const Site &site : sites_) {
       if (site.header == nullptr)
         continue;
@@ -174,6 +196,28 @@ public:
   }
 
 private:
+  /// A binding may be a value that the program never has, which its ranges would contradict. So
+  /// they are kept only if each binding is for a parameter, and within its range.
+  [[nodiscard]] std::vector<Fact> usable(const std::string &encoded) const {
+    std::vector<Fact> facts = decodeFacts(encoded, unit_.function_);
+    const auto agrees = [&](const auto &binding) {
+      const auto parameters = unit_.function_.args();
+      const llvm::Argument *named = llvm::find_if(parameters, [&](const llvm::Argument &parameter) {
+        const std::string name = origin_.nameOf(parameter);
+        return name == binding.first || name == "%" + binding.first;
+      });
+      return named != parameters.end() && llvm::all_of(facts, [&](const Fact &fact) {
+               if (fact.kind != Fact::Kind::Range || fact.subject != named->getArgNo())
+                 return true;
+               const llvm::ConstantRange range = rangeIn(fact, *named);
+               return range.contains(toBits(binding.second, range.getBitWidth()));
+             });
+    };
+    if (!llvm::all_of(bindings_, agrees))
+      std::erase_if(facts, [](const Fact &fact) { return fact.kind == Fact::Kind::Range; });
+    return facts;
+  }
+
   void count(Workbench &bench, const Site &site, Loop &loop) {
     LoopModel &model = bench.model.of(bench.loopAt(*site.header));
     loop.tripCount = tripCountOf(model);
@@ -203,7 +247,7 @@ private:
                           .range = named.name.range};
     if (result.type.empty())
       llvm::raw_string_ostream(result.type) << *named.value->getType();
-    Workbench bench(unit_.function_, origin_, bindings_, named.value);
+    Workbench bench(unit_.function_, origin_, bindings_, fileFacts_, named.value);
     llvm::Value &value = *bench.copy.copyOf(*named.value);
     const llvm::Loop *loop = named.header != nullptr ? &bench.loopAt(*named.header) : nullptr;
     describeEvolution(bench.model, loop, value, named.name, iteration, result);
@@ -259,6 +303,7 @@ private:
   const std::vector<Site> &sites_;
   const Question &question_;
   BoundValues bindings_;
+  std::vector<Fact> fileFacts_;
 };
 
 FunctionUnit::FunctionUnit(llvm::Function &function, std::string name, const Origin &origin,
@@ -284,6 +329,7 @@ Answer FunctionUnit::answer(const Question &question) {
   } else {
     answer.loops = session.loops();
   }
+  session.widen(answer.loops);
   switch (question.kind) {
   case QuestionKind::Loops:
     break;

@@ -10,13 +10,6 @@
 namespace scevd {
 namespace {
 
-void forgetProgress(llvm::Function &function) {
-  function.removeFnAttr(llvm::Attribute::MustProgress);
-  function.removeFnAttr(llvm::Attribute::WillReturn);
-  for (llvm::BasicBlock &block : function)
-    block.getTerminator()->setMetadata(llvm::LLVMContext::MD_loop, nullptr);
-}
-
 void foldConstantLoads(llvm::Function &function) {
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
     const bool mayBeConstant =
@@ -46,7 +39,8 @@ void giveOneEntryAndLatch(llvm::Loop &loop, Analyses &analyses) {
 
 } // namespace
 
-WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus)
+WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
+                         llvm::ArrayRef<Fact> facts)
     : function_(llvm::CloneFunction(&written, copies_)), analyses_(*function_),
       aliasing_(*function_, analyses_) {
   originals_.reserve(copies_.size());
@@ -55,11 +49,31 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus)
     if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(copy))
       loads_[original] = load;
   }
+  learn(written, facts);
   forgetProgress(*function_);
   foldConstantLoads(*function_);
   for (llvm::Loop *loop : analyses_.loops.getLoopsInPreorder())
     giveOneEntryAndLatch(*loop, analyses_);
   memory_ = promoteMemory(analyses_, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr);
+}
+
+void WorkingCopy::learn(llvm::Function &written, llvm::ArrayRef<Fact> facts) {
+  if (facts.empty())
+    return;
+  const std::vector<llvm::Value *> values = valuesOf(written);
+  for (const Fact &fact : facts) {
+    llvm::Value &subject = *copyOf(*values[fact.subject]);
+    if (fact.kind == Fact::Kind::Range)
+      narrow(subject, rangeIn(fact, subject));
+    else if (fact.kind == Fact::Kind::OnlyReads)
+      llvm::cast<llvm::CallBase>(subject).setOnlyReadsMemory();
+    else if (fact.kind == Fact::Kind::Returns)
+      llvm::cast<llvm::CallBase>(subject).addFnAttr(llvm::Attribute::WillReturn);
+    else if (fact.kind == Fact::Kind::DoesNotThrow)
+      llvm::cast<llvm::CallBase>(subject).setDoesNotThrow();
+    else
+      aliasing_.spare(subject, *copyOf(*values[fact.first]), fact.kind == Fact::Kind::SparesByType);
+  }
 }
 
 llvm::Value *WorkingCopy::copyOf(const llvm::Value &written) const {

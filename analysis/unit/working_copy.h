@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/scope/facts.h"
 #include "analysis/unit/aliasing.h"
 #include "analysis/unit/memory.h"
 
@@ -11,11 +12,13 @@ namespace scevd {
 ///
 /// - It makes no promise to terminate, so no count silently rests on `mustprogress`.
 /// - Loads of constants are folded, and memory that a loop cannot change is read before it.
+/// - It carries the facts of a wider scope.
 /// - Each loop has one preheader and one latch. Headers stay as they are, and so do trip counts.
 class WorkingCopy {
 public:
   /// Memory is also promoted for the sake of `focus`, a value of `written`.
-  explicit WorkingCopy(llvm::Function &written, const llvm::Value *focus = nullptr);
+  explicit WorkingCopy(llvm::Function &written, const llvm::Value *focus = nullptr,
+                       llvm::ArrayRef<Fact> facts = {});
   WorkingCopy(const WorkingCopy &) = delete;
   WorkingCopy &operator=(const WorkingCopy &) = delete;
 
@@ -42,6 +45,8 @@ private:
   struct Erase {
     void operator()(llvm::Function *function) const { function->eraseFromParent(); }
   };
+
+  void learn(llvm::Function &written, llvm::ArrayRef<Fact> facts);
 
   llvm::ValueToValueMapTy copies_;
   std::unique_ptr<llvm::Function, Erase> function_;

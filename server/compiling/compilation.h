@@ -12,11 +12,13 @@ struct Compilation {
   std::shared_ptr<const Outline> text;
   FileStamp::Clock::time_point start;
   Seconds deadline{};
+  bool wantsModule = false;
   /// Both only while it runs.
   PendingReply ticket;
   Buffers buffers;
 
   CompiledSource result;
+  ContentKey moduleKey;
   /// The compiler crashed or was stopped, and `result` has only that problem.
   bool failed = false;
   Inputs inputs;

@@ -37,7 +37,8 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
                         .flags = options.flags,
                         .directory = absolute(options.directory),
                         .database = absolute(options.database),
-                        .allowedCompilers = session.services.allowedCompilers};
+                        .allowedCompilers = session.services.allowedCompilers,
+                        .wantsModule = order.wantsModule};
   if (!isFile)
     request.path =
         std::filesystem::path(request.directory.value_or(base)) /
@@ -99,10 +100,14 @@ public:
   }
 
 private:
+  [[nodiscard]] bool givesEnough(const Compilation &other) const {
+    return other.text == order.snapshot.outline && (other.wantsModule || !order.wantsModule);
+  }
+
   /// A failure does not tell what it rests on. It stands for an open text, which an editor asks
   /// about all the time, until a known input changes; a file on disk is tried again.
   [[nodiscard]] bool serves(const std::shared_ptr<Compilation> &done, std::uint64_t before) const {
-    if (!done || done->text != order.snapshot.outline)
+    if (!done || !givesEnough(*done))
       return false;
     if (done->failed &&
         (deadline > done->deadline || (done->serial <= before && !order.snapshot.version)))
@@ -112,7 +117,7 @@ private:
 
   [[nodiscard]] std::shared_ptr<Compilation> shareable() const {
     const std::shared_ptr<Compilation> running = slot->running.lock();
-    return running && running->text == order.snapshot.outline && running->deadline == deadline &&
+    return running && givesEnough(*running) && running->deadline == deadline &&
                    running->buffers == order.buffers
                ? running
                : nullptr;
@@ -129,6 +134,7 @@ private:
                     .text = order.snapshot.outline,
                     .start = FileStamp::Clock::now(),
                     .deadline = deadline,
+                    .wantsModule = order.wantsModule,
                     .ticket = workers.compile(std::move(whole), deadline),
                     .buffers = order.buffers});
     slot->running = compilation;
@@ -139,6 +145,7 @@ private:
     const std::shared_ptr<Compilation> earlier = slot->latest;
     CompiledSource &result = compilation->result;
     result = std::move(reply.compiled);
+    compilation->moduleKey = contentKey(result.module);
     compilation->failed = reply.status != JobReply::Status::Done;
     if (compilation->failed) {
       result.problems.push_back(problemOf(reply));

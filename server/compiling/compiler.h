@@ -14,6 +14,8 @@ struct CompileOrder {
   Snapshot snapshot;
   Buffers buffers;
   CompileOptions options;
+  /// Whether a scope beyond `function` will be asked for.
+  bool wantsModule = false;
 };
 
 /// The document's compilation if nothing that it rests on has changed, and else a new one, which

@@ -15,9 +15,6 @@
 namespace scevd {
 namespace {
 
-/// Beyond this many, the file that was asked about longest ago is forgotten.
-constexpr std::size_t maxFiles = 64;
-
 RpcError unreadable(const std::string &path, const std::string &cause) {
   return {ErrorCode::RequestFailed, "cannot read " + path + ": " + cause};
 }
@@ -91,7 +88,7 @@ std::shared_ptr<DiskDocuments::File> DiskDocuments::use(const std::string &path)
     file->document = std::make_shared<Document>(units, languageOf(path));
   }
   file->lastUse = ++uses;
-  if (files.size() > maxFiles)
+  if (files.size() > capacity)
     files.erase(
         std::ranges::min_element(files, {}, [](const auto &e) { return e.second->lastUse; }));
   return file;

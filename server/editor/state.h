@@ -2,12 +2,21 @@
 
 #include "protocol/editor.h"
 #include "server/compiling/compilation.h"
+#include "server/queries/wider_scope.h"
 #include "server/rpc/request.h"
 
 namespace scevd {
 
 /// What the editor features keep for one connection.
 struct EditorState {
+  /// `file` scope for one version of a file, as one compile saw it.
+  struct Widening {
+    std::optional<std::int64_t> version;
+    std::uint64_t compilation = 0;
+    /// `function` scope until it is ready.
+    WiderScope wider;
+  };
+
   struct OpenFile {
     /// The check for diagnostics that is waiting or running. It ends when an edit cancels it.
     std::shared_ptr<Cancellation> check;
@@ -15,6 +24,7 @@ struct EditorState {
     std::optional<std::int64_t> refreshed;
     /// For source, what the last check showed. Null while a check is under way.
     std::shared_ptr<Compilation> shown;
+    std::shared_ptr<Widening> widening;
   };
 
   EditorSupport support;

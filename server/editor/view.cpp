@@ -3,6 +3,7 @@
 #include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
+#include "server/editor/widening.h"
 #include "server/queries/queries.h"
 
 namespace scevd {
@@ -10,18 +11,6 @@ namespace {
 
 std::optional<std::string> ifSet(const std::string &setting) {
   return setting.empty() ? std::nullopt : std::optional(setting);
-}
-
-CompileOptions compileOptionsOf(const Session &session) {
-  const Settings &settings = session.editor.settings;
-  CompileOptions options{.database = ifSet(settings.database),
-                         .allowedCompilers = settings.allowedCompilers,
-                         .compileDeadline = settings.compileDeadline};
-  if (!settings.flags.empty()) {
-    options.flags = settings.flags;
-    options.directory = session.root;
-  }
-  return options;
 }
 
 bool isAboutCost(QuestionKind kind) {
@@ -49,6 +38,18 @@ Task<Snapshot> textOf(Session &session, const std::string &uri) {
 
 } // namespace
 
+CompileOptions compileOptionsOf(const Session &session) {
+  const Settings &settings = session.editor.settings;
+  CompileOptions options{.database = ifSet(settings.database),
+                         .allowedCompilers = settings.allowedCompilers,
+                         .compileDeadline = settings.compileDeadline};
+  if (!settings.flags.empty()) {
+    options.flags = settings.flags;
+    options.directory = session.root;
+  }
+  return options;
+}
+
 View::View(Session &session, std::string uri)
     : session(session), documentUri(std::move(uri)), loading(textOf(session, documentUri)) {}
 
@@ -69,7 +70,7 @@ Task<> View::load(Cancellation &cancellation, Progress *progress) {
   const auto cancelled = cancellation.onCancel([&] { unwanted.cancel(); });
   const auto edited = snapshot.document->onNewVersion([&] { unwanted.cancel(); });
   CompileOrder order{documentName(documentUri), snapshot, openBuffers(session),
-                     compileOptionsOf(session)};
+                     compileOptionsOf(session), session.editor.settings.scope != Scope::Function};
   try {
     Task<std::shared_ptr<Compilation>> compiling =
         compile(session, std::move(order), unwanted, progress);
@@ -108,8 +109,10 @@ Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
     question.target = ifSet(settings.target);
     question.cpu = ifSet(settings.cpu);
   }
-  Task<Findings> asked = consult(session, {documentUri, snapshot, settings.deadline}, selection,
-                                 std::move(question), request);
+  Subject subject{documentUri, snapshot, settings.deadline,
+                  scopeAtHand(session, documentUri, snapshot)};
+  Task<Findings> asked =
+      consult(session, std::move(subject), selection, std::move(question), request);
   Findings findings = co_await std::move(asked);
   requireCurrent();
   co_return findings;

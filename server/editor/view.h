@@ -43,6 +43,9 @@ private:
   Snapshot snapshot;
 };
 
+/// What the editor's settings ask of the compiler.
+CompileOptions compileOptionsOf(const Session &session);
+
 /// Whether a URI names C or C++, open or not.
 bool isSource(const Session &session, const std::string &uri);
 

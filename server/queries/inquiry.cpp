@@ -42,6 +42,8 @@ Task<> Inquiry::run() {
   if (selection.name && isAboutOneValue() && all.values.empty() && all.instructions.empty() &&
       all.problems.empty())
     throw unknownName(selection);
+  moveAppend(findings.answer.problems, wider.problems);
+  findings.repeatable = findings.repeatable && wider.repeatable;
 }
 
 Task<> Inquiry::forEach(std::size_t steps, std::function<Task<>(std::size_t)> step) {
@@ -58,6 +60,7 @@ Task<> Inquiry::forEach(std::size_t steps, std::function<Task<>(std::size_t)> st
 
 Task<Answer> Inquiry::ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Question asked) {
   findings.units += text.function.empty() ? 0 : 1;
+  wider.inform(asked, text.function);
   const PendingReply ticket = unit->ask(std::move(text), asked, requester);
   const std::function<bool()> isOpen = [&] { return !ticket->reply; };
   co_await request.cancellation.waitWhile(ticket->changed, isOpen);

@@ -2,6 +2,7 @@
 
 #include "server/documents/document.h"
 #include "server/queries/selection.h"
+#include "server/queries/wider_scope.h"
 #include "server/rpc/request.h"
 
 namespace scevd {
@@ -45,6 +46,7 @@ struct Inquiry {
   Allowance allowance;
   UnitCache &cache;
   Request &request;
+  WiderScope wider;
   std::shared_ptr<Requester> requester = std::make_shared<Requester>();
   Findings findings;
 

@@ -4,6 +4,7 @@
 #include "server/documents/sync.h"
 #include "server/queries/answer_visitor.h"
 #include "server/queries/inquiry.h"
+#include "server/queries/scopes.h"
 #include "server/remote/rights.h"
 
 namespace scevd {
@@ -63,18 +64,59 @@ std::string requestKey(QuestionKind kind, const QueryParams &params, PositionEnc
   return static_cast<char>(kind) + (static_cast<char>(encoding) + serialize(params));
 }
 
-Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params, Request &request,
-                          Task<Snapshot> text, Buffers buffers, Encoder encode) {
-  Snapshot snapshot = co_await std::move(text);
-  const bool isSource = snapshot.document->isSource();
-  std::string key = requestKey(kind, params, session.encoding);
-  if (isSource) {
-    CompileOrder order{documentName(params.textDocument.uri), snapshot, std::move(buffers),
-                       params.compile};
+/// The texts that a query reads, by documentName().
+using Texts = std::vector<std::pair<std::string, Task<Snapshot>>>;
+
+/// The document's own comes first.
+Texts textsOf(Session &session, const QueryParams &params) {
+  Texts texts;
+  std::set<std::string> names;
+  const auto add = [&](const std::string &uri) {
+    if (names.insert(documentName(uri)).second)
+      texts.emplace_back(documentName(uri), snapshotOf(session, uri));
+  };
+  add(params.textDocument.uri);
+  if (params.scope == Scope::Program)
+    std::ranges::for_each(params.program, add);
+  return texts;
+}
+
+Task<Program> load(Session &session, Texts texts, const Buffers &buffers, const QueryParams &params,
+                   Request &request) {
+  Program files;
+  session.services.files.makeRoomFor(texts.size());
+  const std::function<Task<>(std::size_t)> step = [&](std::size_t i) -> Task<> {
+    Snapshot &file = files[texts[i].first];
+    file = co_await std::move(texts[i].second);
+    if (!file.document->isSource())
+      co_return;
+    CompileOrder order{texts[i].first, file, buffers, params.compile,
+                       params.scope != Scope::Function};
     Task<std::shared_ptr<Compilation>> compiling =
         compile(session, std::move(order), request.cancellation, &request.progress);
-    snapshot.compilation = co_await std::move(compiling);
+    file.compilation = co_await std::move(compiling);
+  };
+  if (texts.size() == 1)
+    co_await step(0);
+  else
+    co_await forEachConcurrently(texts.size(), session.services.workers.size(), step);
+  co_return files;
+}
+
+Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params, Request &request,
+                          Texts texts, Buffers buffers, Encoder encode) {
+  Task<Program> loading = load(session, std::move(texts), buffers, params, request);
+  Program program = co_await std::move(loading);
+  const Snapshot snapshot = program.at(documentName(params.textDocument.uri));
+  const bool isSource = snapshot.document->isSource();
+  std::string key = requestKey(kind, params, session.encoding);
+  if (isSource)
     key += std::to_string(snapshot.compilation->serial);
+  if (params.scope == Scope::Program) {
+    const ContentKey content = contentKey(program);
+    key += ' ' + std::to_string(content.first) + ' ' + std::to_string(content.second);
+  } else {
+    program.clear();
   }
   RawJson json;
   if (const Document::Result *kept = snapshot.document->findResult(snapshot, key)) {
@@ -83,11 +125,16 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
     co_return json;
   }
 
-  Task<Findings> asked =
-      consult(session, {params.textDocument.uri, snapshot, params.deadline},
-              selectionOf(kind, params, isSource), questionOf(kind, params), request);
+  Subject subject{params.textDocument.uri, snapshot, params.deadline};
+  if (params.scope != Scope::Function) {
+    Task<WiderScope> widening = widenScope(session, snapshot, program, params.deadline, request);
+    subject.wider = co_await std::move(widening);
+  }
+  const Scope scope = subject.wider.scope;
+  Task<Findings> asked = consult(session, std::move(subject), selectionOf(kind, params, isSource),
+                                 questionOf(kind, params), request);
   Findings findings = co_await std::move(asked);
-  const QueryResult common{snapshot.version, Scope::Function, std::move(findings.answer.problems),
+  const QueryResult common{snapshot.version, scope, std::move(findings.answer.problems),
                            std::move(findings.command), std::move(findings.instances)};
   const std::function<void()> write = [&] { json.text = encode(findings.answer, common); };
   if (findings.units < manyUnits)
@@ -104,8 +151,11 @@ template <class Result, class List>
 Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Request &request,
                     List Answer::*list) {
   checkRights(session, params.deadline, params.compile);
-  Task<Snapshot> text = snapshotOf(session, params.textDocument.uri);
-  return answerQuery(session, kind, std::move(params), request, std::move(text),
+  // A cost is that of the code as it stands, whatever its values are.
+  if (kind == QuestionKind::ExpansionCost || kind == QuestionKind::InstructionCost)
+    params.scope = Scope::Function;
+  Texts texts = textsOf(session, params);
+  return answerQuery(session, kind, std::move(params), request, std::move(texts),
                      openBuffers(session), [list](Answer &answer, const QueryResult &common) {
                        return serialize(Result{common, std::move(answer.*list)});
                      });
@@ -124,8 +174,9 @@ Task<Findings> consult(Session &session, Subject subject, Selection selection, Q
   const Allowance allowance{jobsPerWorker * workers.size(), subject.deadline
                                                                 ? Seconds(*subject.deadline)
                                                                 : workers.limits().deadline};
-  Inquiry inquiry{snapshot,  std::move(selection),   std::move(question),
-                  allowance, session.services.units, request};
+  Inquiry inquiry{
+      snapshot, std::move(selection),    std::move(question), allowance, session.services.units,
+      request,  std::move(subject.wider)};
   co_await inquiry.run();
   address(inquiry.findings, subject.uri, snapshot, session.encoding);
   co_return std::move(inquiry.findings);

@@ -14,6 +14,7 @@ struct Subject {
   std::string uri;
   Snapshot snapshot;
   std::optional<double> deadline;
+  WiderScope wider;
 };
 
 /// Asks in the client's terms: positions are in its encoding both ways, and URIs are its own.

@@ -25,12 +25,14 @@ namespace scevd {
 #include "protocol/model_fields.def"
 
 STRUCT(IrUnitText, text, function, line, notes)
-STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable)
+STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
+       wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(SourceFunction, name, range, head, unit)
-STRUCT(CompiledSource, functions, problems, dependencies, command)
-STRUCT(Job, kind, unit, question, source, bitcode, compile)
-STRUCT(JobReply, status, answer, compiled, text)
+STRUCT(CompiledSource, functions, problems, dependencies, command, module)
+STRUCT(WholeModule, bytes, fromSource)
+STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram)
+STRUCT(JobReply, status, answer, compiled, facts, text)
 
 namespace {
 

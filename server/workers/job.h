@@ -4,6 +4,7 @@
 // protocol/framing.h. A worker first sends an empty message, then one reply for each job but Drop,
 // in order.
 
+#include "analysis/scope/widen.h"
 #include "analysis/source.h"
 
 namespace scevd {
@@ -18,7 +19,7 @@ inline constexpr int outOfMemoryStatus = 12;
 using UnitId = std::uint64_t;
 
 struct Job {
-  enum class Kind : std::uint8_t { Ask, Drop, Disassemble, Compile };
+  enum class Kind : std::uint8_t { Ask, Drop, Disassemble, Compile, Widen };
 
   Kind kind = Kind::Ask;
   UnitId unit = 0;
@@ -27,6 +28,8 @@ struct Job {
   std::optional<IrUnitText> source;
   std::string bitcode;
   SourceRequest compile;
+  std::vector<WholeModule> modules;
+  bool wholeProgram = false;
 };
 
 struct JobReply {
@@ -35,6 +38,7 @@ struct JobReply {
   Status status = Status::Done;
   Answer answer;
   CompiledSource compiled;
+  std::vector<FactsByFunction> facts;
   /// The disassembly, or what went wrong.
   std::string text;
 };

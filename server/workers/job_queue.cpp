@@ -19,6 +19,8 @@ Task<const JobReply *> Ticket::get() {
 std::string Assignment::subject() const {
   if (compiles())
     return job.compile.path;
+  if (job.kind == Job::Kind::Widen)
+    return job.wholeProgram ? "a whole program" : "a whole file";
   if (!job.source)
     return "a bitcode file";
   return job.source->function.empty() ? "the top level of a module"

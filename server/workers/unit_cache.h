@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/workers/worker_pool.h"
+#include "server/workers/widenings.h"
 
 namespace scevd {
 
@@ -66,7 +66,7 @@ public:
     std::uint64_t units = 0;
   };
 
-  explicit UnitCache(WorkerPool &workers) : workers(workers) {}
+  explicit UnitCache(WorkerPool &workers) : widenings(workers), workers(workers) {}
 
   std::shared_ptr<ResidentUnit> acquire(const IrUnitText &source);
 
@@ -76,6 +76,7 @@ public:
   [[nodiscard]] std::uint64_t evictions() const { return evictedReplies + workers.evictions(); }
 
   Counters counters;
+  Widenings widenings;
 
 private:
   friend ResidentUnit;

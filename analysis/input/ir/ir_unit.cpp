@@ -13,13 +13,6 @@
 namespace scevd {
 namespace {
 
-/// `opt` takes a missing data layout from the triple, which decides how wide a pointer is.
-std::optional<std::string> layoutFromTriple(llvm::StringRef triple, llvm::StringRef layout) {
-  if (!layout.empty() || llvm::Triple(triple).getArch() == llvm::Triple::UnknownArch)
-    return std::nullopt;
-  return llvm::Triple(triple).computeDataLayout();
-}
-
 class IrUnit final : public Unit {
 public:
   explicit IrUnit(IrUnitText source) : source_(std::move(source)) {

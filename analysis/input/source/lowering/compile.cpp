@@ -4,8 +4,10 @@
 #include "analysis/input/source/lowering/generator.h"
 #include "analysis/input/source/lowering/lowered_function.h"
 #include "analysis/input/source/lowering/marks.h"
+#include "analysis/input/source/lowering/whole_module.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <llvm/Support/Path.h>
 
 namespace scevd {
 namespace {
@@ -30,11 +32,18 @@ std::string plainName(const FunctionDecl &function) {
   return name;
 }
 
+/// Whether the file is one that others include.
+bool isIncluded(llvm::StringRef path) {
+  return !llvm::is_contained({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".i", ".ii"},
+                             llvm::sys::path::extension(path).lower());
+}
+
 /// Holds the declarations back until the whole file is parsed, since loops must be marked, and
 /// errors known, before any code is generated.
 class Lowering final : public ASTConsumer {
 public:
-  Lowering(const Parse &parse, CompiledSource &result) : parse_(parse), result_(result) {}
+  Lowering(const SourceRequest &request, const Parse &parse, CompiledSource &result)
+      : request_(request), parse_(parse), result_(result) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl *declaration : group) {
@@ -58,7 +67,7 @@ public:
     const std::vector<Decl *> declarations = topLevel_;
     damage_.emplace(parse_, declarations);
     std::vector<Survey> sound = sortOut(findSubjects(parse_, declarations));
-    if (!sound.empty())
+    if (!sound.empty() || writesModule())
       generate(sound);
     std::ranges::sort(result_.functions, {}, [](const SourceFunction &function) {
       return std::tie(function.range.start, function.unit.function);
@@ -66,6 +75,8 @@ public:
   }
 
 private:
+  [[nodiscard]] bool writesModule() const { return request_.wantsModule && !damage_->any(); }
+
   /// Lists the loops that will have no code, and gives the functions that will.
   std::vector<Survey> sortOut(const std::vector<Survey> &subjects) {
     const auto rank = [&](const Survey &survey) {
@@ -107,6 +118,7 @@ private:
     const std::unique_ptr<llvm::Module> module = generator_->finish();
     generator_.reset();
 
+    ModuleWriter writer(*module);
     llvm::DenseSet<const llvm::Function *> subjects;
     for (const std::string &name : names)
       subjects.insert(module->getFunction(name));
@@ -123,6 +135,8 @@ private:
       notes.displayName = plainName(*survey.function);
       add(survey, text, notes, {.text = extract(*function), .function = name});
     }
+    if (writesModule())
+      result_.module = writer.write(isIncluded(request_.path));
   }
 
   void addWithoutCode(const Survey &survey, State state,
@@ -146,6 +160,7 @@ private:
                                  head ? text.toFile(*head) : text.whole(), std::move(unit)});
   }
 
+  const SourceRequest &request_;
   const Parse &parse_;
   CompiledSource &result_;
   std::vector<Decl *> topLevel_;
@@ -161,7 +176,7 @@ private:
 CompiledSource compileSource(const SourceRequest &request) {
   CompiledSource result;
   parse(request, result,
-        [&](const Parse &parse) { return std::make_unique<Lowering>(parse, result); });
+        [&](const Parse &parse) { return std::make_unique<Lowering>(request, parse, result); });
   return result;
 }
 

@@ -27,6 +27,8 @@ CodeGenOptions optionsFor(const CodeGenOptions &project) {
   options.PointerTBAA = project.PointerTBAA;
   options.NullPointerIsValid = project.NullPointerIsValid;
   options.SimplifyLibCalls = project.SimplifyLibCalls;
+  options.NoCommon = project.NoCommon;
+  options.NoCommon = project.NoCommon;
   options.FloatABI = project.FloatABI;
   options.RelocationModel = project.RelocationModel;
   options.setExceptionHandling(project.getExceptionHandling());

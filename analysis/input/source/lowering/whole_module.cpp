@@ -1,0 +1,44 @@
+#include "analysis/input/source/lowering/whole_module.h"
+
+#include "analysis/scope/world.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace scevd {
+
+ModuleWriter::ModuleWriter(llvm::Module &module) : module_(module) {
+  for (llvm::Function &function : module)
+    if (!function.isDeclaration() && !function.use_empty())
+      called_.push_back(&function);
+}
+
+std::string ModuleWriter::write(bool isHeader) {
+  for (llvm::Function *function : called_)
+    function->addFnAttr(Label::Called);
+  if (isHeader) {
+    std::vector<llvm::GlobalValue *> open;
+    for (llvm::GlobalObject &global : module_.global_objects())
+      if (global.hasLocalLinkage())
+        open.push_back(&global);
+    llvm::appendToCompilerUsed(module_, open);
+  }
+
+  // Without lines and addresses, the same code gives the same bytes.
+  llvm::StripDebugInfo(module_);
+  for (llvm::NamedMDNode &notes : llvm::make_early_inc_range(module_.named_metadata()))
+    module_.eraseNamedMetadata(&notes);
+  const unsigned declaration = module_.getContext().getMDKindID("clang.decl.ptr");
+  for (llvm::Function &function : module_)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      instruction.setMetadata(declaration, nullptr);
+
+  std::string bitcode;
+  llvm::raw_string_ostream out(bitcode);
+  llvm::WriteBitcodeToFile(module_, out);
+  return bitcode;
+}
+
+} // namespace scevd

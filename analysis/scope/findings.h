@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/scope/memory/effects.h"
+#include "analysis/scope/ranges.h"
+
+namespace scevd {
+
+/// A function's values by their positions in its unit. Those that have been deleted are null.
+using Positions = std::vector<llvm::WeakVH>;
+
+/// The facts that bear on the function's loops, starting with its size. Empty if there are none.
+std::vector<Fact> factsFor(llvm::Function &function, const Positions &positions, Ranges &ranges,
+                           Effects &effects);
+
+} // namespace scevd

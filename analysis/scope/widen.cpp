@@ -1,0 +1,127 @@
+#include "analysis/scope/widen.h"
+
+#include "analysis/scope/findings.h"
+
+#include <llvm/AsmParser/LLParser.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+
+namespace scevd {
+namespace {
+
+/// Null if it is not valid.
+std::unique_ptr<llvm::Module> parseText(const std::string &text, llvm::LLVMContext &context) {
+  auto module = std::make_unique<llvm::Module>("", context);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), {});
+  sources.setDiagHandler([](const llvm::SMDiagnostic &, void *) {}); // Warnings.
+  llvm::SMDiagnostic error;
+  if (llvm::LLParser(text, sources, error, module.get(), nullptr, context)
+          .Run(/*UpgradeDebugInfo=*/false, layoutFromTriple))
+    return nullptr;
+  llvm::StripDebugInfo(*module);
+  bool brokenDebugInfo = false;
+  return llvm::verifyModule(*module, nullptr, &brokenDebugInfo) ? nullptr : std::move(module);
+}
+
+std::unique_ptr<llvm::Module> read(const WholeModule &whole, std::size_t index,
+                                   llvm::LLVMContext &context) {
+  context.setDiscardValueNames(whole.fromSource);
+  std::unique_ptr<llvm::Module> module =
+      whole.fromSource
+          ? llvm::cantFail(llvm::parseBitcodeFile(llvm::MemoryBufferRef(whole.bytes, ""), context))
+          : parseText(whole.bytes, context);
+  if (!module)
+    return nullptr;
+  for (llvm::Function &function : *module) {
+    function.removeFnAttr(Label::Home);
+    if (function.isDeclaration())
+      continue;
+    if (whole.fromSource)
+      function.addFnAttr(Label::Source);
+    // Linking renames internal functions, and keeps one of several copies of an inline one.
+    if (hasCycle(function))
+      function.addFnAttr(Label::Home, std::to_string(index) + ":" + function.getName().str());
+  }
+  return module;
+}
+
+void keepError(const llvm::DiagnosticInfo *diagnostic, void *text) {
+  llvm::raw_string_ostream out(*static_cast<std::string *>(text));
+  llvm::DiagnosticPrinterRawOStream printer(out);
+  if (diagnostic->getSeverity() == llvm::DS_Error)
+    diagnostic->print(printer);
+}
+
+void promoteVariables(llvm::Function &function) {
+  llvm::SmallVector<llvm::AllocaInst *> variables;
+  for (llvm::Instruction &instruction : function.getEntryBlock())
+    if (auto *local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+        local != nullptr && llvm::isAllocaPromotable(local))
+      variables.push_back(local);
+  if (variables.empty())
+    return;
+  llvm::DominatorTree tree(function);
+  llvm::PromoteMemToReg(variables, tree);
+}
+
+std::vector<FactsByFunction> analyse(llvm::Module &module, std::size_t files, bool wholeProgram) {
+  const World world(module, wholeProgram);
+  std::vector<std::pair<llvm::Function *, Positions>> subjects;
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (function.hasFnAttribute(Label::Home)) {
+      const std::vector<llvm::Value *> values = valuesOf(function);
+      subjects.emplace_back(&function, Positions(values.begin(), values.end()));
+    }
+    forgetProgress(function);
+    promoteVariables(function);
+  }
+  Objects objects(world);
+  Ranges ranges(world, objects);
+  Effects effects(world, objects);
+  std::vector<FactsByFunction> found(files);
+  for (const auto &[function, positions] : subjects) {
+    const auto [file, name] = function->getFnAttribute(Label::Home).getValueAsString().split(':');
+    if (const std::vector<Fact> facts = factsFor(*function, positions, ranges, effects);
+        !facts.empty() && !name.empty())
+      found[std::stoul(file.str())][name.str()] = encodeFacts(facts);
+  }
+  return found;
+}
+
+} // namespace
+
+std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram) {
+  std::string error;
+  llvm::LLVMContext context;
+  context.setDiagnosticHandlerCallBack(keepError, &error);
+  std::unique_ptr<llvm::Module> all;
+  std::optional<llvm::Linker> linker;
+  for (const auto [index, whole] : llvm::enumerate(modules)) {
+    std::unique_ptr<llvm::Module> module = read(whole, index, context);
+    if (!module)
+      return {};
+    if (!all) {
+      all = std::move(module);
+      continue;
+    }
+    if (module->getDataLayout() != all->getDataLayout())
+      throw std::runtime_error("its files are for different targets");
+    if (!linker)
+      linker.emplace(*all);
+    if (linker->linkInModule(std::move(module)))
+      throw std::runtime_error(error);
+  }
+  linker.reset();
+  return analyse(*all, modules.size(), wholeProgram);
+}
+
+} // namespace scevd

@@ -1,0 +1,26 @@
+#pragma once
+
+// The door to the scopes beyond one function. This header is itself free of LLVM.
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace scevd {
+
+/// All that one file defines.
+struct WholeModule {
+  /// IR text, or the bitcode of CompiledSource::module.
+  std::string bytes;
+  bool fromSource = false;
+};
+
+/// What a Question may carry, by the name of a function's unit. Most functions have no entry.
+using FactsByFunction = std::map<std::string, std::string>;
+
+/// Finds what callers, callees and stores say about each function with loops, module by module.
+/// There is one module, unless they are the whole program. The result is empty if one is not valid
+/// IR. Throws std::runtime_error, with LLVM's words, if they do not link.
+std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram);
+
+} // namespace scevd

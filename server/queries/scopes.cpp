@@ -1,0 +1,135 @@
+#include "server/queries/scopes.h"
+
+namespace scevd {
+namespace {
+
+ContentKey contentOf(const Snapshot &file) {
+  if (file.compilation)
+    return file.compilation->moduleKey;
+  ContentKey key;
+  for (const auto &section : file.outline->sections())
+    key = contentKey(section->text(), key.first ^ key.second);
+  return key;
+}
+
+std::size_t sizeOf(const Snapshot &file) {
+  if (file.compilation)
+    return file.compilation->result.module.size();
+  std::size_t size = 0;
+  for (const auto &section : file.outline->sections())
+    size += section->text().size();
+  return size;
+}
+
+WholeModule moduleOf(const Snapshot &file) {
+  if (file.compilation)
+    return {file.compilation->result.module, true};
+  WholeModule module;
+  for (const auto &section : file.outline->sections())
+    module.bytes += section->text();
+  return module;
+}
+
+bool lacksModule(const Snapshot &file) {
+  return file.compilation && file.compilation->result.module.empty();
+}
+
+class Widener {
+public:
+  Widener(Session &session, std::optional<double> deadline, Request &request)
+      : widenings(session.services.units.widenings), request(request),
+        perFunction(deadline ? Seconds(*deadline) : session.services.workers.limits().deadline) {}
+
+  Task<> toFile(const Snapshot &document) {
+    if (lacksModule(document))
+      co_return;
+    if (document.compilation && document.compilation->result.functions.empty()) {
+      wider.scope = Scope::File;
+      co_return;
+    }
+    const Program alone{{"", document}};
+    const PendingReply done = co_await run(alone, contentOf(document), false);
+    if (!done || done->reply->facts.empty())
+      co_return;
+    wider.scope = Scope::File;
+    wider.ofFile = {done, done->reply->facts.data()};
+  }
+
+  Task<> toProgram(const Snapshot &document, const Program &program) {
+    std::size_t own = 0;
+    for (std::size_t index = 0; const auto &[name, file] : program) {
+      if (lacksModule(file)) {
+        giveUp(true, name + " does not compile");
+        co_return;
+      }
+      own = file.document == document.document ? index : own;
+      ++index;
+    }
+    const PendingReply done = co_await run(program, contentKey(program), true);
+    if (done && done->reply->facts.empty()) {
+      giveUp(true, "one of its files is not valid IR");
+    } else if (done) {
+      wider.scope = Scope::Program;
+      wider.ofProgram = {done, &done->reply->facts[own]};
+    }
+  }
+
+  WiderScope wider;
+
+private:
+  /// Null if it failed.
+  Task<PendingReply> run(const Program &files, ContentKey content, bool wholeProgram) {
+    constexpr double megabyte = 1 << 20;
+    Seconds deadline = perFunction;
+    for (const auto &[name, file] : files)
+      deadline += perFunction * (static_cast<double>(sizeOf(file)) / megabyte);
+    const std::function<Job()> makeJob = [&] {
+      Job job{.kind = Job::Kind::Widen, .wholeProgram = wholeProgram};
+      for (const auto &[name, file] : files)
+        job.modules.push_back(moduleOf(file));
+      return job;
+    };
+    const PendingReply ticket = widenings.ask(content, deadline, makeJob);
+    const std::function<bool()> isOpen = [&] { return !ticket->reply; };
+    co_await request.cancellation.waitWhile(ticket->changed, isOpen);
+    widenings.keep(content, ticket);
+    const JobReply &reply = ticket->reply.value();
+    if (reply.status == JobReply::Status::Done)
+      co_return ticket;
+    wider.repeatable = wider.repeatable && reply.status == JobReply::Status::Failed;
+    giveUp(wholeProgram, reply.text);
+    co_return nullptr;
+  }
+
+  void giveUp(bool wholeProgram, const std::string &cause) {
+    wider.problems.push_back({.code = "narrower-scope",
+                              .text = std::string("the ") + (wholeProgram ? "program" : "file") +
+                                      " was not analysed as a whole: " + cause});
+  }
+
+  Widenings &widenings;
+  Request &request;
+  Seconds perFunction;
+};
+
+} // namespace
+
+ContentKey contentKey(const Program &program) {
+  std::string keys;
+  for (const auto &[name, file] : program) {
+    const ContentKey key = contentOf(file);
+    keys += std::to_string(key.first) + ' ' + std::to_string(key.second) + '\n';
+  }
+  return contentKey(std::string_view(keys));
+}
+
+Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &program,
+                            std::optional<double> deadline, Request &request) {
+  Widener widener(session, deadline, request);
+  co_await widener.toFile(document);
+  if (widener.wider.scope == Scope::File && !program.empty())
+    co_await widener.toProgram(document, program);
+  co_return std::move(widener.wider);
+}
+
+} // namespace scevd

@@ -1,0 +1,20 @@
+#pragma once
+
+// Has a worker look at a whole file, or a whole program.
+
+#include "server/daemon/session.h"
+
+namespace scevd {
+
+/// The files of a program by documentName(). Source is compiled, with its module.
+using Program = std::map<std::string, Snapshot>;
+
+/// Equal for programs whose code is the same.
+ContentKey contentKey(const Program &program);
+
+/// `file` scope for the document, or `program` scope if it is one of a program's files. A scope
+/// that cannot be reached gives way to the next narrower. `deadline` is that of one function.
+Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &program,
+                            std::optional<double> deadline, Request &request);
+
+} // namespace scevd

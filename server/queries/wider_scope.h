@@ -1,0 +1,29 @@
+#pragma once
+
+#include "protocol/queries.h"
+#include "server/workers/job_queue.h"
+
+namespace scevd {
+
+/// What is known of a document's functions beyond their own units.
+struct WiderScope {
+  /// The one that was reached, which may be narrower than the one asked for.
+  Scope scope = Scope::Function;
+  /// Null where the scope does not reach, or has nothing to say.
+  std::shared_ptr<const FactsByFunction> ofFile;
+  std::shared_ptr<const FactsByFunction> ofProgram;
+  /// Why it is narrower, unless the document's own errors say so.
+  std::vector<Problem> problems;
+  /// False if a worker crashed or passed a limit.
+  bool repeatable = true;
+
+  /// Adds the facts for a unit's function.
+  void inform(Question &question, const std::string &function) const {
+    if (ofFile && ofFile->contains(function))
+      question.fileFacts = ofFile->at(function);
+    if (ofProgram && ofProgram->contains(function))
+      question.programFacts = ofProgram->at(function);
+  }
+};
+
+} // namespace scevd
