@@ -172,7 +172,7 @@ class Parser:
         return ", ".join(arguments)
 
     def reject(self) -> str:
-        if name := self.take(r"[*&%]*[^\W\d](?:[\w.]|->|\[[^]]*\]|\([^()]*\))*"):
+        if name := self.take(r"[*&%]*[^\W\d](?:[\w.]|->|\[[^]]*\]|\((?:[^()]|\([^()]*\))*\))*"):
             raise UnrecordedError(name)
         raise UnreadableError(f"cannot read from {self.rest!r}")
 

@@ -26,6 +26,11 @@ void countedKeep(CountedFrame *frame, const __int128 *values, int count);
       COUNTED_IS_POINTER(x),                                                                       \
       (unsigned long)(x) / sizeof *__builtin_choose_expr(COUNTED_IS_POINTER(x), (x), ""), (x))
 #define COUNTED_STRLEN(s) __builtin_strlen((const char *)(s))
+// `x` is a sum, and stands without parentheses so that it is added up in 128 bits.
+#define COUNTED_WIDE(x) ((__int128)0 + x)
+#define COUNTED_MOD(x, m) ((COUNTED_WIDE(x) % (m) + (m)) % (m))
+#define COUNTED_MIN(x, y) __builtin_elementwise_min(COUNTED_WIDE(x), COUNTED_WIDE(y))
+#define COUNTED_MAX(x, y) __builtin_elementwise_max(COUNTED_WIDE(x), COUNTED_WIDE(y))
 
 // A name such as `p->n` may have no value where the loop would not read it. That fault is caught.
 #define COUNTED_ENTER(frame, loop, ...)                                                            \

@@ -62,10 +62,17 @@ def head_of(text: str, keyword: int) -> tuple[list[int], int]:
     raise ValueError(f"the head at {keyword} does not end")
 
 
+def in_c(name: str) -> str:
+    """A name is C already, but for the formula that `strlen` may have as its argument."""
+    name = re.sub(r"\b(strlen|mod|min|max)\(", lambda it: f"COUNTED_{it[1].upper()}(", name)
+    return re.sub(r"\b2\^(\d+)", r"((__int128)1 << \1)", name).replace(
+        "(uintptr_t)", "(unsigned long)"
+    )
+
+
 def insertions(text: str, at: int, frame: str, index: int, site: Site) -> list[tuple[int, str]]:
     """`if (x, 0) {} else` runs `x` before a statement, wherever that statement ends."""
-    values = "".join(f"COUNTED_VALUE({name.text}), " for name in site.names)
-    values = values.replace("strlen(", "COUNTED_STRLEN(").replace("(uintptr_t)", "(unsigned long)")
+    values = "".join(f"COUNTED_VALUE({in_c(name.text)}), " for name in site.names)
     enter = (
         f'\n#line 1 "names of {index}"\nCOUNTED_ENTER({frame}, {index}, {values})\n#line 1 "-"\n'
     )
