@@ -2,6 +2,14 @@
 
 #include "protocol/json_fields.h"
 
+namespace scevd::fields {
+
+// Remedies are untried, so no client is sent them.
+static void writeMember(Json & /*object*/, std::string_view /*member*/,
+                        const std::vector<Remedy> & /*value*/) {}
+
+} // namespace scevd::fields
+
 namespace scevd {
 
 #define STRUCT SCEVD_DEFINE_JSON

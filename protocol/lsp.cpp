@@ -17,9 +17,10 @@ void from_json(const Json &json, InitializeParams &value) {
 }
 
 SCEVD_DEFINE_JSON(CodeLensOptions, resolveProvider)
+SCEVD_DEFINE_JSON(CodeActionOptions, codeActionKinds)
 SCEVD_DEFINE_JSON(TextDocumentSyncOptions, openClose, change, save)
 SCEVD_DEFINE_JSON(ServerCapabilities, positionEncoding, textDocumentSync, hoverProvider,
-                  inlayHintProvider, documentSymbolProvider, codeLensProvider)
+                  inlayHintProvider, documentSymbolProvider, codeLensProvider, codeActionProvider)
 SCEVD_DEFINE_JSON(InitializeResult, capabilities, serverInfo)
 
 SCEVD_DEFINE_JSON(TextDocumentItem, uri, languageId, version, text)

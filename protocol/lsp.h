@@ -39,6 +39,10 @@ struct CodeLensOptions {
   bool resolveProvider = false;
 };
 
+struct CodeActionOptions {
+  std::vector<std::string> codeActionKinds{"quickfix"};
+};
+
 struct ServerCapabilities {
   std::string positionEncoding = "utf-16";
   TextDocumentSyncOptions textDocumentSync;
@@ -46,6 +50,7 @@ struct ServerCapabilities {
   bool inlayHintProvider = true;
   bool documentSymbolProvider = true;
   CodeLensOptions codeLensProvider;
+  CodeActionOptions codeActionProvider;
 };
 
 struct InitializeResult {

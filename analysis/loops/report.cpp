@@ -2,6 +2,7 @@
 
 #include "analysis/formula/operations.h"
 #include "analysis/formula/text.h"
+#include "analysis/loops/causes/hangs.h"
 #include "analysis/loops/reasons.h"
 
 namespace scevd {
@@ -14,6 +15,26 @@ Int multipleOf(LoopModel &model, const Derived &exact) {
     return divisor;
   // ScalarEvolution also knows what the guards say of remainders.
   return lcm(divisor, Int(tripMultipleOf(loop, model.function().copy.analyses().evolution)));
+}
+
+/// Says the input in a condition that it breaks, or else in the first reason.
+void noteHangingInput(LoopModel &model, const Count &count, TripCount &trips) {
+  const std::optional<Hang> hang =
+      model.function().bindings.empty() ? findHangingInput(model, count) : std::nullopt;
+  if (!hang)
+    return;
+  trips.hangsFor.emplace();
+  for (const auto &[name, value] : hang->input)
+    trips.hangsFor->emplace(name, decimal(value));
+  const std::string sentence = " It never ends for " + bindingsText(*trips.hangsFor) + ".";
+  const auto condition = llvm::find_if(trips.assumptions, [&](const Assumption &each) {
+    return hang->broken && each.code == "condition" &&
+           each.condition == inequalityText(*hang->broken);
+  });
+  if (condition != trips.assumptions.end())
+    condition->text += sentence;
+  else if (!trips.reasons.empty())
+    trips.reasons.front().text += sentence;
 }
 
 } // namespace
@@ -29,17 +50,20 @@ TripCount tripCountOf(LoopModel &model) {
   if (trips.exact && count.exact) {
     trips.kind = CountKind::Exact;
     trips.multiple = decimal(multipleOf(model, *count.exact));
+    noteHangingInput(model, count, trips);
+    return trips;
+  }
+  std::optional<Premises> endless = proveEndless(model, count);
+  trips.reasons = explainCount(model, count, endless.has_value());
+  if (endless) {
+    trips.kind = CountKind::Endless;
+    if (const llvm::Instruction *call = model.callThatMayNotReturn())
+      endless->add({Premise::Kind::CallsReturn, call});
+    listAssumptions(*endless, words, "", trips.assumptions);
     return trips;
   }
   trips.kind = trips.max ? CountKind::Bounded : CountKind::Unknown;
-  trips.reasons = explainCount(model, count);
-  if (count.endless) {
-    trips.kind = CountKind::Endless;
-    Premises premises = *count.endless;
-    if (const llvm::Instruction *call = model.callThatMayNotReturn())
-      premises.add({Premise::Kind::CallsReturn, call});
-    listAssumptions(premises, words, "", trips.assumptions);
-  }
+  noteHangingInput(model, count, trips);
   return trips;
 }
 

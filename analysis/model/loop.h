@@ -2,6 +2,8 @@
 
 #include "analysis/model/formula.h"
 
+#include <map>
+
 namespace scevd {
 
 enum class CountKind : std::uint8_t { Unknown, Exact, Bounded, Endless };
@@ -16,6 +18,33 @@ struct TripCount {
   std::string multiple = "1";
   std::vector<Assumption> assumptions;
   std::vector<Reason> reasons;
+  /// Bindings under which the loop is proved to be endless.
+  std::optional<std::map<std::string, std::string>> hangsFor;
+};
+
+/// `lo = 0, hi = 255`.
+inline std::string bindingsText(const std::map<std::string, std::string> &bindings) {
+  std::string text;
+  for (const auto &[name, value] : bindings)
+    text.append(text.empty() ? "" : ", ").append(name).append(" = ").append(value);
+  return text;
+}
+
+struct TextEdit {
+  Range range;
+  std::string newText;
+};
+
+/// A small change to the source that might give a loop a count. It has not been tried.
+struct Remedy {
+  /// `copy-bound`, `widen-counter` or `restrict`.
+  std::string code;
+  /// "Copy *len to a local".
+  std::string title;
+  /// What must be true for the program to stay right: "the loop does not change *len".
+  std::string assumes;
+  /// In text order.
+  std::vector<TextEdit> edits;
 };
 
 /// The trip count summed over the enclosing loops.
@@ -94,6 +123,8 @@ struct Loop {
   std::optional<LlvmCounts> llvm;
   /// Whether `tripCount` has a count, a bound or a verdict that `llvm` lacks.
   bool beyondLlvm = false;
+  /// For the daemon alone, which tries each before it offers it.
+  std::vector<Remedy> remedies;
 };
 
 } // namespace scevd

@@ -86,6 +86,7 @@ Router makeRouter() {
   router.request("textDocument/inlayHint", inlayHints);
   router.request("textDocument/documentSymbol", documentSymbols);
   router.request("textDocument/codeLens", codeLenses);
+  router.request("textDocument/codeAction", codeActions);
 
   router.request("scev/loops", queryLoops);
   router.request("scev/exitValues", queryExitValues);

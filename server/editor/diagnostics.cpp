@@ -16,6 +16,15 @@ Diagnostic compileNotice(const Problem &first, Range firstLine) {
               ")."};
 }
 
+std::string hangNotice(const std::map<std::string, std::string> &input, const TripCount &count) {
+  std::string conditions;
+  for (const Assumption &assumption : count.assumptions)
+    if (assumption.code == "condition" && assumption.condition)
+      conditions += (conditions.empty() ? "" : " and ") + *assumption.condition;
+  return "This loop never ends for " + bindingsText(input) + "." +
+         (conditions.empty() ? "" : " It does end if " + conditions + ".");
+}
+
 std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
   const Range firstLine{{}, fromBytes(view.text(), {0, UINT32_MAX}, view.session.encoding)};
   std::vector<Diagnostic> diagnostics;
@@ -48,6 +57,9 @@ std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
         reasons[0].code != "no-exit")
       add({loop.head.value_or(Range()), Diagnostic::Warning, "endless-loop",
            "This loop can never take its exit. " + reasons[0].text});
+    if (loop.tripCount.hangsFor)
+      add({loop.head.value_or(Range()), Diagnostic::Warning, "may-hang",
+           hangNotice(*loop.tripCount.hangsFor, loop.tripCount)});
   }
   return diagnostics;
 }

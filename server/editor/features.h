@@ -17,6 +17,9 @@ Task<RawJson> loopSymbols(Session &session, const FeatureParams &params, Request
 Task<std::vector<CodeLens>> codeLenses(Session &session, const FeatureParams &params,
                                        Request &request);
 
+/// The changes that were seen to give a count to the loops whose heads the range touches.
+Task<RawJson> codeActions(Session &session, const CodeActionParams &params, Request &request);
+
 /// Checks the document once the typing pauses, and publishes what is wrong with it.
 void scheduleDiagnostics(Session &session, const std::string &uri);
 void clearDiagnostics(Session &session, const std::string &uri);

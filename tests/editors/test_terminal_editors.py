@@ -117,3 +117,15 @@ def test_emacs(opened, sample, home):
             hover=[],  # ElDoc shows it unasked.
             make_bound_107=["C-s", sample.bound, "Enter", "BSpace", "7"],
         )
+
+
+def test_neovim_applies_a_quick_fix(editor, home):
+    shutil.copytree(CLIENTS / "neovim", home / ".config/nvim/plugin")
+    loop = "for (unsigned char i = 0; i < n; i++)"
+    (home / "a.c").write_text(f"void clear(int *a, int n) {{\n  {loop}\n    a[i] = 0;\n}}\n")
+    with terminal_running([editor("nvim"), "a.c"], home) as terminal:
+        terminal.wait_for(loop, "if n ≤ 255")
+        terminal.press("j", "gra")
+        terminal.wait_for("Widen i to int")
+        terminal.press("1", "Enter")
+        terminal.wait_for("for (int i = 0; i < n; i++)", "× max(n, 0)")

@@ -21,9 +21,11 @@ void serialize(auto &archive, Held &x) { archive(x.variable, x.value); }
 void serialize(auto &archive, LoopVariable &x) {
   archive(x.variable, x.eachTrip, x.atEnd, x.changes, x.isOwn, x.usedAfter);
 }
+void serialize(auto &archive, TextEdit &x) { archive(x.range, x.newText); }
+void serialize(auto &archive, Remedy &x) { archive(x.code, x.title, x.assumes, x.edits); }
 void serialize(auto &archive, SourceLoop &x) {
   archive(x.state, x.label, x.range, x.head, x.cause, x.parent, x.header, x.body, x.scope,
-          x.variables);
+          x.variables, x.remedies);
 }
 void serialize(auto &archive, Spelling &x) {
   archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size);

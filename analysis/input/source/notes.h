@@ -3,7 +3,7 @@
 // What a unit knows of the source that its function came from. It is written while the AST lives,
 // so that the unit needs none. Lines count from the function's first, so moving it changes nothing.
 
-#include "analysis/model/range.h"
+#include "analysis/model/loop.h"
 
 #include <optional>
 #include <string>
@@ -86,6 +86,7 @@ struct SourceLoop {
   /// What is in scope on entry.
   std::vector<Held> scope;
   std::vector<LoopVariable> variables;
+  std::vector<Remedy> remedies;
 };
 
 /// One way to write what a load reads. It is true at a loop's entry if the variables hold those

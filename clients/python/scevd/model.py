@@ -87,6 +87,7 @@ class TripCount:
     multiple: int
     assumptions: tuple[Assumption, ...]
     reasons: tuple[Reason, ...]
+    hangs_for: Optional[Mapping[str, int]] = None
 
     def __str__(self) -> str:
         if self.exact is not None:

@@ -1,6 +1,8 @@
 #include "analysis/input/source/lowering/lowered_function.h"
 
+#include "analysis/input/source/lowering/subscripts.h"
 #include "analysis/input/source/naming/places.h"
+#include "analysis/input/source/naming/remedies/remedies.h"
 #include "analysis/input/source/naming/spellings.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -40,6 +42,7 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
                   Preparation &preparation,
                   const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
   std::vector<LocatedLoop> loops = locateLoops(survey, text, function);
+  tagSubscripts(survey, function);
   const Paths paths(survey, text);
   Variables variables(survey, paths, loops, function, globals);
   preparation.prepare(function);
@@ -51,6 +54,7 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
   SourceNotes notes;
   for (const auto [position, loop] : llvm::enumerate(loops)) {
     variables.describe(position, loop, numbering);
+    loop.notes.remedies = remediesFor(survey, *loop.written, text);
     notes.loops.push_back(std::move(loop.notes));
   }
   for (const Variables::Entry &entry : variables.entries())

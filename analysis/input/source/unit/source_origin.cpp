@@ -219,6 +219,8 @@ std::string SourceOrigin::nameOf(const llvm::Value &value) const {
   const Place *place = places_.lookup(&value);
   if (place != nullptr && !place->text.empty())
     return place->text;
+  if (llvm::isa<llvm::StoreInst>(value))
+    return "a store";
   return llvm::isa<llvm::CallBase>(value) ? "a call" : "an intermediate value";
 }
 

@@ -1,5 +1,6 @@
 // The unit of a function that was compiled from source.
 
+#include "analysis/input/source/unit/source_causes.h"
 #include "analysis/input/source/unit/source_origin.h"
 #include "analysis/source.h"
 #include "analysis/unit/function_unit.h"
@@ -30,9 +31,11 @@ public:
     if (!unit_)
       return withoutCode();
     Answer answer = unit_->answer(question);
-    for (Loop &loop : answer.loops)
+    for (const auto [loop, written] : llvm::zip(answer.loops, notes_.loops)) {
+      addSourceCauses(loop, written, notes_);
       for (ExitCount &exit : loop.exits)
         exit.block.reset();
+    }
     for (Expansion &expansion : answer.expansions) {
       expansion.expression = inSourceNames(expansion.expression);
       expansion.insertionBlock =

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analysis/input/source/lowering/source_text.h"
+#include "analysis/input/source/lowering/survey.h"
+#include "analysis/model/loop.h"
+
+namespace scevd {
+
+/// The changes that a loop's text allows, whether or not they would help.
+std::vector<Remedy> remediesFor(const Survey &survey, const WrittenLoop &loop,
+                                const SourceText &text);
+
+} // namespace scevd

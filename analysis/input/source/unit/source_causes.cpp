@@ -1,0 +1,66 @@
+#include "analysis/input/source/unit/source_causes.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace scevd {
+namespace {
+
+/// "The loop updates j, but never i or n. ", or nothing if the test has no such variables.
+std::string updatesBeside(Range test, const SourceLoop &loop, const SourceNotes &notes) {
+  constexpr std::size_t mostUpdated = 3;
+  std::map<Position, std::string> tested;
+  std::vector<std::string> updated;
+  std::vector<std::string> updatedInHead;
+  for (const LoopVariable &mentioned : loop.variables) {
+    const SourceVariable &variable = notes.variables[mentioned.variable];
+    const auto placeIn = [&](Range range) {
+      return llvm::find_if(variable.places, [&](Range each) { return range.contains(each.start); });
+    };
+    const auto inTest = placeIn(test);
+    if (!variable.isValue)
+      continue;
+    if (inTest != variable.places.end() && mentioned.changes)
+      return "";
+    if (inTest != variable.places.end())
+      tested.emplace(inTest->start, variable.wording.text);
+    else if (mentioned.changes)
+      (placeIn(loop.head) != variable.places.end() ? updatedInHead : updated)
+          .push_back(variable.wording.text);
+  }
+  if (tested.empty())
+    return "";
+  if (!updatedInHead.empty())
+    updated = updatedInHead;
+  const std::string idle = llvm::join(llvm::make_second_range(tested), " or ");
+  if (updated.empty() || updated.size() > mostUpdated)
+    return "The loop never updates " + idle + ". ";
+  return "The loop updates " + llvm::join(updated, " and ") + ", but never " + idle + ". ";
+}
+
+bool mayHelp(const Remedy &remedy, const TripCount &count) {
+  const auto hasReason = [&](std::string_view code) {
+    return std::ranges::count(count.reasons, code, &Reason::code) > 0;
+  };
+  if (remedy.code == "widen-counter")
+    return std::ranges::count(count.assumptions, "condition", &Assumption::code) > 0 ||
+           count.kind == CountKind::Endless || hasReason("condition-fails");
+  return hasReason("aliased-bound") || hasReason("call-may-change-bound") ||
+         (remedy.code == "copy-bound" &&
+          (hasReason("call-result") || hasReason("memory-dependent")));
+}
+
+} // namespace
+
+void addSourceCauses(Loop &loop, const SourceLoop &written, const SourceNotes &notes) {
+  for (Reason &reason : loop.tripCount.reasons) {
+    if (reason.code == "never-updated")
+      reason.text.insert(0, updatesBeside(reason.range.value_or(Range()), written, notes));
+    reason.range = reason.range.value_or(written.head);
+  }
+  for (const Remedy &remedy : written.remedies)
+    if (mayHelp(remedy, loop.tripCount))
+      loop.remedies.push_back(remedy);
+}
+
+} // namespace scevd

@@ -1,0 +1,174 @@
+"""Quick fixes, applied as an editor would."""
+
+import pytest
+
+from tests.support.editor import MARKDOWN, TIMES, diagnostics, span
+
+ALIASED = """void f(int *a, int *len) {
+  for (int i = 0; i < *len; i++)
+    a[i] = 0;
+}
+"""
+VECTOR = """template <class T> struct list {
+  using size_type = unsigned long;
+  T *first, *last;
+  size_type size() const { return last - first; }
+  void grow();
+};
+void use(int);
+"""
+
+
+@pytest.fixture
+def opened(editor, tmp_path):
+    def open_text(text, language="c", capabilities=MARKDOWN, **settings):
+        uri = (tmp_path / f"a.{language}").as_uri()
+        return editor(capabilities, **settings).open(text, uri, language)
+
+    return open_text
+
+
+def actions(document, at="for (", **context):
+    """By the first word of their titles."""
+    context = {"diagnostics": [], **context}
+    offered = document.ask("textDocument/codeAction", range=span(document, at), context=context)
+    return {action["title"].split()[0]: action for action in offered}
+
+
+def apply(document, action):
+    places = [document.position_at(offset) for offset in range(len(document.text) + 1)]
+    for edit in reversed(action["edit"]["changes"][document.uri]):
+        start, end = (places.index(edit["range"][side]) for side in ("start", "end"))
+        document.splice(start, end, edit["newText"])
+    return document.text
+
+
+def count(document):
+    trips = document.loops()[0]["tripCount"]
+    assert "condition" not in [assumption["code"] for assumption in trips["assumptions"]]
+    return trips["exact"]["text"]
+
+
+def test_a_copy_of_the_bound_gives_the_count_in_its_title(opened):
+    document = opened(ALIASED)
+    copy = actions(document)["Copy"]
+    assert copy["kind"] == "quickfix"
+    assert copy["title"] == (
+        f"Copy *len to a local: {TIMES} max(bound, 0) (assumes that the loop does not change *len)"
+    )
+    assert "  const int bound = *len;\n  for (int i = 0; i < bound; i++)\n" in apply(document, copy)
+    assert count(document) == "max(bound, 0)"
+    assert actions(document) == {}
+
+
+@pytest.mark.parametrize(
+    ("language", "flags", "keyword"),
+    [("c", [], "restrict"), ("cpp", [], "__restrict"), ("c", ["-std=gnu89"], "__restrict")],
+)
+def test_restrict_is_spelled_for_the_language(opened, language, flags, keyword):
+    text = ALIASED.replace("for (int i", "int i;\n  for (i")
+    document = opened(text, language, flags=flags)
+    assert f"int *{keyword} len" in apply(document, actions(document)["Declare"])
+    assert count(document) == "max(*len, 0)"
+
+
+@pytest.mark.parametrize(
+    ("bound", "counter", "test", "wider"),
+    [
+        ("int", "unsigned char", "<", "int"),
+        ("size", "unsigned", "<", "size"),
+        ("unsigned char", "unsigned char", "<=", "int"),
+        ("unsigned", "unsigned", "<=", "long long"),
+    ],
+)
+def test_a_wider_counter_needs_no_condition(opened, bound, counter, test, wider):
+    loop = f"for ({counter} i = 0; i {test} n; i++) a[i] = 0;"
+    document = opened(f"typedef unsigned long size;\nvoid f(int *a, {bound} n) {{ {loop} }}\n")
+    assert f"for ({wider} i = 0;" in apply(document, actions(document)["Widen"])
+    assert "n" in count(document)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "  if (a)\n    for (int i = 0; i < *len; i++)\n      a[i] = 0;\n  else\n    return;\n",
+            "  if (a)\n    {\n      const int bound = *len;\n"
+            "      for (int i = 0; i < bound; i++)\n        a[i] = 0;\n    }\n  else\n",
+        ),
+        (
+            "\tint i;\n\t*a = 1;\n\tfor (i = 0; i < *len; i++) {\n\t\ta[i] = 0;\n\t}\n",
+            "\t{\n\t\tconst int bound = *len;\n\t\tfor (i = 0; i < bound; i++) {\n"
+            "\t\t\ta[i] = 0;\n\t\t}\n\t}\n",
+        ),
+        (
+            "  int bound = 1;\n  for (int i = 0; i < *len; i++) a[i] = bound;\n",
+            "const int bound2 = *len;\n  for (int i = 0; i < bound2; i++) a[i] = bound;",
+        ),
+        (
+            "#define LEN(p) (*(p))\n  for (int i = 0; i < LEN(len); i++) a[i] = 0;\n",
+            "const int bound = LEN(len);\n  for (int i = 0; i < bound; i++)",
+        ),
+    ],
+    ids=["unbraced", "declarations-first", "clash", "macro"],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_copy_fits_the_code_around_it(opened, before, after, newline):
+    document = opened(f"void f(int *a, int *len) {{\n{before}}}\n".replace("\n", newline))
+    assert after.replace("\n", newline) in apply(document, actions(document)["Copy"])
+    assert count(document).startswith("max(bound")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_edits_are_in_the_clients_encoding(opened, encoding):
+    capabilities = {**MARKDOWN, "general": {"positionEncodings": [encoding]}}
+    text = "\ufeff/* é😀 */ " + " ".join(ALIASED.split())
+    document = opened(text, capabilities=capabilities)
+    assert "{ const int bound = *len; for (int i = 0; i < bound; i++)" in apply(
+        document, actions(document)["Copy"]
+    )
+
+
+def test_one_change_serves_each_instance_of_a_template(opened):
+    document = opened(
+        VECTOR + "template <class T> void f(list<T> &all) {\n"
+        "  for (unsigned long i = 0; i < all.size(); i++) use(i);\n}\n"
+        "template void f(list<int> &);\ntemplate void f(list<char> &);\n",
+        "cpp",
+    )
+    assert "const auto bound = all.size();" in apply(document, actions(document)["Copy"])
+    assert {loop["tripCount"]["kind"] for loop in document.loops()} == {"exact"}
+
+
+@pytest.mark.parametrize(
+    ("loop", "kind"),
+    [
+        ("for (int i = 0; i < *len; i++) { use(i); --*len; }", "Copy"),
+        ("for (unsigned long i = 0; i < all.size(); i++) all.grow();", "Copy"),
+        ("for (int i = 0; len && i < *len; i++) use(i);", "Copy"),
+        ("for (int i = (use(0), 0); i < *len; i++) use(i);", "Copy"),
+        ("for (int i = 0; i < *len; i += *a) use(i);", "Copy"),
+        ("if (*a) goto end; for (int i = 0; i < *len; i++) use(i); end:;", "Copy"),
+        ("for (unsigned char i = 0, j = 0; i < *len; i++) j++;", "Widen"),
+    ],
+    ids=["changed", "grown", "guarded", "set-first", "no-gain", "no-compile", "shared-type"],
+)
+def test_a_change_that_is_wrong_or_useless_is_not_offered(opened, loop, kind):
+    document = opened(f"{VECTOR}void f(int *a, int *len, list<int> &all) {{\n{loop}\n}}\n", "cpp")
+    assert kind not in actions(document)
+
+
+def test_nothing_is_offered_elsewhere_or_for_other_kinds(opened):
+    document = opened(ALIASED)
+    assert actions(document, at="a[i]") == {}
+    assert actions(document, only=["refactor"]) == {}
+    assert set(actions(document, only=["quickfix"])) == {"Copy", "Declare"}
+
+
+def test_trials_leave_the_document_as_it_was(opened):
+    document = opened(ALIASED)
+    before = document.loops()
+    assert diagnostics(document) == []
+    assert actions(document) == actions(document) != {}
+    assert document.loops(bindings={"unused": "1"}) == document.loops() == before
+    assert "remedies" not in before[0]

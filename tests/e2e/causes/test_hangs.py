@@ -1,0 +1,67 @@
+"""Inputs for which a loop never ends."""
+
+import pytest
+
+from tests.support.editor import MARKDOWN, diagnostics
+
+WARNING = 2
+
+
+@pytest.fixture
+def opened(editor, tmp_path):
+    def open_function(parameters, head):
+        text = f"void f(int *a, {parameters}) {{\n  {head}\n    *a ^= 1;\n}}\n"
+        return editor(MARKDOWN).open(text, (tmp_path / "a.c").as_uri(), "c")
+
+    return open_function
+
+
+@pytest.mark.parametrize(
+    ("parameters", "head", "values"),
+    [
+        ("int n", "for (unsigned char i = 0; i < n; i++)", {"n": 256}),
+        ("int n", "for (short i = 0; i < n; i++)", {"n": 32768}),
+        ("unsigned n", "for (unsigned i = 0; i <= n; i++)", {"n": 2**32 - 1}),
+        ("unsigned n", "for (unsigned i = 0; i != n; i += 2)", {"n": 1}),
+        ("unsigned n", "for (unsigned i = 0; i < n; i += 2)", {"n": 2**32 - 1}),
+        ("int n, int step", "for (int i = 0; i < n; i += step)", {"n": 1, "step": 0}),
+        ("unsigned n", "for (unsigned i = 1; i < n; i *= 2)", {"n": 2**31 + 1}),
+        ("unsigned n", "for (unsigned i = 1; i < n; i <<= 1)", {"n": 2**31 + 1}),
+        ("unsigned n", "for (unsigned i = 0, j = 0; i < n; j++)", {"n": 1}),
+    ],
+)
+def test_an_input_that_hangs_is_given(opened, parameters, head, values):
+    document = opened(parameters, head)
+    count = document.loops()[0]["tripCount"]
+    assert count["hangsFor"] == {name: str(value) for name, value in values.items()}
+    said = ", ".join(f"{name} = {value}" for name, value in values.items())
+    assert any(said in note["text"] for note in count["assumptions"] + count["reasons"])
+    assert document.loops(bindings=count["hangsFor"])[0]["tripCount"]["kind"] == "endless"
+    [warning] = diagnostics(document)
+    assert (warning["severity"], warning["code"]) == (WARNING, "may-hang")
+    assert said in warning["message"]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "head"),
+    [
+        ("int n", "if (n < 200) for (unsigned char i = 0; i < n; i++)"),
+        ("int n", "for (unsigned char i = 0; i < n && a[i]; i++)"),
+        ("int n", "for (unsigned char i = 0; i < n && i != 255; i++)"),
+        ("unsigned n", "for (unsigned i = 0; i != n; i += 3)"),
+        ("unsigned n", "for (unsigned i = 0; i < n; i += 3)"),
+        ("unsigned n", "if (n % 2 == 0) for (unsigned i = 0; i != n; i += 2)"),
+        ("int n, int step", "if (step != 0) for (int i = 0; i < n; i += step)"),
+        ("int n", "if (n == 1 || n == 2) for (unsigned char i = 0; i < n; i++)"),
+        ("unsigned n, unsigned m", "if (n > 99) return; if (!m) m = 1; for (; m < n; m *= 2)"),
+        ("unsigned *m", "if (!*m) *m = 1; for (unsigned i = *m; i < 99; i *= 2)"),
+        ("int n", "for (int i = 0; i <= n; i++)"),  # It overflows, which is no hang.
+        ("int n", "for (int i = 1; i < n; i *= 2)"),
+        ("int n", "for (;;)"),
+        ("int n", "while (1)"),
+    ],
+)
+def test_a_loop_that_ends_or_is_meant_not_to_gets_no_warning(opened, parameters, head):
+    document = opened(parameters, head)
+    assert document.loops()[0]["tripCount"]["hangsFor"] is None
+    assert diagnostics(document) == []
