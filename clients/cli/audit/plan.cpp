@@ -121,7 +121,7 @@ private:
       if (target == nullptr || (target->isGiven && !isHeader(header)))
         continue;
       target->views.push_back(
-          {header, includer, !includer || !written.contains(header) || !isHeader(header)});
+          {header, includer, !written.contains(header), !includer || !isHeader(header)});
     }
   } catch (const UnreadableInput &) {
     return; // Compiling the source fails for the same cause, and reports it.

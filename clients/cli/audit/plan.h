@@ -11,8 +11,9 @@ struct View {
   std::filesystem::path path;
   /// Absent to leave the choice to the daemon.
   std::shared_ptr<const Includer> includer;
-  /// Whether the answer counts even if the daemon does not find the file in the includer, as for
-  /// a header that a flag forces in.
+  /// Whether only a flag brings it in.
+  bool isForced = false;
+  /// Whether the answer counts even if the daemon compiles the file alone, as it does a `.c` file.
   bool isCertain = true;
 };
 

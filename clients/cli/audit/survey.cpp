@@ -49,6 +49,7 @@ private:
     Job job;
     View view;
     Session::Asked asked;
+    std::filesystem::path compiled;
   };
 
   struct State {
@@ -95,7 +96,8 @@ private:
         job, job.view < target.views.size() ? target.views[job.view] : View{target.path},
         options.query.compile);
     if (running.view.includer)
-      session.beginThrough(*running.view.includer, "scev/loops", running.asked);
+      running.compiled = session.beginThrough(*running.view.includer, running.view.isForced,
+                                              "scev/loops", running.asked);
     else
       session.begin("scev/loops", running.asked);
   }
@@ -136,7 +138,7 @@ private:
     const auto &includer = running.view.includer;
     if (!includer || command.is_null())
       return sighting;
-    if (command.at("file") == includer->file.string())
+    if (command.at("file") == running.compiled.string())
       sighting.includer = shownPath(includer->file);
     else if (!running.view.isCertain)
       return std::nullopt;

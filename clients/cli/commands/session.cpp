@@ -43,6 +43,12 @@ QueryParams paramsOf(const Options &options, const Connection &daemon) {
   return params;
 }
 
+/// The daemon tries an includer only if its text names the header, which that of a header forced in
+/// by a flag does not. This text does, and compiles to the same.
+std::string standInFor(const std::string &source, const std::string &header) {
+  return "#include \"" + source + "\"\n#if 0\n#include \"" + header + "\"\n#endif\n";
+}
+
 } // namespace
 
 std::vector<std::string> filesOf(const Options &options) {
@@ -85,7 +91,8 @@ void Session::begin(const std::string &method, Asked &asked) {
 
 // The daemon looks for a header's includer in the database, so it gets an unsaved one with no other
 // entry. That has no flags for the rest of a program.
-void Session::beginThrough(const Includer &includer, const std::string &method, Asked &asked) {
+std::filesystem::path Session::beginThrough(const Includer &includer, bool isForced,
+                                            const std::string &method, Asked &asked) {
   QueryParams question = params;
   question.scope = std::min(params.scope, Scope::File);
   question.program.clear();
@@ -93,8 +100,9 @@ void Session::beginThrough(const Includer &includer, const std::string &method, 
   question.compile.directory.reset();
   const std::filesystem::path folder = includer.file.string() + ".scev-includer";
   question.compile.database = folder;
+  std::filesystem::path compiled = isForced ? folder / includer.file.filename() : includer.file;
   const Json entry{{"directory", includer.command.directory.string()},
-                   {"file", includer.file.string()},
+                   {"file", compiled.string()},
                    {"arguments", includer.command.words}};
   try {
     const std::string &header = asked.input.name();
@@ -102,12 +110,15 @@ void Session::beginThrough(const Includer &includer, const std::string &method, 
       uploads.send(header, readFile(header, "the file"), Language::C, asked.lease);
     uploads.send(folder / "compile_commands.json", serialize(Json::array({entry})), Language::C,
                  asked.lease);
+    if (isForced)
+      uploads.send(compiled, standInFor(includer.file, header), Language::C, asked.lease);
     Input source(includer.file, params.compile);
     makeKnown(source, asked.lease);
     asked.request = send(method, asked.input, question);
   } catch (const std::runtime_error &error) {
     asked.problem = {.code = "request-failed", .text = error.what()};
   }
+  return compiled;
 }
 
 Json Session::resultOf(Asked &asked) {

@@ -33,9 +33,10 @@ public:
 
   /// Makes the file known to the daemon, and asks.
   void begin(const std::string &method, Asked &asked);
-  /// Asks about a header as that file includes it, at no more than `file` scope. If it does not
-  /// include it after all, the result's `command` names another file.
-  void beginThrough(const Includer &includer, const std::string &method, Asked &asked);
+  /// Asks about a header as that file includes it, at no more than `file` scope. Gives the file
+  /// that the result's `command` names, unless the header is not included after all.
+  std::filesystem::path beginThrough(const Includer &includer, bool isForced,
+                                     const std::string &method, Asked &asked);
   /// Gives null, and sets `problem`, if the file cannot be answered for at all.
   Json resultOf(Asked &asked);
   /// Waits until some question has its result, and gives its `request`.

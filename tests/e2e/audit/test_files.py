@@ -24,7 +24,8 @@ def project(checkout):
         {
             "src/a.c": '#include "outer.h"\n#include <sdk.h>\n' + function(TEN),
             "src/b.c": '#define IMPLEMENTATION\n#include "../inc/shared.h"\n',
-            "src/c.c": '#include <shared.h>\n#ifdef _WIN32\n#include "win.h"\n#endif\n#include "empty.h"\n',
+            "src/c.c": '#include <shared.h>\n#ifdef _WIN32\n#include "win.h"\n#endif\n'
+            '#include "empty.h"\n',
             "src/win.h": "#include <windows.h>\n" + function(OPEN, name="win"),
             "src/empty.h": "",
             "inc/outer.h": '#include "shared.h"\n',
@@ -67,7 +68,8 @@ def test_headers_are_seen_through_includers_without_a_database(checkout, flags):
         {
             "t.hpp": PRELUDE + f"template <int n> void fill() {{ {UP_TO_N} }}\n",
             "a.cpp": '#include "t.hpp"\n',
-            "b.cpp": '#include "t.hpp"\nconsteval int k() { return 7; }\nvoid b() { fill<k()>(); }\n',
+            "b.cpp": '#include "t.hpp"\nconsteval int k() { return 7; }\n'
+            "void b() { fill<k()>(); }\n",
         }
     )
     (loop,) = checkout.report("a.cpp", "b.cpp", *flags, status=0)["loops"]
@@ -98,6 +100,25 @@ def test_the_report_names_what_is_skipped(project, glob):
     assert f"vendor/deep/z.c: skipped: excluded by {glob}\n" in done.stdout
     assert "start.S: skipped: assembly\n" in done.stdout
     assert "2 loops in 3 files: 2 proved. 0 findings." in done.stdout
+
+
+def test_cmakes_precompiled_headers_are_audited(checkout):
+    checkout.write(
+        {
+            "a.c": '#include "h.h"\n',
+            "b.c": "int b;\n",
+            "h.h": "#pragma once\n" + function(OPEN),
+            "pch.h": '#pragma clang system_header\n#include "h.h"\n',
+        }
+    )
+    checkout.database(dict.fromkeys(["a.c", "b.c"], "-Xclang -include -Xclang pch.h"))
+    for files in (["-p", "."], ["b.c"]):
+        assert places(checkout.report(*files, status=1)["loops"]) == [("h.h", 4)]
+
+
+def test_a_loop_included_into_a_functions_body_is_no_pass(checkout):
+    checkout.write({"a.c": function('#include "body.inc"'), "body.inc": OPEN})
+    assert [found["file"] for found in checkout.report("a.c", status=2)["problems"]] == ["body.inc"]
 
 
 def test_a_file_that_is_not_in_the_database_brings_only_its_own_headers(checkout):
