@@ -121,3 +121,10 @@ void asserted(int *a, int n) {
   for (int i = 0; i < n; i++) //? max 32 | reads n
     a[i] = 0;
 }
+
+void bound_read_sometimes(int n, int m) {
+  for (int i = 0; i < n; i++) //? runs 500
+    for (int j = 0; j < m; j++)
+      if (j > table[i])
+        break;
+}

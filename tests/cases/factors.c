@@ -165,3 +165,9 @@ unsigned euclid(unsigned a, unsigned char small) {
   }
   return a;
 }
+
+void may_end_at_once(const int *a, unsigned x) {
+  do //? x=255 -> runs 1 | x=255 -> runs 8
+    x = *a ? x / 2 : 0;
+  while (x);
+}

@@ -119,7 +119,9 @@ std::vector<Cap> capsByArraySize(const LoopFacts &given) {
     if (analyses.dominators.dominates(block, given.loop.getLoopLatch()) &&
         analyses.loops.getLoopFor(block) == &given.loop)
       for (llvm::Instruction &instruction : *block)
-        if (llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction))
+        // A read that was moved before an inner loop need not really happen.
+        if (llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
+            address != nullptr && !given.lifter.copy().memory().addedFor.contains(&instruction))
           accesses.add(instruction, *address);
   return std::move(accesses.caps);
 }

@@ -97,7 +97,8 @@ bool Motion::always(llvm::function_ref<Expr(const Move &)> value) const {
 
 // Invariants are found by elimination: assume all candidates that hold on entry, drop each that
 // some move does not keep, and repeat. What is left holds on every trip, by induction.
-std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, const Expr &given) {
+std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail detail,
+                               const Expr &given) {
   const std::optional<Steps> steps = stepsOf(gap.room, test.loop, test.lifter, test.recurrences);
   if (!steps)
     return std::nullopt;
@@ -107,8 +108,9 @@ std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, const Expr
   std::vector<Expr> kept;
   for (const Meaning *state : motion.states) {
     const Expr &start = motion.starts.emplace_back(test.recurrences.startOf(*state, used));
-    kept.insert(kept.end(), {state->symbol - start, start - state->symbol});
-    if (!start.is(0) && state->sign == Sign::Signed && test.facts().proves(start))
+    if (detail == Detail::Start)
+      kept.insert(kept.end(), {state->symbol - start, start - state->symbol});
+    if (state->sign == Sign::Signed && test.facts().proves(start))
       kept.push_back(state->symbol);
   }
   for (const Premise &premise : used)

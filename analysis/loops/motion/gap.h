@@ -45,7 +45,11 @@ struct Motion {
   [[nodiscard]] bool always(llvm::function_ref<Expr(const Move &)> value) const;
 };
 
+/// What the invariants may say of a state: its sign, or also on which side of its start it stays.
+enum class Detail : std::uint8_t { Sign, Start };
+
 /// `given` is a condition on entry, as `given >= 0`, that the caller will state.
-std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, const Expr &given = 0);
+std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail detail = Detail::Start,
+                               const Expr &given = 0);
 
 } // namespace scevd

@@ -21,12 +21,13 @@ public:
   Splitter(Lifter &lifter, Premises &premises)
       : lifter_(lifter), analyses_(lifter.copy().analyses()), premises_(premises) {}
 
-  /// The ways from the header of `loop` back to it.
+  /// The ways from the header of `loop` to its latch. A test there is no guard, so a way that ends
+  /// the loop at the last moment is among them.
   std::optional<std::vector<Step>> waysRound(const llvm::Loop &loop, std::vector<Expr> values) {
     Step whole{std::move(values)};
     if (loop.getLoopLatch() == nullptr)
       return std::nullopt;
-    addPath(whole, *loop.getHeader(), *loop.getLoopLatch(), *loop.getHeader());
+    addGuards(whole, guardsOf(*loop.getLoopLatch(), analyses_.dominators, loop.getHeader()));
     std::vector<Step> ways;
     return split(std::move(whole), loop, ways) ? std::optional(ways) : std::nullopt;
   }

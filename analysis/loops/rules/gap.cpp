@@ -33,29 +33,37 @@ int rankOf(const Limit &limit, const Facts &facts) {
   return (refuted ? 4 : 0) + (limit.kind == Limit::Kind::Exactly ? 0 : 2) + (conditional ? 1 : 0);
 }
 
+std::optional<Limit> firstLimit(const TestFacts &test, const Motion &motion) {
+  const bool isOfStates = !test.lifter.mentions(motion.gap.room, Role::Varying);
+  for (const auto rule : {limitByDivision, limitByGrowth, limitByLowestBit, limitByShiftingOut,
+                          limitByHalving, limitByVaryingStep})
+    if (isOfStates || rule == limitByDivision || rule == limitByGrowth)
+      if (std::optional<Limit> limit = rule(test, motion))
+        return limit;
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Limit> limitByGap(const TestFacts &test) {
   std::optional<Limit> best;
   if (!test.test.everyTrip)
     return best;
-  for (const Gap &gap : gapsOf(test)) {
-    const std::optional<Gap> plain = overStatesAlone(gap, test.lifter);
-    const std::optional<Motion> motion = motionOf(test, plain.value_or(gap));
-    if (!motion)
+  for (const Gap &given : gapsOf(test)) {
+    const std::optional<Gap> gap = overStatesAlone(given, test.lifter);
+    if (!gap && !test.lifter.mentions(given.room, Role::Varying))
       continue;
-    for (const auto rule : {limitByDivision, limitByGrowth, limitByLowestBit, limitByShiftingOut,
-                            limitByHalving, limitByVaryingStep}) {
-      const bool takesShifts = rule == limitByDivision || rule == limitByGrowth;
-      const std::optional<Limit> limit = plain || takesShifts ? rule(test, *motion) : std::nullopt;
-      if (!limit)
-        continue;
-      if (!best || rankOf(*limit, test.facts()) < rankOf(*best, test.facts()))
+    for (const Detail detail : {Detail::Start, Detail::Sign}) {
+      const std::optional<Motion> motion = motionOf(test, gap.value_or(given), detail);
+      const std::optional<Limit> limit = motion ? firstLimit(test, *motion) : std::nullopt;
+      if (limit && (!best || rankOf(*limit, test.facts()) < rankOf(*best, test.facts())))
         best = limit;
-      break;
+      if (best && rankOf(*best, test.facts()) == 0)
+        return best;
+      // Near a known start, the moves may fold so far that their pattern is lost.
+      if (!motion || llvm::none_of(motion->starts, std::mem_fn(&Expr::isConstant)))
+        break;
     }
-    if (best && rankOf(*best, test.facts()) == 0)
-      break;
   }
   return best;
 }

@@ -37,7 +37,8 @@ private:
   llvm::Value *bare(llvm::Value *value) const {
     llvm::Value *inner = nullptr;
     while (match(value, m_CombineOr(m_ZExtOrSExt(m_Value(inner)), m_Trunc(m_Value(inner)))) &&
-           inner->getType()->getScalarSizeInBits() >= bits_)
+           inner->getType()->getScalarSizeInBits() >= bits_ &&
+           value->getType()->getScalarSizeInBits() >= bits_)
       value = inner;
     return value;
   }

@@ -67,7 +67,7 @@ std::optional<Limit> limitByVaryingStep(const TestFacts &test, const Motion &mot
   const std::optional<Expr> given = headroom(test, motion);
   if (!given || test.facts().proves(*given) || test.facts().refutes(*given))
     return std::nullopt;
-  const std::optional<Motion> unwrapped = motionOf(test, motion.gap, *given);
+  const std::optional<Motion> unwrapped = motionOf(test, motion.gap, Detail::Start, *given);
   std::optional<Limit> limit = unwrapped ? limitOf(test, *unwrapped) : std::nullopt;
   if (limit)
     limit->premises.add({Premise::Kind::Condition, &test.subject, given, "may wrap around"});
