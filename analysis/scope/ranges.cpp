@@ -32,6 +32,11 @@ ConstantRange rangeOfConstant(const llvm::Constant *constant, unsigned bits) {
   return number != nullptr ? ConstantRange(number->getValue()) : ConstantRange::getFull(bits);
 }
 
+bool haveOneAddress(const llvm::LoadInst &load, const llvm::StoreInst &store) {
+  return load.getPointerOperand()->getPointerOffsetFrom(store.getPointerOperand(),
+                                                        load.getDataLayout()) == 0;
+}
+
 /// ScalarEvolution takes it that a counter tested with `!=` hits its limit if it would overflow
 /// otherwise. That rests on behaviour yet to come, unless its steps are too small to pass it.
 bool mayStepOverItsLimit(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
@@ -156,26 +161,87 @@ ConstantRange Ranges::ofCells(const Cells &cells, llvm::IntegerType &type) {
   });
 }
 
-/// A local variable has no first value: reading it before any store is undefined.
+/// A local variable has no first value: reading it before any store is undefined. A write that only
+/// lowers the cell gives no new greatest value, by induction over the writes as they happen.
 ConstantRange Ranges::ofCell(const Object &object, std::int64_t start, llvm::IntegerType &type) {
   const unsigned bits = type.getBitWidth();
   const std::int64_t size = llvm::divideCeil(bits, 8);
   const ConstantRange full = ConstantRange::getFull(bits);
-  const ConstantRange stored = unionOf(object.writes, bits, [&](const Write &write) {
+  std::set<Lowering> lowerings;
+  ConstantRange range = unionOf(object.writes, bits, [&](const Write &write) {
     const auto hits =
         write.offsets.between(write.size ? start - *write.size + 1 : 0, start + size - 1);
     return !hits ? full : unionOf(*hits, bits, [&](std::int64_t hit) {
-      const bool covers = write.size && hit <= start && start + size <= hit + *write.size;
-      return covers ? written(write, start - hit, type) : full;
+      if (!write.size || start < hit || hit + *write.size < start + size)
+        return full;
+      const Lowering lowering = loweringBy(write, object, start, type);
+      if (lowering == Lowering::None)
+        return written(write, start - hit, type);
+      lowerings.insert(lowering);
+      return ConstantRange::getEmpty(bits);
     });
   });
-  auto *global = llvm::dyn_cast<llvm::GlobalVariable>(object.variable);
-  if (global == nullptr)
-    return stored;
-  return stored.unionWith(rangeOfConstant(
-      llvm::ConstantFoldLoadFromConst(global->getInitializer(), &type, llvm::APInt(widest, start),
-                                      global->getDataLayout()),
-      bits));
+  if (auto *global = llvm::dyn_cast<llvm::GlobalVariable>(object.variable))
+    range = range.unionWith(rangeOfConstant(
+        llvm::ConstantFoldLoadFromConst(global->getInitializer(), &type, llvm::APInt(widest, start),
+                                        global->getDataLayout()),
+        bits));
+  if (lowerings.empty())
+    return range;
+  return lowerings.size() > 1
+             ? full
+             : ConstantRange::makeAllowedICmpRegion(lowerings.contains(Lowering::Signed)
+                                                        ? llvm::CmpInst::ICMP_SLE
+                                                        : llvm::CmpInst::ICMP_ULE,
+                                                    range);
+}
+
+Ranges::Lowering Ranges::loweringBy(const Write &write, const Object &object, std::int64_t start,
+                                    const llvm::IntegerType &type) {
+  auto *store = llvm::dyn_cast<llvm::StoreInst>(write.instruction);
+  if (store == nullptr || store->getValueOperand()->getType() != &type ||
+      callsSetjmp(*store->getFunction()))
+    return Lowering::None;
+  mergeReadsOf(*store->getValueOperand());
+  auto *step = llvm::dyn_cast<llvm::BinaryOperator>(store->getValueOperand());
+  auto *old = step != nullptr ? llvm::dyn_cast<llvm::LoadInst>(step->getOperand(0)) : nullptr;
+  const auto *amount =
+      old != nullptr ? llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(1)) : nullptr;
+  if (amount == nullptr || !old->isSimple() ||
+      !llvm::is_contained({llvm::Instruction::Add, llvm::Instruction::Sub}, step->getOpcode()))
+    return Lowering::None;
+  const llvm::APInt fall =
+      step->getOpcode() == llvm::Instruction::Sub ? amount->getValue() : -amount->getValue();
+  const auto read = objects_.cellsAt(*old->getPointerOperand());
+  // One pointer to several objects reads the very object that it then writes.
+  const auto isThisCell = [&](const Cells &cells) {
+    return cells.object == &object && cells.offsets == Offsets{start, start};
+  };
+  if (!fall.isStrictlyPositive() || !read ||
+      !(llvm::all_of(*read, isThisCell) || haveOneAddress(*old, *store)))
+    return Lowering::None;
+  if (step->hasNoSignedWrap())
+    return Lowering::Signed;
+  return at(step->getOperandUse(0)).getUnsignedMin().uge(fall) ? Lowering::Unsigned
+                                                               : Lowering::None;
+}
+
+/// In `if (n < 16) n++`, the test then says something of what is stored.
+void Ranges::mergeReadsOf(llvm::Value &stored) {
+  if (!llvm::isa<llvm::Instruction>(stored))
+    return;
+  for (llvm::Value *input : sliceOf(&stored, largestSlice, false))
+    if (auto *load = llvm::dyn_cast<llvm::LoadInst>(input);
+        load != nullptr && load->getType()->isIntegerTy())
+      if (llvm::LoadInst *earlier = effects_.earlierRead(*load))
+        load->replaceAllUsesWith(earlier);
+}
+
+bool Ranges::callsSetjmp(const llvm::Function &function) {
+  const auto [known, isNew] = callsSetjmp_.try_emplace(&function);
+  if (isNew)
+    known->second = function.callsFunctionThatReturnsTwice();
+  return known->second;
 }
 
 /// What the write leaves in a cell that lies within it, `skipped` bytes from its start.
@@ -209,11 +275,7 @@ ConstantRange Ranges::written(const Write &write, std::int64_t skipped, llvm::In
 ConstantRange Ranges::at(llvm::Use &use) {
   const unsigned bits = use->getType()->getIntegerBitWidth();
   // After `longjmp`, a variable may hold a value that no path of the function gives it.
-  const llvm::Function &function = *llvm::cast<llvm::Instruction>(use.getUser())->getFunction();
-  const auto [jumps, isNew] = callsSetjmp_.try_emplace(&function);
-  if (isNew)
-    jumps->second = function.callsFunctionThatReturnsTwice();
-  if (jumps->second)
+  if (callsSetjmp(*llvm::cast<llvm::Instruction>(use.getUser())->getFunction()))
     return ConstantRange::getFull(bits);
   if (const auto *constant = llvm::dyn_cast<llvm::Constant>(use.get()))
     return rangeOfConstant(constant, bits);

@@ -3,9 +3,9 @@
 // An argument is one of the values that its callers pass, a result one of those that are returned,
 // and a load one of those that are stored, in whatever order. Each of these is bounded where it is
 // computed, from the ranges of what it is computed from. A range that would rest on itself is taken
-// as full, so each step is sound alone. No two reads are merged: a handler may run between them.
+// as full, so each step is sound alone.
 
-#include "analysis/scope/memory/objects.h"
+#include "analysis/scope/memory/effects.h"
 #include "analysis/unit/analyses.h"
 
 #include <llvm/Analysis/LazyValueInfo.h>
@@ -24,7 +24,8 @@ llvm::SmallVector<llvm::Value *> branchesAbove(const llvm::BasicBlock &block,
 /// Finds ranges on demand, and notes them in the module.
 class Ranges {
 public:
-  Ranges(const World &world, Objects &objects) : world_(world), objects_(objects) {}
+  Ranges(const World &world, Objects &objects, Effects &effects)
+      : world_(world), objects_(objects), effects_(effects) {}
 
   /// Of an integer argument, load or call of up to 64 bits. Absent for other values, and if nothing
   /// is known.
@@ -44,6 +45,12 @@ private:
   llvm::ConstantRange ofCells(const Cells &cells, llvm::IntegerType &type);
   llvm::ConstantRange ofCell(const Object &object, std::int64_t start, llvm::IntegerType &type);
   llvm::ConstantRange written(const Write &write, std::int64_t skipped, llvm::IntegerType &type);
+  /// Whether the write only lowers the cell's own value, as a signed or as an unsigned number.
+  enum class Lowering : std::uint8_t { None, Signed, Unsigned };
+  Lowering loweringBy(const Write &write, const Object &object, std::int64_t start,
+                      const llvm::IntegerType &type);
+  bool callsSetjmp(const llvm::Function &function);
+  void mergeReadsOf(llvm::Value &stored);
   llvm::ConstantRange at(llvm::Use &use);
   llvm::ConstantRange compute(llvm::Use &use);
   /// Remembers what `find` gives. Until then, the key has the full range.
@@ -52,6 +59,7 @@ private:
 
   const World &world_;
   Objects &objects_;
+  Effects &effects_;
   std::map<const llvm::Function *, Local> locals_;
   std::map<std::tuple<const void *, std::int64_t, unsigned>, llvm::ConstantRange> known_;
   llvm::DenseMap<const llvm::Function *, bool> callsSetjmp_;

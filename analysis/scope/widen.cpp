@@ -7,6 +7,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
@@ -71,6 +72,29 @@ void promoteVariables(llvm::Function &function) {
   llvm::PromoteMemToReg(variables, tree);
 }
 
+/// C widens a small integer anew for each use, and LazyValueInfo learns nothing from a test of one
+/// copy about another. A test against a constant that fits is the same on the integer itself.
+void narrowComparisons(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *test = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
+    if (test == nullptr || !test->getType()->isIntegerTy() ||
+        !llvm::isa<llvm::ZExtInst, llvm::SExtInst>(test->getOperand(0)))
+      continue;
+    const bool isSigned = llvm::isa<llvm::SExtInst>(test->getOperand(0));
+    llvm::Value *small = llvm::cast<llvm::CastInst>(test->getOperand(0))->getOperand(0);
+    const unsigned bits = small->getType()->getIntegerBitWidth();
+    const auto *limit = llvm::dyn_cast<llvm::ConstantInt>(test->getOperand(1));
+    if (limit == nullptr ||
+        !(isSigned ? limit->getValue().isSignedIntN(bits) : limit->getValue().isIntN(bits)))
+      continue;
+    if (!isSigned)
+      test->setPredicate(test->getUnsignedPredicate());
+    test->setSameSign(false);
+    test->setOperand(0, small);
+    test->setOperand(1, llvm::ConstantInt::get(small->getType(), limit->getValue().trunc(bits)));
+  }
+}
+
 std::vector<FactsByFunction> analyse(llvm::Module &module, std::size_t files, bool wholeProgram) {
   const World world(module, wholeProgram);
   std::vector<std::pair<llvm::Function *, Positions>> subjects;
@@ -83,10 +107,11 @@ std::vector<FactsByFunction> analyse(llvm::Module &module, std::size_t files, bo
     }
     forgetProgress(function);
     promoteVariables(function);
+    narrowComparisons(function);
   }
   Objects objects(world);
-  Ranges ranges(world, objects);
   Effects effects(world, objects);
+  Ranges ranges(world, objects, effects);
   std::vector<FactsByFunction> found(files);
   for (const auto &[function, positions] : subjects) {
     const auto [file, name] = function->getFnAttribute(Label::Home).getValueAsString().split(':');

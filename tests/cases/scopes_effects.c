@@ -27,6 +27,43 @@ void unknown_code_may_call_back(void) {
   for (int i = 0; i < private_bound; i++) use(i); //? reason call-may-change-bound
 }
 
+static char text[64];
+void clear_text(void) {
+  for (int i = 0; i < 64; i++) text[i] = 0;
+}
+void writes_private_bytes(struct list *l) {
+  for (int i = 0; i < l->length; i++) clear_text(), text[i & 63] = 1; //? reads max(l->length, 0)
+}
+
+static struct list shared;
+void shorten_shared(void) {
+  for (int i = 0; i < 4; i++) shared.length--;
+}
+void may_be_given_the_global(struct list *l) {
+  for (int i = 0; i < l->length; i++) shorten_shared(); //? reason call-may-change-bound
+}
+void gives_the_global(void) { may_be_given_the_global(&shared); }
+
+struct row { int length; int cells[]; };
+void flexible_struct(struct row *r, struct list *l) {
+  for (int i = 0; i < r->length; i++) add_up(l); //? reads max(r->length, 0) | assumes strict-aliasing
+}
+void count_into(int *total) {
+  for (int i = 0; i < 4; i++) if (total) *total += i;
+}
+void plain_int_may_be_the_member(struct row *r, int *total) {
+  for (int i = 0; i < r->length; i++) count_into(total); //? reason call-may-change-bound
+}
+void result_not_wanted(struct row *r) {
+  for (int i = 0; i < r->length; i++) count_into(0); //? reads max(r->length, 0)
+}
+void lengthen(struct row *r) {
+  for (int i = 0; i < 4; i++) r->length++;
+}
+void same_flexible_struct(struct row *r, struct row *s) {
+  for (int i = 0; i < r->length; i++) lengthen(s); //? reason call-may-change-bound
+}
+
 void grow(struct list *l) {
   for (int i = 0; i < 4; i++) l->length += i;
 }

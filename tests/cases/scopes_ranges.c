@@ -70,3 +70,23 @@ void with_local_structs(void) {
   through_a_pointer(&small);
   through_a_pointer(&large);
 }
+
+static struct { char items[16]; int depth; } stack;
+void push(char item) {
+  if (stack.depth >= 16) return;
+  stack.items[stack.depth] = item;
+  stack.depth++;
+}
+void pop(void) { stack.depth--; }
+void up_to_a_guarded_counter(void) {
+  int n = stack.depth;
+  for (int i = 0; i < n; i++) use(i); //? max 16
+}
+
+static unsigned char waiting;
+void arrive(void) { if (waiting < 10) waiting++; }
+void leave(void) { if (waiting > 0) waiting--; }
+void up_to_a_small_counter(void) {
+  int n = waiting;
+  for (int i = 0; i < n; i++) use(i); //? max 10
+}

@@ -116,6 +116,31 @@ void grows_from_itself(void) {
   UP_TO(counted); //? runs 500
 }
 
+static int raced;
+static void on_tick(void) { if (raced < 8) raced++; }
+void (*tick)(void) = on_tick;
+void handler_between_test_and_step(void) {
+  UP_TO(raced); //? runs 500
+}
+
+static int reentered;
+void step_after_a_call(void) { if (reentered < 8) use(0), reentered++; }
+void call_between_test_and_step(void) {
+  UP_TO(reentered); //? runs 500
+}
+
+static unsigned short wraps = 8;
+void lower(void) { wraps--; }
+void falls_below_zero(void) {
+  UP_TO(wraps); //? runs 500
+}
+
+static int high = 501, low = 8;
+void lower_from_another(void) { low = high - 1; }
+void not_its_own_value(void) {
+  UP_TO(low); //? runs 500
+}
+
 static int exchanged = 8;
 void exchange(void) { __atomic_exchange_n(&exchanged, 500, __ATOMIC_RELAXED); }
 void atomic_store(void) {

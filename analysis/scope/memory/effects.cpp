@@ -51,6 +51,33 @@ bool typesMayAlias(const Access &write, const llvm::LoadInst &load) {
   return !types.isNoAlias(written, read);
 }
 
+/// Clang tags a member of a struct that ends in a flexible array with the member's type alone. A
+/// struct that it does name in a tag cannot hold such a struct, so their members are distinct.
+bool isOfAnotherStruct(const Access &write, const llvm::LoadInst &load) {
+  const llvm::MDNode *read = load.getMetadata(llvm::LLVMContext::MD_tbaa);
+  const auto *member = llvm::dyn_cast<llvm::GetElementPtrInst>(load.getPointerOperand());
+  if (read == nullptr || write.type == nullptr || member == nullptr ||
+      !load.getFunction()->hasFnAttribute(Label::Source) || member->getNumIndices() != 2 ||
+      member->getResultElementType() != load.getType() || load.getType()->isIntegerTy(8))
+    return false;
+  const auto *record = llvm::dyn_cast<llvm::StructType>(member->getSourceElementType());
+  const auto namesAStruct = [](const llvm::MDNode &tag) {
+    return tag.getOperand(0) != tag.getOperand(1);
+  };
+  const auto *scalar = llvm::cast<llvm::MDNode>(read->getOperand(1));
+  return record != nullptr && record->elements().back()->isArrayTy() &&
+         record->elements().back()->getArrayNumElements() == 0 && !namesAStruct(*read) &&
+         !scalar->getOperand(0).equalsStr("omnipotent char") && namesAStruct(*write.type);
+}
+
+/// An argument's `noalias` is left to the function's own unit.
+bool areDistinctObjects(const llvm::Value *one, const llvm::Value *other) {
+  const auto isObject = [](const llvm::Value *base) {
+    return base != nullptr && llvm::isIdentifiedObject(base) && !llvm::isa<llvm::Argument>(base);
+  };
+  return one != other && isObject(one) && isObject(other);
+}
+
 Summary opaque() { return {.isOpaque = true, .writesAnything = true}; }
 
 } // namespace
@@ -127,9 +154,15 @@ Summary Effects::ofCall(const llvm::CallBase &call) const {
                callee.mayThrow && !call.doesNotThrow()};
     for (const Access &write : callee.writes) {
       const auto *argument = llvm::dyn_cast_or_null<llvm::Argument>(write.base);
-      summary.writes.insert(argument != nullptr
-                                ? through(*call.getArgOperand(argument->getArgNo()), write, layout)
-                                : write);
+      const llvm::Value *passed =
+          argument != nullptr ? call.getArgOperand(argument->getArgNo()) : nullptr;
+      // Null is passed for a result that is not wanted.
+      const bool isSkipped =
+          llvm::isa_and_nonnull<llvm::ConstantPointerNull>(passed) && write.bytes &&
+          !llvm::NullPointerIsDefined(call.getFunction(),
+                                      passed->getType()->getPointerAddressSpace());
+      if (!isSkipped)
+        summary.writes.insert(passed != nullptr ? through(*passed, write, layout) : write);
     }
     return summary;
   }
@@ -186,39 +219,86 @@ llvm::ArrayRef<const Effects::Writers *> Effects::writersOf(llvm::LoadInst &load
   return known->second;
 }
 
-std::optional<Fact::Kind> Effects::spares(const llvm::Instruction &writer, const Summary &summary,
-                                          llvm::LoadInst &load) {
+bool Effects::missesEveryWrite(const llvm::Instruction &writer, const Summary &summary,
+                               llvm::LoadInst &load) {
   const auto mayRun = [&](const llvm::Function *entry) {
     return world_.mayRunDuring(*entry, *load.getFunction());
   };
-  const auto areReached = [&](const Writers *writers) {
+  const llvm::ArrayRef<const Writers *> seen = writersOf(load);
+  return !seen.empty() && llvm::none_of(seen, [&](const Writers *writers) {
     return writers->instructionsAndFunctions.contains(&writer) ||
            (summary.isOpaque && llvm::any_of(writers->entries, mayRun));
-  };
-  const llvm::ArrayRef<const Writers *> seen = writersOf(load);
-  if (llvm::any_of(seen, std::mem_fn(&Writers::mayInterrupt)))
+  });
+}
+
+llvm::LoadInst *Effects::earlierRead(llvm::LoadInst &load) {
+  constexpr unsigned farthest = 100;
+  const Access read = accessTo(llvm::MemoryLocation::get(&load), load.getDataLayout());
+  if (!load.isSimple() || !read.bytes || writersOf(load).empty() ||
+      llvm::any_of(writersOf(load), std::mem_fn(&Writers::mayInterrupt)))
+    return nullptr;
+  llvm::LoadInst *earliest = nullptr;
+  llvm::Instruction *at = &load;
+  for (unsigned steps = 0; steps < farthest; ++steps) {
+    llvm::BasicBlock *before = at->getParent()->getUniquePredecessor();
+    at = at->getPrevNode() != nullptr || before == nullptr ? at->getPrevNode()
+                                                           : before->getTerminator();
+    if (at == nullptr || at == &load)
+      break;
+    auto *other = llvm::dyn_cast<llvm::LoadInst>(at);
+    if (other == nullptr || !other->isSimple()) {
+      if (at->mayWriteToMemory() && !missesEveryWrite(*at, of(*at), load))
+        break;
+    } else if (const Access same = accessTo(llvm::MemoryLocation::get(other), load.getDataLayout());
+               same.base == read.base && same.bytes == read.bytes &&
+               other->getType() == load.getType()) {
+      earliest = other;
+    }
+  }
+  return earliest;
+}
+
+std::optional<Fact::Kind> Effects::spares(const llvm::Instruction &writer, const Summary &summary,
+                                          llvm::LoadInst &load) {
+  if (llvm::any_of(writersOf(load), std::mem_fn(&Writers::mayInterrupt)))
     return std::nullopt;
-  if (!seen.empty() && llvm::none_of(seen, areReached))
+  if (missesEveryWrite(writer, summary, load))
     return Fact::Kind::Spares;
-  // The function's own unit can tell as much as a summary of the rest.
-  const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
-  if (summary.writesAnything || call == nullptr || bodyOf(*call) == nullptr)
+  if (summary.writesAnything)
     return std::nullopt;
+  // Of an instruction that is no call of a body, the function's own unit can tell most.
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
+  bool isNews = call != nullptr && bodyOf(*call) != nullptr;
   const Access read = accessTo(llvm::MemoryLocation::get(&load), load.getDataLayout());
   Fact::Kind kind = Fact::Kind::Spares;
   for (const Access &write : summary.writes) {
     if (write.base == read.base && write.bytes && read.bytes) {
       if (write.bytes->first < read.bytes->second && read.bytes->first < write.bytes->second)
         return std::nullopt; // Whatever the types say: real code puns on purpose.
-    } else if (write.base == nullptr || write.base == read.base ||
-               !llvm::isIdentifiedObject(write.base) || !llvm::isIdentifiedObject(read.base) ||
-               llvm::isa<llvm::Argument>(write.base) || llvm::isa<llvm::Argument>(read.base)) {
-      if (typesMayAlias(write, load))
-        return std::nullopt;
+    } else if (areDistinctObjects(write.base, read.base)) {
+      continue;
+    } else if (isOutOfReach(write, load)) {
+      isNews |= !llvm::isa<llvm::AllocaInst>(write.base);
+    } else if (const bool other = isOfAnotherStruct(write, load);
+               other || !typesMayAlias(write, load)) {
+      isNews |= other;
       kind = Fact::Kind::SparesByType;
+    } else {
+      return std::nullopt;
     }
   }
-  return kind;
+  return isNews ? std::optional(kind) : std::nullopt;
+}
+
+bool Effects::isOutOfReach(const Access &write, const llvm::LoadInst &load) {
+  if (write.base == nullptr)
+    return false;
+  const auto [known, isNew] = cellsByBase_.try_emplace(write.base);
+  if (isNew)
+    known->second = objects_.cellsAt(const_cast<llvm::Value &>(*write.base));
+  return known->second && llvm::none_of(*known->second, [&](const Cells &cells) {
+           return cells.object->pointers.contains(load.getPointerOperand());
+         });
 }
 
 } // namespace scevd

@@ -45,6 +45,10 @@ public:
   std::optional<Fact::Kind> spares(const llvm::Instruction &writer, const Summary &summary,
                                    llvm::LoadInst &load);
 
+  /// A load on the one way to this one that is sure to give the same value, or null. There is none
+  /// if a handler writes the memory, since it may run between them.
+  llvm::LoadInst *earlierRead(llvm::LoadInst &load);
+
 private:
   /// The ways to the writes of some cells.
   struct Writers {
@@ -60,11 +64,17 @@ private:
   /// One for each object that it may read; none unless their writes are all seen.
   llvm::ArrayRef<const Writers *> writersOf(llvm::LoadInst &load);
 
+  bool missesEveryWrite(const llvm::Instruction &writer, const Summary &summary,
+                        llvm::LoadInst &load);
+  /// Whether the write goes to objects whose addresses never get to the load.
+  bool isOutOfReach(const Access &write, const llvm::LoadInst &load);
+
   const World &world_;
   Objects &objects_;
   llvm::DenseMap<const llvm::Function *, Summary> summaries_;
   std::map<std::tuple<const Object *, Offsets, std::int64_t>, Writers> writers_;
   std::map<const llvm::LoadInst *, llvm::SmallVector<const Writers *, 2>> byLoad_;
+  std::map<const llvm::Value *, std::optional<llvm::SmallVector<Cells, 2>>> cellsByBase_;
 };
 
 } // namespace scevd
