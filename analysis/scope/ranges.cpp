@@ -166,7 +166,7 @@ ConstantRange Ranges::ofCells(const Cells &cells, llvm::IntegerType &type) {
 ConstantRange Ranges::ofCell(const Object &object, std::int64_t start, llvm::IntegerType &type) {
   const unsigned bits = type.getBitWidth();
   const std::int64_t size = llvm::divideCeil(bits, 8);
-  const ConstantRange full = ConstantRange::getFull(bits);
+  ConstantRange full = ConstantRange::getFull(bits);
   std::set<Lowering> lowerings;
   ConstantRange range = unionOf(object.writes, bits, [&](const Write &write) {
     const auto hits =
@@ -295,7 +295,7 @@ ConstantRange Ranges::compute(llvm::Use &use) {
   for (llvm::Value *input : sliceOf(roots, largestSlice, false))
     of(*input);
 
-  const ConstantRange range = local.lazy.getConstantRangeAtUse(use, /*UndefAllowed=*/false);
+  ConstantRange range = local.lazy.getConstantRangeAtUse(use, /*UndefAllowed=*/false);
   llvm::ScalarEvolution &evolution = analyses.evolution;
   const llvm::SCEV *expression = evolution.getSCEV(use.get());
   if (llvm::SCEVExprContains(expression, [&](const llvm::SCEV *part) {

@@ -26,6 +26,11 @@ constexpr Seconds compileGrace = 3s;
 constexpr Seconds stuckAfter = 40ms;
 constexpr std::size_t mostSpares = 4;
 
+/// A widening is abandoned at each edit, and its worker may hold that file's preamble too.
+Seconds graceFor(const Job &job) {
+  return job.kind == Job::Kind::Compile || job.kind == Job::Kind::Widen ? compileGrace : grace;
+}
+
 } // namespace
 
 void WorkerPool::stop() {
@@ -118,7 +123,7 @@ void WorkerPool::inspect(Worker &worker) {
     replace(worker, Cause::Memory);
   else if (busy && worker.running > worker.jobs.front().requester->deadline)
     replace(worker, Cause::Deadline);
-  else if (busy && worker.unwanted > (worker.jobs.front().compiles() ? compileGrace : grace))
+  else if (busy && worker.unwanted > graceFor(worker.jobs.front().job))
     replace(worker, Cause::Abandoned);
 }
 

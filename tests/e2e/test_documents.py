@@ -129,4 +129,4 @@ def test_scope_is_accepted_and_reported(shared_client):
     document = shared_client.open(module(f=3))
     for scope in ("function", "file", "program"):
         answer = document.ask("scev/loops", scope=scope)
-        assert (answer["scope"], trips(answer["loops"])) == ("function", {"f": 3})
+        assert (answer["scope"], trips(answer["loops"])) == (scope, {"f": 3})

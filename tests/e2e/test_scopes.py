@@ -152,6 +152,13 @@ def test_a_program_that_does_not_build_gives_file_scope(project, main, cause):
     assert cause in problem(answer, "narrower-scope")["text"]
 
 
+def test_a_file_that_passes_the_deadline_gives_function_scope(client):
+    document = client.open(CALLED_IR + "".join(counted(f"f{i}", i) for i in range(20_000)))
+    answer = document.ask("scev/loops", scope="file", function="work", deadline=0.001)
+    assert answer["scope"] == "function"
+    assert "narrower-scope" in [found["code"] for found in answer["problems"]]
+
+
 def test_a_remote_program_stays_under_the_root(tmp_path):
     inside = Project(None, tmp_path / "root").write("work.c", WORK)
     outside = Project(None, tmp_path).write("main.c", MAIN)
