@@ -1,5 +1,6 @@
 #include "analysis/input/source/lowering/prepare.h"
 
+#include "analysis/scope/world.h"
 #include "analysis/unit/analyses.h"
 #include "analysis/unit/tags.h"
 
@@ -66,12 +67,6 @@ void threadShortCircuit(llvm::BasicBlock &join) {
   }
   if (join.getSinglePredecessor() != nullptr)
     llvm::FoldSingleEntryPHINodes(&join);
-}
-
-bool hasCycle(const llvm::Function &function) {
-  llvm::SmallVector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> backEdges;
-  llvm::FindFunctionBackedges(function, backEdges);
-  return !backEdges.empty();
 }
 
 } // namespace
