@@ -91,6 +91,8 @@ private:
     };
     const PendingReply ticket = widenings.ask(content, deadline, makeJob);
     const std::function<bool()> isOpen = [&] { return !ticket->reply; };
+    if (isOpen())
+      request.progress.start("Analysing functions", "following calls");
     co_await request.cancellation.waitWhile(ticket->changed, isOpen);
     widenings.keep(content, ticket);
     const JobReply &reply = ticket->reply.value();

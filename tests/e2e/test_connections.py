@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import pty
+import select
 import signal
 import socket
 import subprocess
@@ -257,7 +258,8 @@ def test_scev_draws_progress_on_a_terminal(daemon, scev, tmp_path):
             env = {**scev.env, "TERM": "xterm"}
             process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, env=env)
             errors.close()
-            assert b" 0%" in drawn.read(4096)
+            assert select.select([drawn], [], [], PATIENCE)[0]
+            assert b"following calls" in drawn.read(4096)
         assert process.communicate(timeout=PATIENCE)[0].decode() == scev("loops", path).stdout
         assert drawn.read(4096).endswith(b"\r\033[K")
 

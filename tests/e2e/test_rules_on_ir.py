@@ -22,11 +22,11 @@ HEADER_RUNS = {
 
 
 @pytest.fixture(scope="module")
-def loops(shared_client):
+def loops(shared_daemon):
     clang = ["clang-22", "-O1", "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names"]
     compiled = subprocess.check_output([*clang, "-S", "-emit-llvm", CASES / "beyond.c", "-o", "-"])
     text = subprocess.check_output(["opt-22", "-S", "-passes=mem2reg"], input=compiled).decode()
-    return {loop["function"]: loop for loop in shared_client.open(text).loops()}
+    return {loop["function"]: loop for loop in shared_daemon.connect().open(text).loops()}
 
 
 @pytest.mark.parametrize(("function", "most"), HEADER_RUNS.items())

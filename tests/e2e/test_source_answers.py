@@ -95,3 +95,9 @@ def test_an_expression_has_a_cost(source):
     document = source("void f(int *a, int k) { for (int i = 0; i < 9; i++) a[i] = i / k; }")
     (cost,) = document.ask("scev/instructionCost", name="i / k")["instructions"]
     assert cost["instruction"] == "sdiv i32 i, k"
+
+
+def test_a_loop_included_in_a_function_stands_at_its_include(source, tmp_path):
+    (tmp_path / "body.inc").write_text("for (int i = 0; i < 6; i++)\n  a[i] = 0;\n")
+    (loop,) = source('void f(int *a) {\n#include "body.inc"\n}\n').loops()
+    assert (counts([loop]), loop["range"]["start"]["line"]) == (["6"], 1)

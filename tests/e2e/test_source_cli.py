@@ -87,3 +87,9 @@ def test_a_bad_database_is_named(scev, tmp_path, text, cause):
 def test_standard_input_with_flags_is_source(scev, flag, function):
     loops = scev.json("loops", "-", "--", flag, input=counted("f", 3))["loops"]
     assert [loop["function"] for loop in loops] == [function]
+
+
+def test_an_input_that_hangs_is_shown(scev, tmp_path):
+    path = tmp_path / "a.c"
+    path.write_text("void f(unsigned n) { for (unsigned char i = 0; i < n; i++) {} }\n")
+    assert "never ends for n = 256" in scev("loops", path).stdout

@@ -27,7 +27,10 @@ public:
     Step whole{std::move(values)};
     if (loop.getLoopLatch() == nullptr)
       return std::nullopt;
-    addGuards(whole, guardsOf(*loop.getLoopLatch(), analyses_.dominators, loop.getHeader()));
+    const std::vector<Comparison> passed =
+        guardsOf(*loop.getLoopLatch(), analyses_.dominators, loop.getHeader());
+    addGuards(whole, passed);
+    passed_[&loop] = passed;
     std::vector<Step> ways;
     return split(std::move(whole), loop, ways) ? std::optional(ways) : std::nullopt;
   }
@@ -48,12 +51,23 @@ private:
   }
 
   /// What holds on going from `since` by way of `from` to `to`.
-  void addPath(Step &step, const llvm::BasicBlock &since, llvm::BasicBlock &from,
-               const llvm::BasicBlock &to) {
-    addGuards(step, guardsOf(from, analyses_.dominators, &since));
+  [[nodiscard]] std::vector<Comparison> guardsOfPath(const llvm::BasicBlock &since,
+                                                     llvm::BasicBlock &from,
+                                                     const llvm::BasicBlock &to) const {
+    std::vector<Comparison> guards = guardsOf(from, analyses_.dominators, &since);
     if (const auto taken = conditionsToReach(
             *from.getTerminator(), [&](const llvm::BasicBlock *block) { return block == &to; }))
-      addGuards(step, *taken);
+      llvm::append_range(guards, *taken);
+    return guards;
+  }
+
+  /// Whether a trip that goes round has seen the opposite, as on the short way of `a && b`.
+  [[nodiscard]] bool isRuledOut(const Comparison &guard, const llvm::Loop &loop) const {
+    const auto *test = llvm::dyn_cast_or_null<llvm::Instruction>(guard.condition);
+    return test != nullptr && analyses_.loops.getLoopFor(test->getParent()) == &loop &&
+           llvm::any_of(passed_.at(&loop), [&](const Comparison &passed) {
+             return passed.condition == test && passed.truth != guard.truth;
+           });
   }
 
   Expr lift(llvm::Value &value, const Meaning &like) {
@@ -123,8 +137,11 @@ private:
       // In a cycle that is no loop, a value may come round and be replaced before it is used.
       if (analyses_.dominators.dominates(&join, from) || isInCycle(join, loop))
         return false;
+      const std::vector<Comparison> guards = guardsOfPath(fork, *from, join);
+      if (llvm::any_of(guards, [&](const Comparison &guard) { return isRuledOut(guard, loop); }))
+        return true;
       Step side = step;
-      addPath(side, fork, *from, join);
+      addGuards(side, guards);
       for (const Meaning *symbol : varyingIn(step))
         if (auto *phi = llvm::dyn_cast_or_null<llvm::PHINode>(symbol->value);
             phi != nullptr && phi->getParent() == &join)
@@ -185,6 +202,7 @@ private:
   Analyses &analyses_;
   Premises &premises_;
   std::map<const llvm::PHINode *, std::optional<Expr>> left_;
+  std::map<const llvm::Loop *, std::vector<Comparison>> passed_;
   unsigned splits_ = 0;
 };
 

@@ -69,12 +69,6 @@ public:
         if (loop.range)
           placeLoop(loop);
     }
-    // The daemon lists no loop that is included into the middle of a function.
-    if (!isIr && !namesSource(file.path) && firstOnLine.empty() && file.problems.empty() &&
-        spellsLoop(text))
-      file.problems.push_back(
-          {.code = "request-failed",
-           .text = "its loops are in no function of its own, so they cannot be analysed"});
     if (!file.path.string().ends_with(".bc"))
       for (AuditComment &comment : auditComments(text, isIr ? Language::Ir : Language::C))
         addComment(comment);

@@ -103,6 +103,8 @@ Notes notesOn(const Loop &loop, const Report &report) {
     noteFigures(notes, loop, report);
     noteReasons(notes, count.reasons);
   }
+  if (count.hangsFor && !report.verbose) // The conditions' whole texts say so too.
+    notes.push_back({"never ends for " + bindingsText(*count.hangsFor), Style::Caution});
   noteExits(notes, loop, report);
   return notes;
 }

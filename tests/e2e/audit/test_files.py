@@ -116,9 +116,9 @@ def test_cmakes_precompiled_headers_are_audited(checkout):
         assert places(checkout.report(*files, status=1)["loops"]) == [("h.h", 4)]
 
 
-def test_a_loop_included_into_a_functions_body_is_no_pass(checkout):
+def test_a_loop_included_into_a_functions_body_stands_at_its_include(checkout):
     checkout.write({"a.c": function('#include "body.inc"'), "body.inc": OPEN})
-    assert [found["file"] for found in checkout.report("a.c", status=2)["problems"]] == ["body.inc"]
+    assert places(checkout.report("a.c", status=1)["findings"]) == [("a.c", 3)]
 
 
 def test_a_file_that_is_not_in_the_database_brings_only_its_own_headers(checkout):

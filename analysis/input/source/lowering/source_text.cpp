@@ -45,7 +45,11 @@ clang::CharSourceRange SourceText::inFile(clang::SourceRange tokens) const {
     begin = sources_.getExpansionLoc(tokens.getBegin());
     end = sources_.getExpansionRange(tokens.getEnd()).getEnd();
   }
-  if (end < begin || !sources_.isInFileID(begin, file_) || !sources_.isInFileID(end, file_))
+  // Text that is included in the middle of the function stands at its `#include`.
+  for (clang::SourceLocation *place : {&begin, &end})
+    while (place->isValid() && !sources_.isInFileID(*place, file_))
+      *place = sources_.getFileLoc(sources_.getIncludeLoc(sources_.getFileID(*place)));
+  if (begin.isInvalid() || end < begin)
     return {};
   const unsigned length = clang::Lexer::MeasureTokenLength(end, sources_, context_.getLangOpts());
   return clang::CharSourceRange::getCharRange(begin,
