@@ -3,7 +3,7 @@ find_library(CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH 
 
 add_subdirectory(frontend)
 
-scevd_sources(sources lowering naming)
+scevd_sources(sources ast lowering naming)
 add_library(scevd_source STATIC ${sources})
 target_link_libraries(scevd_source PUBLIC scevd_frontend scevd_engine)
 target_precompile_headers(scevd_source PRIVATE

@@ -1,9 +1,9 @@
 // From a parsed file to the units of its functions.
 
+#include "analysis/input/source/ast/marks.h"
 #include "analysis/input/source/lowering/extract.h"
 #include "analysis/input/source/lowering/generator.h"
 #include "analysis/input/source/lowering/lowered_function.h"
-#include "analysis/input/source/lowering/marks.h"
 #include "analysis/input/source/lowering/whole_module.h"
 
 #include <clang/AST/ASTLambda.h>

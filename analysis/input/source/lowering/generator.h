@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/input/source/lowering/subjects.h"
+#include "analysis/input/source/ast/subjects.h"
 
 #include <clang/Basic/CodeGenOptions.h>
 #include <clang/CodeGen/ModuleBuilder.h>

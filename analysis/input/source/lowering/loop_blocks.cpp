@@ -1,6 +1,6 @@
 #include "analysis/input/source/lowering/loop_blocks.h"
 
-#include "analysis/input/source/lowering/marks.h"
+#include "analysis/input/source/ast/marks.h"
 #include "analysis/input/source/lowering/prepare.h"
 
 #include <llvm/Analysis/LoopInfo.h>

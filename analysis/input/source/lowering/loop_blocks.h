@@ -2,8 +2,8 @@
 
 // Which blocks of the IR belong to which written loop.
 
-#include "analysis/input/source/lowering/source_text.h"
-#include "analysis/input/source/lowering/survey.h"
+#include "analysis/input/source/ast/source_text.h"
+#include "analysis/input/source/ast/survey.h"
 #include "analysis/input/source/notes.h"
 
 #include <llvm/IR/ValueHandle.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/input/source/lowering/survey.h"
+#include "analysis/input/source/ast/survey.h"
 
 namespace llvm {
 class Function;

@@ -2,8 +2,8 @@
 
 // From an offset in an object to the C that reads it: `p->rows[i].len`.
 
-#include "analysis/input/source/lowering/source_text.h"
-#include "analysis/input/source/lowering/survey.h"
+#include "analysis/input/source/ast/source_text.h"
+#include "analysis/input/source/ast/survey.h"
 #include "analysis/input/source/notes.h"
 
 #include <llvm/ADT/StringMap.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/input/source/lowering/source_text.h"
-#include "analysis/input/source/lowering/survey.h"
+#include "analysis/input/source/ast/source_text.h"
+#include "analysis/input/source/ast/survey.h"
 #include "analysis/model/loop.h"
 
 namespace scevd {

@@ -1,4 +1,4 @@
-#include "analysis/input/source/lowering/subjects.h"
+#include "analysis/input/source/ast/subjects.h"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/ExprCXX.h>

@@ -1,4 +1,4 @@
-#include "analysis/input/source/lowering/marks.h"
+#include "analysis/input/source/ast/marks.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/StmtCXX.h>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/input/source/ast/survey.h"
 #include "analysis/input/source/frontend/parse.h"
-#include "analysis/input/source/lowering/survey.h"
 
 #include <llvm/ADT/StringSet.h>
 

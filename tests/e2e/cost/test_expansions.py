@@ -11,7 +11,7 @@ from tests.support.compilers import run
 from tests.support.daemon import Scev
 from tests.support.ir import X86_64, counted
 
-LOOPS = Path(__file__).parent / "cost" / "loops.ll"
+LOOPS = Path(__file__).parent / "loops.ll"
 STRIDED_SUM = CASES / "cost.ll"
 INDVARS = ("-passes=indvars",)
 UNROLL = ("-passes=loop-unroll", "-unroll-runtime", "-unroll-runtime-multi-exit")

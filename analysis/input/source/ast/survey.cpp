@@ -1,4 +1,4 @@
-#include "analysis/input/source/lowering/survey.h"
+#include "analysis/input/source/ast/survey.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>

@@ -9,7 +9,7 @@ import pytest
 from tests.support.daemon import Scev
 from tests.support.ir import X86_64, counted
 
-INSTRUCTIONS = Path(__file__).parent / "cost" / "instructions.ll"
+INSTRUCTIONS = Path(__file__).parent / "instructions.ll"
 KINDS = ["throughput", "latency", "code-size", "size-latency"]
 
 

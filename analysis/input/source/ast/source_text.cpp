@@ -1,4 +1,4 @@
-#include "analysis/input/source/lowering/source_text.h"
+#include "analysis/input/source/ast/source_text.h"
 
 #include <clang/AST/Expr.h>
 #include <clang/Lex/Lexer.h>

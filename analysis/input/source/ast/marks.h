@@ -3,7 +3,7 @@
 // Clang does not say which blocks it makes for which loop, but it names a block after each label.
 // So each loop becomes `{ entry: for (…) body: …; end: after: ; }`, which means the same.
 
-#include "analysis/input/source/lowering/survey.h"
+#include "analysis/input/source/ast/survey.h"
 
 namespace llvm {
 class BasicBlock;
