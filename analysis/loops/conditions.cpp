@@ -180,6 +180,16 @@ std::vector<Comparison> guardsOf(const llvm::BasicBlock &block, const llvm::Domi
   return guards;
 }
 
+std::vector<Comparison> guardsOfEdge(llvm::BasicBlock &from, const llvm::BasicBlock &to,
+                                     const llvm::DominatorTree &tree,
+                                     const llvm::BasicBlock *since) {
+  std::vector<Comparison> guards = guardsOf(from, tree, since);
+  if (const auto taken = conditionsToReach(
+          *from.getTerminator(), [&](const llvm::BasicBlock *block) { return block == &to; }))
+    llvm::append_range(guards, *taken);
+  return guards;
+}
+
 std::optional<Choice> asChoice(llvm::Value &value, const llvm::DominatorTree &tree) {
   if (auto *select = llvm::dyn_cast<llvm::SelectInst>(&value))
     return Choice{select->getCondition(), select->getTrueValue(), select->getFalseValue()};

@@ -31,6 +31,11 @@ conditionsToReach(llvm::Instruction &terminator,
 std::vector<Comparison> guardsOf(const llvm::BasicBlock &block, const llvm::DominatorTree &tree,
                                  const llvm::BasicBlock *since = nullptr);
 
+/// The same for the edge from one block to another.
+std::vector<Comparison> guardsOfEdge(llvm::BasicBlock &from, const llvm::BasicBlock &to,
+                                     const llvm::DominatorTree &tree,
+                                     const llvm::BasicBlock *since);
+
 /// `condition ? ifTrue : ifFalse`, from a select or from a phi that joins one branch.
 struct Choice {
   llvm::Value *condition;

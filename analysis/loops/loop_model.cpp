@@ -47,22 +47,35 @@ LoopModel::LoopModel(FunctionModel &function, const llvm::Loop &loop)
   learnOfOuterCounters();
 }
 
-std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Comparison &stay) {
+std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Comparison &stay,
+                                             bool isExit) {
   Premises premises;
   const Relation relation = lifter_.lift(stay, premises);
   std::optional<Derived> closed = recurrences_.closedForm({relation.difference, premises});
   learnOfOuterCounters();
   if (closed)
     closed->value = facts().simplify(closed->value);
-  const TestFacts given{
-      loop_,        test,     lifter_, recurrences_,
-      relation,     premises, closed,  counterIn(relation.difference, lifter_, test.place()),
-      hasOneWayOut_};
-  for (const auto rule :
-       {limitByFixedOutcome, limitByLinearApproach, limitByLinearHit, limitBySquare,
-        limitByFloatingPoint, limitByStringEnd, limitBySignedDivision, limitByGap})
+  const TestFacts given{loop_,
+                        test,
+                        lifter_,
+                        recurrences_,
+                        relation,
+                        premises,
+                        closed,
+                        counterIn(relation.difference, lifter_, test.place()),
+                        isExit && hasOneWayOut_};
+  for (const auto rule : {limitByFixedOutcome, limitByLinearApproach, limitByLinearHit,
+                          limitBySquare, limitByFloatingPoint, limitByStringEnd,
+                          limitBySignedDivision, limitByGap, limitByDividingOut})
     if (std::optional<Limit> limit = rule(given))
       return limit;
+  for (const ExitTest &behind : isExit ? testsBehindFlag(given) : std::vector<ExitTest>()) {
+    std::optional<Limit> limit = lifter_.canLift(*behind.stay->left)
+                                     ? limitByRules(behind, *behind.stay, false)
+                                     : std::nullopt;
+    if (limit && limit->kind != Limit::Kind::Never)
+      return Limit{Limit::Kind::AtMost, limit->passes + 1, limit->premises};
+  }
   return std::nullopt;
 }
 
@@ -79,7 +92,7 @@ const std::vector<Cap> &LoopModel::caps() {
 std::vector<Limit> LoopModel::limitsOf(const ExitTest &test) {
   std::optional<Limit> ours;
   if (test.stay && lifter_.canLift(*test.stay->left))
-    ours = limitByRules(test, *test.stay);
+    ours = limitByRules(test, *test.stay, true);
   if (ours && ours->kind == Limit::Kind::Never)
     return {*ours};
   if (!test.everyTrip)

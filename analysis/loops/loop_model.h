@@ -47,7 +47,7 @@ public:
 
 private:
   std::vector<Limit> limitsOf(const ExitTest &test);
-  std::optional<Limit> limitByRules(const ExitTest &test, const Comparison &stay);
+  std::optional<Limit> limitByRules(const ExitTest &test, const Comparison &stay, bool isExit);
   void learnOfOuterCounters();
   void learnOfOuterCounter(const Meaning &counter, const llvm::Loop &outer);
 

@@ -221,7 +221,8 @@ private:
   void count(Workbench &bench, const Site &site, Loop &loop) {
     LoopModel &model = bench.model.of(bench.loopAt(*site.header));
     loop.tripCount = tripCountOf(model);
-    if (site.hasTotal)
+    // A `longjmp` may enter a loop again within one trip of the loop around it.
+    if (site.hasTotal && (!site.loop.parent || !unit_.function_.callsFunctionThatReturnsTwice()))
       loop.total = totalOf(bench.model, model.loop());
     for (auto &[block, exit] : exitCountsOf(model)) {
       if (const llvm::Value *written = bench.copy.writtenOf(*block))

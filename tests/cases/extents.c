@@ -128,3 +128,9 @@ void bound_read_sometimes(int n, int m) {
       if (j > table[i])
         break;
 }
+
+__attribute__((weak)) int replaceable[4];
+void weak_array(int n) {
+  for (int i = 0; i < n; i++) //? runs 10
+    replaceable[i] = 0;
+}

@@ -171,3 +171,28 @@ void may_end_at_once(const int *a, unsigned x) {
     x = *a ? x / 2 : 0;
   while (x);
 }
+
+void trailing_zeros(uint32_t x) {
+  while (!(x & 1)) //? max 31 | x=8 -> runs 3 | x=0 -> hangs
+    x >>= 1;
+}
+
+void trailing_ones(uint32_t x) {
+  while (x & 1) //? max 32 | x=7 -> runs 3
+    x >>= 1;
+}
+
+void signed_trailing_ones(int x) {
+  while (x & 1) //? x=-1 -> hangs
+    x >>= 1;
+}
+
+void fenwick_upwards(int i, int n) {
+  for (; i <= n; i += i & -i) { //? i=1,n=8 -> max 4 | i=0,n=8 -> hangs
+  }
+}
+
+void down_a_heap(const int *a, int n) {
+  for (int i = 0; 2 * i + 1 < n;) //? max 30 | n=8 -> max 3
+    i = a[i] ? 2 * i + 1 : 2 * i + 2;
+}

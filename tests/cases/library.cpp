@@ -144,3 +144,36 @@ void evaluated_early(float *a) {
   for (int i = 0; i < sum_to(3); i++) //? runs 6
     a[i] = 0;
 }
+
+int size;
+inline int global_size() { return size; }
+template <int N> int threshold = N;
+
+struct Base {
+  int size;
+  int length() const { return size; }
+};
+struct Derived : Base {
+  int size;
+  void hidden_names(float *a) {
+    for (int i = 0; i < length(); i++) //? reads max(Base::size, 0)
+      a[i] = 0;
+    for (int i = 0; i < global_size(); i++) //? reads max(::size, 0)
+      a[i] = 0;
+    for (int i = 0; i < threshold<9>; i++) //? reads max(::threshold<9>, 0)
+      a[i] = 0;
+  }
+};
+
+void downcast(Base *base, float *a) {
+  for (int i = 0; i < static_cast<Derived *>(base)->size; i++) //? reason unnamed-value
+    a[i] = 0;
+}
+
+int ranges_that_are_no_names(std::vector<std::vector<int>> &v, bool first, int k, int sum) {
+  for (int x : first ? v[0] : v[1]) //? reads (first ? v[0] : v[1]).size()
+    sum += x;
+  for (int x : v[k++]) //? k=1,v[k++].size()=1 -> runs 3
+    sum += x;
+  return sum;
+}

@@ -125,3 +125,8 @@ void negative_is_large(unsigned long i, int j) {
     i++, j--;
   } while (i > 158 && j >= 93ul);
 }
+
+void stops_at_once(void) {
+  for (;;) //? 1
+    __builtin_trap();
+}

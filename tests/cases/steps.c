@@ -161,3 +161,46 @@ void poll_first(volatile int *status) {
   while (tries-- && !*status) { //? max 50
   }
 }
+
+void flag_in_place_of_break(const int *a) {
+  _Bool done = 0;
+  for (int i = 0; !done;) { //? max 10
+    if (++i >= 10)
+      done = 1;
+    else if (a[i])
+      done = 1;
+  }
+}
+
+void flag_from_a_comparison(int n) {
+  int more = 1;
+  for (int i = 0; more; i++) //? n=4 -> max 5
+    more = i < n;
+}
+
+void flag_that_is_cleared_again(const int *a) {
+  _Bool done = 0;
+  for (int i = 0; !done;) { //? runs 500
+    if (++i >= 10)
+      done = 1;
+    if (a[i])
+      done = 0;
+  }
+}
+
+void tested_before_the_end(const int *a) {
+  for (int i = 0;;) { //? max 20 | runs 10
+    if (a[i])
+      i += 2;
+    else
+      i++;
+    if (i >= 20)
+      break;
+  }
+}
+
+void root_of_the_next(int n) {
+  int i = 0;
+  while ((i + 1) * (i + 1) <= n) //? n=15 -> 3 | n=16 -> 4
+    i++;
+}

@@ -16,7 +16,7 @@ void addGap(Gap gap, std::vector<Gap> &gaps) {
 
 void addGapsOf(const Relation &stay, const Gap &like, const Facts &facts, std::vector<Gap> &gaps) {
   const auto add = [&](const Expr &room, std::optional<Expr> side = {}) {
-    addGap({room, true, like.isOfNext, std::move(side), like.premises}, gaps);
+    addGap({room, like.isExact, like.isOfNext, std::move(side), like.premises}, gaps);
   };
   if (stay.kind == Relation::Kind::NonNegative) {
     add(stay.difference);
@@ -41,7 +41,11 @@ void addGapsOf(const Relation &stay, const Gap &like, const Facts &facts, std::v
 std::optional<Expr> overNextState(const Expr &difference, const TestFacts &test) {
   constexpr unsigned mostPhis = 12;
   const llvm::BasicBlock *latch = test.loop.getLoopLatch();
-  if (latch != test.test.block)
+  const llvm::DominatorTree &tree = test.lifter.copy().analyses().dominators;
+  // Each time that the test passes, the trip must go round.
+  if (llvm::any_of(test.loop.blocks(), [&](const llvm::BasicBlock *later) {
+        return tree.properlyDominates(test.test.block, later) && test.loop.isLoopExiting(later);
+      }))
     return std::nullopt;
   for (const auto [index, phi] : llvm::enumerate(test.loop.getHeader()->phis()))
     for (const Sign sign : {Sign::Signed, Sign::Unsigned}) {
@@ -65,8 +69,12 @@ std::vector<Gap> gapsOf(const TestFacts &test) {
     if (test.lifter.isFixed(stay.difference))
       continue;
     like.isOfNext = false;
+    like.isExact = true;
     addGapsOf(stay, like, test.facts(), gaps);
     like.isOfNext = true;
+    // Before the latch, the test is a guard, and hides the moves that fail it.
+    like.isExact =
+        test.test.block == test.loop.getLoopLatch() && test.loop.isLoopExiting(test.test.block);
     if (const std::optional<Expr> later = overNextState(stay.difference, test))
       addGapsOf({stay.kind, *later}, like, test.facts(), gaps);
   }

@@ -50,17 +50,6 @@ private:
     }
   }
 
-  /// What holds on going from `since` by way of `from` to `to`.
-  [[nodiscard]] std::vector<Comparison> guardsOfPath(const llvm::BasicBlock &since,
-                                                     llvm::BasicBlock &from,
-                                                     const llvm::BasicBlock &to) const {
-    std::vector<Comparison> guards = guardsOf(from, analyses_.dominators, &since);
-    if (const auto taken = conditionsToReach(
-            *from.getTerminator(), [&](const llvm::BasicBlock *block) { return block == &to; }))
-      llvm::append_range(guards, *taken);
-    return guards;
-  }
-
   /// Whether a trip that goes round has seen the opposite, as on the short way of `a && b`.
   [[nodiscard]] bool isRuledOut(const Comparison &guard, const llvm::Loop &loop) const {
     const auto *test = llvm::dyn_cast_or_null<llvm::Instruction>(guard.condition);
@@ -137,7 +126,7 @@ private:
       // In a cycle that is no loop, a value may come round and be replaced before it is used.
       if (analyses_.dominators.dominates(&join, from) || isInCycle(join, loop))
         return false;
-      const std::vector<Comparison> guards = guardsOfPath(fork, *from, join);
+      const std::vector<Comparison> guards = guardsOfEdge(*from, join, analyses_.dominators, &fork);
       if (llvm::any_of(guards, [&](const Comparison &guard) { return isRuledOut(guard, loop); }))
         return true;
       Step side = step;

@@ -2,6 +2,9 @@
 //
 // Each trip clears one bit and sets none, so the test passes popcount(x) times. A positive value
 // stays so until it is 0, so `x > 0` is the same test, but for passing no negative start.
+//
+// Adding that bit instead, as a Fenwick tree does, at least doubles it. From x >= 1 it is 2^k or
+// more on trip k, so `x <= n` passes at most ceil(log(n + 1, 2)) times, if 2 n fits the type.
 
 #include "analysis/formula/operations.h"
 #include "analysis/loops/rules/gap_rules.h"
@@ -31,6 +34,11 @@ public:
       return (is(a) && isLowest(b)) || (is(b) && isLowest(a));
     return match(next, m_And(m_Value(a), m_Value(b))) &&
            ((is(a) && isMask(b)) || (is(b) && isMask(a)));
+  }
+
+  bool isPlusLowest(llvm::Value *next) const {
+    llvm::Value *lowest = nullptr;
+    return match(next, m_c_Add(m_Specific(&value_), m_Value(lowest))) && isLowest(lowest);
   }
 
 private:
@@ -80,8 +88,19 @@ private:
 std::optional<Limit> limitByLowestBit(const TestFacts &test, const Motion &motion) {
   const Meaning &x = *motion.states.front();
   auto &phi = llvm::cast<llvm::PHINode>(*x.value);
-  if (motion.gap.room != x.symbol - 1 || !phi.getType()->isIntegerTy() ||
-      !Bits(phi).isWithoutLowest(phi.getIncomingValueForBlock(test.loop.getLoopLatch())))
+  if (!phi.getType()->isIntegerTy())
+    return std::nullopt;
+  llvm::Value *next = phi.getIncomingValueForBlock(test.loop.getLoopLatch());
+  if (const Expr most = motion.gap.room + x.symbol;
+      test.lifter.isFixed(most) && !motion.gap.isOfNext && Bits(phi).isPlusLowest(next)) {
+    Premises premises = motion.premises;
+    premises.add({Premise::Kind::Condition, &phi, motion.starts.front() - 1, "does not grow"});
+    if (x.sign == Sign::Unsigned || !llvm::cast<llvm::Instruction>(next)->hasNoSignedWrap())
+      premises.add(
+          {Premise::Kind::Condition, &phi, x.symbol.range().hi - most * 2, "wraps around"});
+    return Limit{Limit::Kind::AtMost, logOf(maxOf(most + 1, 1), 2), premises};
+  }
+  if (motion.gap.room != x.symbol - 1 || !Bits(phi).isWithoutLowest(next))
     return std::nullopt;
   if (motion.gap.isOfNext && x.sign == Sign::Signed)
     return std::nullopt;

@@ -48,10 +48,14 @@ std::optional<Limit> limitByLinearHit(const TestFacts &test);
 std::optional<Limit> limitBySquare(const TestFacts &test);
 std::optional<Limit> limitByFloatingPoint(const TestFacts &test);
 std::optional<Limit> limitByGap(const TestFacts &test);
+std::optional<Limit> limitByDividingOut(const TestFacts &test);
 /// In division.cpp.
 std::optional<Limit> limitBySignedDivision(const TestFacts &test);
 /// In caps/string_end.cpp.
 std::optional<Limit> limitByStringEnd(const TestFacts &test);
+
+/// Comparisons in the loop that each make this test fail one trip after they do. In flag.cpp.
+std::vector<ExitTest> testsBehindFlag(const TestFacts &test);
 
 /// ScalarEvolution's own count and bounds for the test.
 std::vector<Limit> limitsByScalarEvolution(const llvm::Loop &loop, const ExitTest &test,

@@ -31,8 +31,12 @@ std::optional<Square> squareIn(const Expr &room, const Lifter &lifter) {
     const Expr term(atom);
     if (lifter.isFixed(term))
       continue;
-    if (const auto root = rootOf(term); root && factor == -1)
-      return Square{*root, room + term};
+    if (const auto root = rootOf(term); root && factor == -1) {
+      // `(i + c) * (i + c)` is multiplied out.
+      const Int twice = -room.factorOf(*root->soleAtom());
+      const Expr counter = *root + (twice % 2 == 0 ? twice / 2 : Int(0));
+      return Square{counter, room + counter * counter};
+    }
     if (atom->op == Op::Mod && factor == -1 && atom->args[1].isConstant())
       if (const auto root = rootOf(atom->args[0]))
         return Square{*root, room + term, atom->args[1].offset() - 1};

@@ -101,3 +101,9 @@ def test_a_loop_included_in_a_function_stands_at_its_include(source, tmp_path):
     (tmp_path / "body.inc").write_text("for (int i = 0; i < 6; i++)\n  a[i] = 0;\n")
     (loop,) = source('void f(int *a) {\n#include "body.inc"\n}\n').loops()
     assert (counts([loop]), loop["range"]["start"]["line"]) == (["6"], 1)
+
+
+def test_a_nest_that_longjmp_may_repeat_has_no_total(source):
+    nest = "for (int i = 0; i < 3; i++) { setjmp(b); for (int j = 0; j < 4; j++) g(); }"
+    _, inner = source(f"#include <setjmp.h>\nvoid g(void);\nvoid f(jmp_buf b) {{ {nest} }}").loops()
+    assert (counts([inner]), inner["total"]["max"]) == (["4"], None)

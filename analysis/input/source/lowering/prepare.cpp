@@ -14,6 +14,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace scevd {
@@ -73,6 +74,12 @@ void threadShortCircuit(llvm::BasicBlock &join) {
 
 void removeDeadEnds(llvm::Function &function) {
   for (llvm::BasicBlock &block : function) {
+    const auto trap = llvm::find_if(block, [](const llvm::Instruction &instruction) {
+      const auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      return call != nullptr && call->doesNotReturn();
+    });
+    if (trap != block.end() && !llvm::isa<llvm::UnreachableInst>(trap->getNextNode()))
+      llvm::changeToUnreachable(trap->getNextNode());
     threadShortCircuit(block);
     auto *choice = llvm::dyn_cast<llvm::SwitchInst>(block.getTerminator());
     if (choice != nullptr && choice->getNumCases() > 0 &&

@@ -3,6 +3,7 @@
 #include "analysis/unit/tags.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
@@ -19,7 +20,10 @@ using namespace clang;
 bool keepsToItsSize(const Expr &array, const ASTContext &context) {
   if (const auto *row = dyn_cast<ArraySubscriptExpr>(&array))
     return !row->getIdx()->isIntegerConstantExpr(context);
-  return isa<DeclRefExpr, MemberExpr>(array) &&
+  // The linker may put a longer one in its place, or more of its kind behind it.
+  if (const auto *reference = dyn_cast<DeclRefExpr>(&array))
+    return !reference->getDecl()->isWeak() && !reference->getDecl()->hasAttr<SectionAttr>();
+  return isa<MemberExpr>(array) &&
          !array.isFlexibleArrayMemberLike(context, LangOptions::StrictFlexArraysLevelKind::Default);
 }
 

@@ -40,6 +40,26 @@ std::string capturedName(const CXXRecordDecl &closure, const FieldDecl &field) {
   return field.getType()->isPointerType() ? "this" : "*this";
 }
 
+/// Whether a class or its bases declare something else of the field's name.
+bool hides(const CXXRecordDecl &derived, const FieldDecl &field) {
+  const auto lacksName = [&](const CXXRecordDecl *record) {
+    return record == field.getParent() || record->lookup(field.getDeclName()).empty();
+  };
+  return !lacksName(&derived) || !derived.forallBases(lacksName);
+}
+
+/// The range of a range-based loop as a name, unless writing it again would mean another.
+std::optional<std::string> rangeText(const Expr &range, const SourceText &text,
+                                     const ASTContext &context) {
+  if (range.HasSideEffects(context, /*IncludePossibleEffects=*/false))
+    return std::nullopt;
+  const Expr *bare = range.IgnoreUnlessSpelledInSource()->IgnoreParens();
+  const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(bare);
+  const bool isLoose = isa<AbstractConditionalOperator, BinaryOperator, CStyleCastExpr>(bare) ||
+                       (overloaded != nullptr && overloaded->isInfixBinaryOp());
+  return isLoose ? "(" + text.textOf(*bare) + ")" : text.textOf(range);
+}
+
 } // namespace
 
 struct Paths::Object {
@@ -50,6 +70,8 @@ struct Paths::Object {
   /// Set within the hidden members of a standard class, whose text it keeps.
   const RecordDecl *library = nullptr;
   llvm::StringRef member;
+  /// Within a base class, the class whose members `prefix` reaches.
+  const CXXRecordDecl *derived = nullptr;
 
   static Object named(const std::string &text, QualType type) {
     return {text, text == "*this" ? "" : postfix(text) + ".", type};
@@ -61,6 +83,13 @@ Paths::Paths(const Survey &survey, const SourceText &text)
   for (const ValueDecl *declaration : survey.named)
     if (isa<VarDecl>(declaration) && declaration->getIdentifier() != nullptr)
       namesakes_[declaration->getName()].insert(declaration->getCanonicalDecl());
+  for (const Expr *expression : survey.expressions) {
+    if (const auto *reference = dyn_cast<DeclRefExpr>(expression);
+        reference != nullptr && !reference->hasQualifier() && !reference->hasExplicitTemplateArgs())
+      plainlyNamed_.insert(reference->getDecl()->getCanonicalDecl());
+    if (const auto *cast = dyn_cast<ExplicitCastExpr>(expression))
+      castsPointers_ = castsPointers_ || cast->getTypeAsWritten()->isPointerOrReferenceType();
+  }
 }
 
 bool Paths::isAmbiguous(const NamedDecl &declaration) const {
@@ -81,17 +110,29 @@ std::optional<Path> Paths::of(const VarDecl &variable) const {
   if (variable.getIdentifier() == nullptr)
     return std::nullopt;
   const std::string name = variable.getNameAsString();
-  if (variable.isImplicit() && name.starts_with("__range") && variable.hasInit())
-    return Path{text_.textOf(*variable.getInit()), variable.getType()};
-  if (variable.isImplicit() && name != "this")
+  if (variable.isImplicit() && name.starts_with("__range") && variable.hasInit()) {
+    const std::optional<std::string> range = rangeText(*variable.getInit(), text_, context_);
+    return range ? std::optional(Path{*range, variable.getType()}) : std::nullopt;
+  }
+  // The parameters of a pack all have one name.
+  const bool isOfPack = isa<ParmVarDecl>(variable) &&
+                        llvm::any_of(survey_.function->parameters(), [&](const ParmVarDecl *other) {
+                          return other != &variable && other->getName() == name;
+                        });
+  if (isOfPack || (variable.isImplicit() && name != "this"))
     return std::nullopt;
-  if (variable.isLocalVarDeclOrParm() || variable.isImplicit())
+  if (variable.isImplicit() || variable.hasLocalStorage() || variable.isStaticLocal())
     return Path{name, variable.getType()};
-  if (namesakes_.contains(name) && !isAmbiguous(variable))
+  // In C++, a name that the function does not write may be hidden by a member or a namespace's.
+  if (!isAmbiguous(variable) &&
+      (!context_.getLangOpts().CPlusPlus || plainlyNamed_.contains(variable.getCanonicalDecl())))
     return Path{name, variable.getType()};
-  const std::string qualified = variable.getQualifiedNameAsString();
-  return Path{(qualified == name && isAmbiguous(variable) ? "::" : "") + qualified,
-              variable.getType()};
+  std::string qualified;
+  llvm::raw_string_ostream out(qualified);
+  variable.getCanonicalDecl()->getNameForDiagnostic(out, context_.getPrintingPolicy(),
+                                                    /*Qualified=*/true);
+  const bool isTopLevel = variable.getDeclContext()->getRedeclContext()->isTranslationUnit();
+  return Path{(isTopLevel ? "::" : "") + qualified, variable.getType()};
 }
 
 std::optional<Path> Paths::within(const Path &object, Offset offset) const {
@@ -111,6 +152,9 @@ std::optional<Path> Paths::behind(const Path &pointer, Offset offset) const {
   if (!isData)
     if (std::optional<Path> path = descend(pointee, offset))
       return path;
+  // What lies behind a struct that was cast to a larger one is no second element.
+  if (!isData && castsPointers_ && type->isRecordType() && offset.indices.empty())
+    return std::nullopt;
   const std::string index = takeIndex(offset, sizeOf(type));
   const std::string array = postfix(container.drop_back(isData ? strlen(".data()") : 0).str());
   return descend(Object::named(array + "[" + index + "]", type), std::move(offset));
@@ -147,7 +191,10 @@ Paths::Object Paths::memberOf(const Object &object, const FieldDecl &field) cons
   if (object.library != nullptr || field.isAnonymousStructOrUnion() || isLibraryArray(field))
     return member;
   const std::string prefix = object.prefix.empty() && isAmbiguous(field) ? "this->" : object.prefix;
-  return Object::named(prefix + field.getNameAsString(), field.getType());
+  const bool isHidden = object.derived != nullptr && hides(*object.derived, field);
+  return Object::named(prefix + (isHidden ? field.getParent()->getNameAsString() + "::" : "") +
+                           field.getNameAsString(),
+                       field.getType());
 }
 
 std::optional<Path> Paths::inRecord(const Object &object, const RecordDecl &record,
@@ -179,6 +226,7 @@ std::optional<Path> Paths::inRecord(const Object &object, const RecordDecl &reco
     for (const CXXBaseSpecifier &base : derived->bases()) {
       Object part = whole;
       part.type = base.getType();
+      part.derived = whole.derived != nullptr ? whole.derived : derived;
       if (!base.isVirtual())
         if (std::optional<Path> path = tryPart(
                 part, layout.getBaseClassOffset(part.type->getAsCXXRecordDecl()).getQuantity()))

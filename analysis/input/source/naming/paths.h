@@ -57,6 +57,9 @@ private:
   const clang::ASTContext &context_;
   /// The variables that the function declares or names, by name.
   llvm::StringMap<llvm::SmallPtrSet<const clang::Decl *, 2>> namesakes_;
+  /// Those that it names without a scope.
+  llvm::SmallPtrSet<const clang::Decl *, 16> plainlyNamed_;
+  bool castsPointers_ = false;
 };
 
 } // namespace scevd
