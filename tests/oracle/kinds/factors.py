@@ -173,3 +173,25 @@ def up_to_a_root(f: Writer) -> None:
     change = f"if (sample() == 7) {n} {f.pick('/= 2', '+= 50')};" if n == "n" else ""
     step = f.pick(f"{i}++", f"{i}++", f"{i} += 2", f"{i} += 6", f"{i}--")
     tallied(f, near_miss(f, usual, misses), step, change * f.chance(0.2))
+
+
+@kind()
+def dividing_out(f: Writer) -> None:
+    """The test looks at the digit that the step drops."""
+    of, base = f.some_type(), f.rng.choice([2, 2, 4, 10])
+    x = variable(f, of, base)
+    tests = [f"{x} % {base} == 0", f"{x} % {base}", f"!({x} & 1)", f"{x} & 1", f"{x} % 3 == 0"]
+    tallied(f, f.pick(*tests), f.pick(f"{x} /= {base}", f"{x} /= {base}", f"{x} >>= 1"))
+
+
+@kind()
+def trees(f: Writer) -> None:
+    """Down a heap, and up a Fenwick tree."""
+    of = f.some_type(64)
+    i = f.local("i", of, f.pick("0", "1", "1", sized(f, "from", of)))
+    n = sized(f, "n", f.some_type(64))
+    usual = [f"{i} += {i} & -{i}", f"{i} = 2 * {i} + 1 + (sample() & 1)"]
+    usual += [f"{i} = sample() & 1 ? 2 * {i} : 2 * {i} + 1"]
+    misses = [f"{i} += {i} & 3", f"{i} = 2 * {i} - (sample() & 1)"]
+    test = f.pick(f"{i} <= {n}", f"{i} < {n}", f"2 * {i} + 1 < {n}")
+    tallied(f, test, near_miss(f, usual, misses))

@@ -155,3 +155,20 @@ def floating(f: Writer) -> None:
     tallied(
         f, compare(f, "x", comparison, last), near_miss(f, usual, misses, 0.2).replace("@", step)
     )
+
+
+@kind()
+def flag(f: Writer) -> None:
+    """A flag in place of `break`."""
+    of = f.some_type()
+    i, n = f.local("i", of, f.pick("0", "3")), f.parameter("n", of, between(0, 300))
+    done = f.local("done", f.some_type(32), "0")
+    test = f.pick(f"++{i} >= {n}", f"{i}++ == {n}", f"({i} += 2) > {n}")
+    usual = [f"if ({test}) {done} = 1;", f"{done} = {test};"]
+    usual += [f"if ({test}) {done} = 1; else if (sample() == 7) {done} = 2;"]
+    misses = [
+        f"if ({test}) {done} = 1; if (sample() > 1) {done} = 0;",
+        f"if ({test}) {done} = 256;",
+    ]
+    misses += [f"if (sample() > 3 && {test}) {done} = 1;"]
+    tallied(f, f.pick(f"!{done}", f"{done} == 0"), "", near_miss(f, usual, misses))
