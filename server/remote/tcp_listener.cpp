@@ -1,11 +1,12 @@
 #include "server/remote/tcp_listener.h"
 
+#include "server/rpc/streams.h"
+
 #include <asio/ip/tcp.hpp>
 #include <asio/ip/v6_only.hpp>
 #include <asio/redirect_error.hpp>
 #include <asio/ssl.hpp>
 #include <asio/use_awaitable.hpp>
-#include <asio/write.hpp>
 #include <spdlog/spdlog.h>
 
 #include <netinet/tcp.h>
@@ -33,23 +34,11 @@ public:
       spdlog::warn("the TLS handshake with {} failed: {}", peer, ended.message());
       co_return 0;
     }
-    co_return co_await stream.async_read_some(asio::buffer(buffer.data(), buffer.size()),
-                                              asio::redirect_error(asio::use_awaitable, ended));
+    co_return co_await readSome(stream, buffer);
   }
 
-  Task<bool> write(std::string_view bytes) override {
-    asio::error_code error;
-    co_await asio::async_write(stream, asio::buffer(bytes.data(), bytes.size()),
-                               asio::redirect_error(asio::use_awaitable, error));
-    co_return !error;
-  }
-
-  Task<bool> awaitHangUp() override {
-    asio::error_code error;
-    co_await stream.next_layer().async_wait(Tcp::socket::wait_error,
-                                            asio::redirect_error(asio::use_awaitable, error));
-    co_return !error;
-  }
+  Task<bool> write(std::string_view bytes) override { return writeAll(stream, bytes); }
+  Task<bool> awaitHangUp() override { return awaitError(stream.next_layer()); }
 
   /// Without TLS's goodbye, which could wait for the peer. The framing shows a message cut short.
   void close() override { stream.next_layer().close(); }

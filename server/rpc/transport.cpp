@@ -1,9 +1,8 @@
 #include "server/rpc/transport.h"
 
+#include "server/rpc/streams.h"
+
 #include <asio/posix/stream_descriptor.hpp>
-#include <asio/redirect_error.hpp>
-#include <asio/use_awaitable.hpp>
-#include <asio/write.hpp>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -17,26 +16,9 @@ class DescriptorTransport : public Transport {
 public:
   DescriptorTransport(const Executor &executor, int descriptor) : stream(executor, descriptor) {}
 
-  Task<std::size_t> read(std::span<char> buffer) override {
-    asio::error_code ended;
-    co_return co_await stream.async_read_some(asio::buffer(buffer.data(), buffer.size()),
-                                              asio::redirect_error(asio::use_awaitable, ended));
-  }
-
-  Task<bool> write(std::string_view bytes) override {
-    asio::error_code error;
-    co_await asio::async_write(stream, asio::buffer(bytes.data(), bytes.size()),
-                               asio::redirect_error(asio::use_awaitable, error));
-    co_return !error;
-  }
-
-  Task<bool> awaitHangUp() override {
-    asio::error_code error;
-    co_await stream.async_wait(Descriptor::wait_error,
-                               asio::redirect_error(asio::use_awaitable, error));
-    co_return !error;
-  }
-
+  Task<std::size_t> read(std::span<char> buffer) override { return readSome(stream, buffer); }
+  Task<bool> write(std::string_view bytes) override { return writeAll(stream, bytes); }
+  Task<bool> awaitHangUp() override { return awaitError(stream); }
   void close() override { stream.close(); }
 
 private:

@@ -35,17 +35,16 @@ def private_socket():
                 client.request("scev/stop")
 
 
-class Daemon:
-    """A `scevd --socket` process, and the connections made to it."""
+class DaemonProcess:
+    """A running scevd, and the connections made to it. `_await_start` returns once it listens."""
 
-    def __init__(self, socket, *arguments):
-        self.socket = socket
-        self.process = subprocess.Popen([BIN / "scevd", "--socket", socket, *arguments])
+    def __init__(self, command, **popen):
+        self.process = subprocess.Popen([BIN / "scevd", *command], **popen)
         self._clients = []
 
     def __enter__(self):
         try:
-            wait_for(self._try_to_connect).close()
+            self._await_start()
         except BaseException:
             self.process.kill()
             raise
@@ -59,6 +58,17 @@ class Daemon:
             self.process.wait(PATIENCE)
         finally:
             self.process.kill()
+
+
+class Daemon(DaemonProcess):
+    """A `scevd --socket` process."""
+
+    def __init__(self, socket, *arguments):
+        self.socket = socket
+        super().__init__(["--socket", socket, *arguments])
+
+    def _await_start(self):
+        wait_for(self._try_to_connect).close()
 
     def connect(self, capabilities=None, *, initialize=True):
         client = Client.connect(self.socket)

@@ -11,9 +11,8 @@ import tempfile
 import threading
 from pathlib import Path
 
-from tests.support import BIN, PATIENCE
 from tests.support.client import Client
-from tests.support.daemon import wait_for
+from tests.support.daemon import DaemonProcess, wait_for
 
 BAD_TOKEN = -32010
 FORBIDDEN = -32011
@@ -96,7 +95,7 @@ def _through_tls(link, context):
     return near
 
 
-class RemoteDaemon:
+class RemoteDaemon(DaemonProcess):
     """A `scevd --listen` process on a free port, and the connections made to it.
 
     `popen` holds options of `subprocess.Popen`.
@@ -110,32 +109,17 @@ class RemoteDaemon:
         self.log = home / "log"
         self.address = None
         self.ca_file = None
-        command = [BIN / "scevd", "--listen", listen, "--token-file", self.token_file, *options]
+        command = ["--listen", listen, "--token-file", self.token_file, *options]
         if root:
             command += ["--root", root]
         if tls:
             self.ca_file, key = make_certificate(home)
             command += ["--tls-cert", self.ca_file, "--tls-key", key]
         with self.log.open("wb") as log:
-            self.process = subprocess.Popen(command, stderr=log, **popen)
-        self._clients = []
+            super().__init__(command, stderr=log, **popen)
 
-    def __enter__(self):
-        try:
-            self.address = wait_for(self._announced_address)
-        except BaseException:
-            self.process.kill()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        for client in self._clients:
-            client.close()
-        self.process.terminate()
-        try:
-            self.process.wait(PATIENCE)
-        finally:
-            self.process.kill()
+    def _await_start(self):
+        self.address = wait_for(self._announced_address)
 
     def connect(self, token=None, *, initialize=True, capabilities=None, **params):
         """A client that has sent `token`, or else the right one. `params` join `initialize`'s."""

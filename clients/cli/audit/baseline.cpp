@@ -33,6 +33,8 @@ Baseline Baseline::read(const std::filesystem::path &file) {
   Baseline baseline(file);
   const std::string name = file;
   const Json json = Json::parse(readFile(name, "the baseline " + name), nullptr, false);
+  if (json.is_discarded())
+    throw std::runtime_error(name + " is no baseline of scev audit: it is not valid JSON");
   if (!json.is_object() || !json.contains("version") ||
       json.value("format", Json()) != std::string(formatName))
     throw std::runtime_error(name + " is no baseline of scev audit");

@@ -1,5 +1,6 @@
 // Calls probed programs as standard input orders: program, run, count and inputs, each a Word.
-// Writes a record of 64-bit words for entries into their loops: an Entry, with only the values used.
+// Writes a record of 64-bit words for entries into their loops: an Entry, with only the values
+// used.
 #include "probes.h"
 
 #include <assert.h>

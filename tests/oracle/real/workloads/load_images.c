@@ -26,7 +26,8 @@ int main(int argc, char **argv) {
     }
     stbi_set_flip_vertically_on_load(1);
     if (strstr(argv[i], ".GIF"))
-      loaded &= release(stbi_load_gif_from_memory(bytes, size, &delays, &x, &y, &frames, &channels, 4));
+      loaded &=
+          release(stbi_load_gif_from_memory(bytes, size, &delays, &x, &y, &frames, &channels, 4));
     release(delays);
     if (!loaded && !strstr(argv[i], "/cut-")) {
       fprintf(stderr, "load_images: %s does not load\n", argv[i]);
