@@ -204,3 +204,17 @@ void root_of_the_next(int n) {
   while ((i + 1) * (i + 1) <= n) //? n=15 -> 3 | n=16 -> 4
     i++;
 }
+
+void step_is_a_power(unsigned char bits) {
+  if (bits > 9)
+    return;
+  for (int i = 0; i < 512; i += 1 << bits) { //? max 512 | bits=3 -> 64
+  }
+}
+
+void power_may_be_negative(unsigned char bits) {
+  if (bits > 31)
+    return;
+  for (int i = 0; i < 512; i = (unsigned)i + (1u << bits)) { //? bits=31 -> hangs
+  }
+}

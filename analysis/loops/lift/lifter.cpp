@@ -6,6 +6,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace scevd {
 namespace {
@@ -220,7 +221,29 @@ unsigned Lifter::addNamed(llvm::Value &value, const Name &name) {
   meaning.origin = name.origin;
   if (name.origin != nullptr)
     facts_.add(ofType.hi - meaning.whole);
+  learnOfShift(meaning);
   return id;
+}
+
+/// `c << k` lies between its values at the ends of k's range, if the greater one fits. The guards
+/// may say more of k than ScalarEvolution's range does.
+void Lifter::learnOfShift(const Meaning &shift) {
+  using namespace llvm::PatternMatch;
+  const llvm::APInt *shifted = nullptr;
+  llvm::Value *amount = nullptr;
+  if (!match(shift.value, m_Shl(m_APInt(shifted), m_Value(amount))))
+    return;
+  Premises premises;
+  const Expr bits = lift(*amount, Sign::Signed, premises);
+  const Int least = facts_.least(bits);
+  const Int most = facts_.greatest(bits);
+  if (premises.size() > 0 || least < 0 || most < least || most >= shifted->countLeadingZeros())
+    return;
+  const auto at = [&](const Int &each) {
+    return toInt(*shifted, Sign::Unsigned) * powerOfTwo(static_cast<std::int64_t>(each));
+  };
+  facts_.add(shift.symbol - at(least));
+  facts_.add(at(most) - shift.symbol);
 }
 
 bool Lifter::isForeseen(llvm::Value &value) const {

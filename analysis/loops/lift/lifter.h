@@ -104,6 +104,7 @@ private:
   std::optional<Expr> foldedValue(llvm::Value &value, Sign sign, Premises &premises);
   Derived opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names);
   unsigned addNamed(llvm::Value &value, const Name &name);
+  void learnOfShift(const Meaning &shift);
   Expr addSymbol(Role role, llvm::Value *value, Sign sign, Variable variable, Interval range);
   Relation lift(const Comparison &comparison, Sign sign, Premises &premises);
   std::optional<Expr> liftRecurrence(const llvm::SCEVAddRecExpr &recurrence, Sign sign,
