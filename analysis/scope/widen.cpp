@@ -1,6 +1,7 @@
 #include "analysis/scope/widen.h"
 
 #include "analysis/scope/findings.h"
+#include "analysis/unit/promotion.h"
 
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -11,7 +12,6 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace scevd {
 namespace {
@@ -58,18 +58,6 @@ void keepError(const llvm::DiagnosticInfo *diagnostic, void *text) {
   llvm::DiagnosticPrinterRawOStream printer(out);
   if (diagnostic->getSeverity() == llvm::DS_Error)
     diagnostic->print(printer);
-}
-
-void promoteVariables(llvm::Function &function) {
-  llvm::SmallVector<llvm::AllocaInst *> variables;
-  for (llvm::Instruction &instruction : function.getEntryBlock())
-    if (auto *local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-        local != nullptr && llvm::isAllocaPromotable(local))
-      variables.push_back(local);
-  if (variables.empty())
-    return;
-  llvm::DominatorTree tree(function);
-  llvm::PromoteMemToReg(variables, tree);
 }
 
 /// C widens a small integer anew for each use, and LazyValueInfo learns nothing from a test of one

@@ -2,6 +2,7 @@
 
 #include "analysis/scope/world.h"
 #include "analysis/unit/analyses.h"
+#include "analysis/unit/promotion.h"
 #include "analysis/unit/tags.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -15,7 +16,6 @@
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace scevd {
 namespace {
@@ -25,16 +25,6 @@ constexpr unsigned largestRawCallee = 200;
 constexpr unsigned largestCallee = 60;
 constexpr unsigned mostGrowth = 4000;
 constexpr unsigned deepestInlining = 16;
-
-void promoteScalars(llvm::Function &function) {
-  llvm::SmallVector<llvm::AllocaInst *> scalars;
-  for (llvm::Instruction &instruction : function.getEntryBlock())
-    if (auto *local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-        local != nullptr && llvm::isAllocaPromotable(local))
-      scalars.push_back(local);
-  llvm::DominatorTree tree(function);
-  llvm::PromoteMemToReg(scalars, tree);
-}
 
 void promoteAggregates(llvm::Function &function) {
   if (llvm::none_of(function.getEntryBlock(), llvm::IsaPred<llvm::AllocaInst>))
@@ -100,7 +90,7 @@ Preparation::Preparation(llvm::Module &module, llvm::DenseSet<const llvm::Functi
 }
 
 void Preparation::prepare(llvm::Function &function) {
-  promoteScalars(function);
+  promoteVariables(function);
   llvm::SmallVector<llvm::CallBase *> calls;
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
     if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))

@@ -1,6 +1,7 @@
 #include "analysis/input/source/naming/variables.h"
 
 #include "analysis/input/source/lowering/generator.h"
+#include "analysis/scope/facts.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -66,9 +67,7 @@ bool feedsOnlyPhis(const llvm::Value &value) {
 
 } // namespace
 
-Numbering::Numbering(llvm::Function &function) {
-  llvm::append_range(values_, llvm::make_pointer_range(function.args()));
-  llvm::append_range(values_, llvm::make_pointer_range(llvm::instructions(function)));
+Numbering::Numbering(llvm::Function &function) : values_(valuesOf(function)) {
   for (const auto [index, value] : llvm::enumerate(values_))
     indices_[value] = index;
 }

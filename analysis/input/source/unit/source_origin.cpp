@@ -1,5 +1,7 @@
 #include "analysis/input/source/unit/source_origin.h"
 
+#include "analysis/scope/facts.h"
+
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Support/SourceMgr.h>
@@ -57,8 +59,7 @@ SourceOrigin::SourceOrigin(llvm::Function *function, std::string_view name,
     : function_(function), name_(name), notes_(notes) {
   if (function == nullptr)
     return;
-  llvm::append_range(values_, llvm::make_pointer_range(function->args()));
-  llvm::append_range(values_, llvm::make_pointer_range(llvm::instructions(*function)));
+  values_ = valuesOf(*function);
   llvm::append_range(blocks_, llvm::make_pointer_range(*function));
   for (const auto [value, place] : llvm::zip(values_, notes.places))
     places_[value] = &place;
