@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/StmtCXX.h>
 #include <llvm/IR/Function.h>
+#include <llvm/IR/Module.h>
 #include <llvm/IR/ValueSymbolTable.h>
 
 namespace scevd {
@@ -69,6 +70,14 @@ void markLoops(llvm::MutableArrayRef<Survey> surveys) {
 llvm::BasicBlock *markedBlock(const llvm::Function &function, const WrittenLoop &loop, Mark mark) {
   return llvm::dyn_cast_or_null<llvm::BasicBlock>(
       function.getValueSymbolTable()->lookup(nameOf(loop, mark)));
+}
+
+llvm::Function *markedFunction(llvm::Module &module, const Survey &survey) {
+  for (llvm::Function &function : module)
+    for (const WrittenLoop &loop : survey.loops)
+      if (markedBlock(function, loop, loop.isLabel() ? Mark::Body : Mark::Entry) != nullptr)
+        return &function;
+  return nullptr;
 }
 
 } // namespace scevd

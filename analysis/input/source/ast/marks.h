@@ -8,6 +8,7 @@
 namespace llvm {
 class BasicBlock;
 class Function;
+class Module;
 } // namespace llvm
 
 namespace scevd {
@@ -22,5 +23,8 @@ void markLoops(llvm::MutableArrayRef<Survey> surveys);
 
 /// Null if no code was made for it.
 llvm::BasicBlock *markedBlock(const llvm::Function &function, const WrittenLoop &loop, Mark mark);
+
+/// The function that holds the survey's marks; null if no code was made for them.
+llvm::Function *markedFunction(llvm::Module &module, const Survey &survey);
 
 } // namespace scevd

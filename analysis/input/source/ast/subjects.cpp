@@ -5,13 +5,14 @@
 #include <clang/Basic/CharInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 namespace scevd {
 namespace {
 
 using namespace clang;
 
-/// Visits declarations at any depth, with lambdas and instances.
+/// Visits declarations at any depth, with lambdas, blocks and instances.
 class Walk final : public DynamicRecursiveASTVisitor {
 public:
   using Filter = llvm::function_ref<bool(const Decl &)>;
@@ -35,12 +36,24 @@ public:
     return true;
   }
 
+  bool VisitStmtExpr(StmtExpr *statements) override {
+    fragments.push_back(statements->getSubStmt());
+    return true;
+  }
+
+  bool VisitDeferStmt(DeferStmt *deferred) override {
+    fragments.push_back(deferred);
+    return true;
+  }
+
   void run(llvm::ArrayRef<Decl *> declarations) {
     for (Decl *declaration : declarations)
       TraverseDecl(declaration);
     for (Decl *lambda : lambdas_)
       action_(*lambda);
   }
+
+  std::vector<Stmt *> fragments;
 
 private:
   Filter enters_;
@@ -55,6 +68,33 @@ FunctionDecl *definitionIn(Decl &declaration) {
   const bool defines = function != nullptr && function->doesThisDeclarationHaveABody() &&
                        function->getBody() != nullptr;
   return defines ? function : nullptr;
+}
+
+/// A function that is never compiled, through which other code is surveyed and named.
+FunctionDecl &standIn(ASTContext &context, DeclContext &parent, llvm::StringRef name, Stmt &body,
+                      llvm::ArrayRef<ParmVarDecl *> parameters = {}) {
+  const auto types = llvm::map_to_vector(parameters, std::mem_fn(&ParmVarDecl::getType));
+  const clang::SourceLocation start = body.getBeginLoc();
+  FunctionDecl *function =
+      FunctionDecl::Create(context, &parent, start, start, &context.Idents.get(name),
+                           context.getFunctionType(context.VoidTy, types, {}), nullptr, SC_Static);
+  function->setParams(parameters);
+  function->setBody(&body);
+  return *function;
+}
+
+Survey surveyBlock(BlockDecl &block) {
+  Survey found = survey(standIn(block.getASTContext(), *block.getDeclContext(), "block",
+                                *block.getBody(), block.parameters()));
+  found.kind = Survey::Kind::Block;
+  found.around = dyn_cast_or_null<FunctionDecl>(block.getNonClosureContext());
+  return found;
+}
+
+bool holdsLoopOrLabel(const Stmt *statement) {
+  return statement != nullptr &&
+         (isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt, LabelStmt>(statement) ||
+          llvm::any_of(statement->children(), holdsLoopOrLabel));
 }
 
 } // namespace
@@ -150,16 +190,29 @@ std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topL
            (isa<TagDecl, TemplateDecl>(declaration) && !sources.isInSystemHeader(place));
   };
   std::vector<Survey> subjects;
-  llvm::DenseSet<const FunctionDecl *> seen;
+  llvm::DenseSet<const Decl *> seen;
   const auto note = [&](Decl &declaration) {
     FunctionDecl *function = definitionIn(declaration);
-    if (function == nullptr || !isInSubject(function->getBody()->getBeginLoc()) ||
-        !seen.insert(function).second)
+    auto *block = dyn_cast<BlockDecl>(&declaration);
+    // The compiler writes loops of its own, to copy or compare a member that is an array.
+    const bool isWritten = function != nullptr ? !function->isDefaulted()
+                                               : block != nullptr && block->getBody() != nullptr;
+    if (!isWritten || !isInSubject(declaration.getBody()->getBeginLoc()) ||
+        !seen.insert(&declaration).second)
       return;
-    if (Survey found = survey(*function); found.mayLoop())
+    if (Survey found = block != nullptr ? surveyBlock(*block) : survey(*function); found.mayLoop())
       subjects.push_back(std::move(found));
   };
-  Walk(mayHoldSubjects, note).run(topLevel);
+  Walk walk(mayHoldSubjects, note);
+  walk.run(topLevel);
+
+  ASTContext &context = parse.compiler.getASTContext();
+  for (Stmt *fragment : walk.fragments)
+    if (isInSubject(fragment->getBeginLoc()) && holdsLoopOrLabel(fragment))
+      subjects
+          .emplace_back(
+              survey(standIn(context, *context.getTranslationUnitDecl(), "statements", *fragment)))
+          .kind = Survey::Kind::Fragment;
   return subjects;
 }
 

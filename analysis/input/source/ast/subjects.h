@@ -28,6 +28,7 @@ private:
 };
 
 /// The functions of the requested file that may loop, with templates and their instances.
+/// Fragments come last, and their loops may be those of a function too.
 std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<clang::Decl *> topLevel);
 
 } // namespace scevd

@@ -3,7 +3,6 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
-#include <llvm/ADT/StringSet.h>
 
 namespace scevd {
 namespace {
@@ -21,6 +20,8 @@ bool runsOnce(const DoStmt &loop, const ASTContext &context) {
 struct Shape {
   SourceRange head;
   const Stmt *firstRepeated;
+  /// The part that `continue` leads to, if that is not the first.
+  const Stmt *continued = nullptr;
 };
 
 std::optional<Shape> shapeOf(const Stmt &statement, const ASTContext &context) {
@@ -30,7 +31,8 @@ std::optional<Shape> shapeOf(const Stmt &statement, const ASTContext &context) {
   if (const auto *loop = dyn_cast<ForStmt>(&statement))
     return Shape{{loop->getForLoc(), loop->getRParenLoc()},
                  first({loop->getConditionVariableDeclStmt(), loop->getCond(), loop->getInc(),
-                        loop->getBody()})};
+                        loop->getBody()}),
+                 loop->getInc()};
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(&statement))
     return Shape{{loop->getForLoc(), loop->getRParenLoc()},
                  first({loop->getCond(), loop->getLoopVarStmt()})};
@@ -38,7 +40,7 @@ std::optional<Shape> shapeOf(const Stmt &statement, const ASTContext &context) {
     return Shape{{loop->getWhileLoc(), loop->getRParenLoc()},
                  first({loop->getConditionVariableDeclStmt(), loop->getCond()})};
   if (const auto *loop = dyn_cast<DoStmt>(&statement); loop != nullptr && !runsOnce(*loop, context))
-    return Shape{loop->getDoLoc(), loop->getBody()};
+    return Shape{loop->getDoLoc(), loop->getBody(), loop->getCond()};
   return std::nullopt;
 }
 
@@ -48,6 +50,11 @@ public:
     result.function = &function;
     for (const ParmVarDecl *parameter : function.parameters())
       declare(*parameter);
+    for (const ParmVarDecl *parameter : function.parameters())
+      visitSizesIn(parameter->getOriginalType());
+    if (const auto *constructor = dyn_cast<CXXConstructorDecl>(&function))
+      for (const CXXCtorInitializer *member : constructor->inits())
+        visitExpression(member->getInit());
     for (Stmt *&part : function.getBody()->children())
       visit(part);
     followJumps();
@@ -64,8 +71,30 @@ private:
     std::size_t after;
   };
 
+  /// Brings the names that a declaration makes into scope.
+  void declareNames(const Decl &declaration) {
+    const auto *named = dyn_cast<NamedDecl>(&declaration);
+    const auto *tag = dyn_cast<TagDecl>(&declaration);
+    const bool isCxx = context_.getLangOpts().CPlusPlus;
+    if (named != nullptr && named->getIdentifier() != nullptr && (isCxx || tag == nullptr))
+      scope_.push_back(named);
+    if (const auto *decomposition = dyn_cast<DecompositionDecl>(&declaration))
+      llvm::append_range(scope_, decomposition->bindings());
+    if (const auto *used = dyn_cast<UsingEnumDecl>(&declaration))
+      llvm::append_range(scope_, used->shadows());
+    if (tag == nullptr)
+      return;
+    const auto *enumeration = dyn_cast<EnumDecl>(tag);
+    const bool opens = enumeration != nullptr ? !enumeration->isScoped()
+                                              : cast<RecordDecl>(tag)->isAnonymousStructOrUnion();
+    // In C, an enumeration within a struct belongs to the scope around it.
+    for (const Decl *member : tag->decls())
+      if (isCxx ? opens : isa<TagDecl, EnumConstantDecl>(member))
+        declareNames(*member);
+  }
+
   void declare(const VarDecl &variable) {
-    scope_.push_back(&variable);
+    declareNames(variable);
     result.variables[&variable].push_back(variable.getLocation());
     result.named.insert(&variable);
     for (const std::size_t loop : open_) {
@@ -93,15 +122,14 @@ private:
   }
 
   /// A range-based loop's hidden variables are no names for the loops in it.
-  [[nodiscard]] std::vector<const VarDecl *> visible(const WrittenLoop &loop) const {
-    llvm::StringSet<> taken;
-    std::vector<const VarDecl *> variables;
-    for (const VarDecl *variable : llvm::reverse(scope_))
-      if (variable->getIdentifier() != nullptr && taken.insert(variable->getName()).second &&
+  void noteScope(WrittenLoop &loop) const {
+    for (const NamedDecl *name : llvm::reverse(scope_)) {
+      const auto *variable = dyn_cast<VarDecl>(name);
+      if (loop.locals.try_emplace(name->getName(), name).second && variable != nullptr &&
           (!variable->isImplicit() || loop.declared.contains(variable)))
-        variables.push_back(variable);
-    std::ranges::reverse(variables);
-    return variables;
+        loop.scope.push_back(variable);
+    }
+    std::ranges::reverse(loop.scope);
   }
 
   std::size_t add(Stmt *&slot, SourceRange range, SourceRange head) {
@@ -116,8 +144,11 @@ private:
     open_.push_back(index);
     for (Stmt *&part : slot->children()) {
       if (part == shape.firstRepeated)
-        result.loops[index].scope = visible(result.loops[index]);
+        noteScope(result.loops[index]);
+      const std::optional<std::size_t> outer =
+          std::exchange(restarted_, part == shape.continued ? std::optional(index) : std::nullopt);
       visit(part);
+      restarted_ = outer;
     }
     open_.pop_back();
   }
@@ -126,7 +157,7 @@ private:
     const Spot here{slot, open_, result.loops.size()};
     if (auto *label = dyn_cast<LabelStmt>(slot)) {
       WrittenLoop &added = result.loops[add(slot, label->getIdentLoc(), label->getIdentLoc())];
-      added.scope = visible(added);
+      noteScope(added);
       added.mentioned.insert_range(added.scope);
       labels_.try_emplace(label->getDecl(), here);
     } else if (isa<SwitchCase>(slot) && !switches_.empty()) {
@@ -135,24 +166,78 @@ private:
       jumps_.push_back(here);
     } else if (isa<SwitchStmt>(slot)) {
       switches_.push_back(here);
+    } else if (isa<ContinueStmt>(slot) && restarted_) {
+      result.loops[*restarted_].jumpInto = slot;
     }
   }
 
+  /// Clang makes the code of these several times over, and a label can stand only once.
+  [[nodiscard]] bool isCopied(const Stmt &statement) const {
+    const auto *list = dyn_cast<InitListExpr>(&statement);
+    return (list != nullptr && list->hadArrayRangeDesignator()) ||
+           (isa<DeferStmt>(statement) && context_.getLangOpts().Exceptions);
+  }
+
   void visitParts(Stmt &statement) {
+    if (isCopied(statement))
+      return;
     auto *lambda = dyn_cast<LambdaExpr>(&statement);
     for (Stmt *&part : statement.children())
       if (lambda == nullptr || part != lambda->getBody())
         visit(part);
   }
 
+  /// An expression is no loop, so it needs no slot of its own.
+  void visitExpression(Stmt *expression) { visit(expression); }
+
+  /// The sizes of arrays behind a pointer or in `typeof` are no children of any statement.
+  void visitSizesIn(QualType type) {
+    while (!type.isNull() && type->isVariablyModifiedType() && !isa<TypedefType>(type)) {
+      if (const auto *array = dyn_cast<VariableArrayType>(type))
+        visitExpression(array->getSizeExpr());
+      if (const auto *deduced = dyn_cast<TypeOfExprType>(type))
+        return visitExpression(deduced->getUnderlyingExpr());
+      if (const QualType plainer = type.getSingleStepDesugaredType(context_); plainer != type)
+        type = plainer;
+      else if (const auto *array = dyn_cast<ArrayType>(type))
+        type = array->getElementType();
+      else if (const auto *function = dyn_cast<FunctionType>(type))
+        type = function->getReturnType();
+      else
+        type = type->getPointeeType();
+    }
+  }
+
+  void visitDeclaration(const Decl &declaration) {
+    if (const auto *alias = dyn_cast<TypedefNameDecl>(&declaration))
+      visitSizesIn(alias->getUnderlyingType());
+    if (const auto *variable = dyn_cast<VarDecl>(&declaration)) {
+      visitSizesIn(variable->getType());
+      declare(*variable);
+    } else {
+      declareNames(declaration);
+    }
+  }
+
+  void visitTypesIn(const Stmt &statement) {
+    if (isa<ExplicitCastExpr, CompoundLiteralExpr, VAArgExpr>(statement))
+      visitSizesIn(cast<Expr>(statement).getType());
+    if (const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(&statement);
+        size != nullptr && size->isArgumentType())
+      visitSizesIn(size->getArgumentType());
+  }
+
   void visit(Stmt *&slot) {
-    if (slot == nullptr)
+    // An expression may be reached by its type as well, and a coroutine's operand by several ways.
+    if (slot == nullptr || (isa<StmtExpr>(slot) && !statementExpressions_.insert(slot).second))
       return;
+    visitTypesIn(*slot);
     if (const auto *declaration = dyn_cast<DeclStmt>(slot))
       for (const Decl *declared : declaration->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(declared))
-          declare(*variable);
+        visitDeclaration(*declared);
     const std::size_t outerScope = scope_.size();
+    if (const auto *handler = dyn_cast<CXXCatchStmt>(slot); handler && handler->getExceptionDecl())
+      declareNames(*handler->getExceptionDecl());
     if (const auto *expression = dyn_cast<Expr>(slot))
       note(*expression);
     else
@@ -183,7 +268,11 @@ private:
       WrittenLoop &loop = result.loops[target->second.after];
       loop.jumpedBackTo = true;
       loop.range.setEnd(jump.statement->getEndLoc());
+      return;
     }
+    for (const std::size_t loop : jump.loops)
+      if (!llvm::is_contained(target->second.loops, loop))
+        result.loops[loop].jumpsOutTo.push_back(target->second.after);
   }
 
   void followJumps() {
@@ -200,7 +289,10 @@ private:
   }
 
   const ASTContext &context_;
-  std::vector<const VarDecl *> scope_;
+  std::vector<const NamedDecl *> scope_;
+  llvm::SmallPtrSet<const Stmt *, 8> statementExpressions_;
+  /// The loop whose step or test a `continue` here would start again.
+  std::optional<std::size_t> restarted_;
   std::vector<std::size_t> open_;
   std::vector<Spot> switches_;
   std::vector<Spot> jumps_;

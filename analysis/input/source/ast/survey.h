@@ -4,6 +4,7 @@
 #include <clang/AST/Stmt.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringMap.h>
 
 namespace scevd {
 
@@ -18,11 +19,15 @@ struct WrittenLoop {
   clang::SourceRange head;
   /// The variables that can be named on entry.
   std::vector<const clang::VarDecl *> scope;
+  /// What each name that the function declares means there, be it a variable or not.
+  llvm::StringMap<const clang::NamedDecl *> locals;
   llvm::SetVector<const clang::VarDecl *> mentioned;
   /// Those that its head or its body declares.
   llvm::SmallPtrSet<const clang::VarDecl *, 4> declared;
-  /// A jump from outside to a label within.
+  /// A jump from outside to a label within, or a `continue` that starts its step or test again.
   const clang::Stmt *jumpInto = nullptr;
+  /// The later labels outside it that it jumps to, by index.
+  std::vector<std::size_t> jumpsOutTo;
   /// For a label: whether a later statement may jump to it.
   bool jumpedBackTo = false;
   /// Names its blocks in IR; see marks.h.
@@ -31,9 +36,19 @@ struct WrittenLoop {
   [[nodiscard]] bool isLabel() const { return llvm::isa<clang::LabelStmt>(statement); }
 };
 
-/// What one function's body holds, lambdas' bodies aside.
+/// What one function holds, the bodies of lambdas and blocks aside.
 struct Survey {
+  enum class Kind : std::uint8_t {
+    Function,
+    /// `function` stands in for a block, whose code is made along with that of `around`.
+    Block,
+    /// `function` stands in for statements that are copied to each use, or never run.
+    Fragment,
+  };
+
   clang::FunctionDecl *function = nullptr;
+  Kind kind = Kind::Function;
+  const clang::FunctionDecl *around = nullptr;
   /// In text order.
   std::vector<WrittenLoop> loops;
   /// The local variables, each with its declaration and its other occurrences.

@@ -7,6 +7,7 @@
 #include "analysis/input/source/lowering/whole_module.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace scevd {
@@ -62,12 +63,17 @@ public:
   void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
     HandleTopLevelDecl(DeclGroupRef(variable));
   }
+  void HandleInlineFunctionDefinition(FunctionDecl *function) override {
+    inClass_.push_back(function);
+  }
+  void HandleVTable(CXXRecordDecl *record) override { withTable_.push_back(record); }
 
   void HandleTranslationUnit(ASTContext & /*context*/) override {
     const std::vector<Decl *> declarations = topLevel_;
     damage_.emplace(parse_, declarations);
-    std::vector<Survey> sound = sortOut(findSubjects(parse_, declarations));
-    if (!sound.empty() || writesModule())
+    const std::vector<Survey> subjects = findSubjects(parse_, declarations);
+    std::vector<Survey> sound = sortOut(subjects);
+    if (!subjects.empty() || writesModule())
       generate(sound);
     std::ranges::sort(result_.functions, {}, [](const SourceFunction &function) {
       return std::tie(function.range.start, function.unit.function);
@@ -80,7 +86,8 @@ private:
   /// Lists the loops that will have no code, and gives the functions that will.
   std::vector<Survey> sortOut(const std::vector<Survey> &subjects) {
     const auto rank = [&](const Survey &survey) {
-      if (survey.function->isDependentContext() || survey.function->isImmediateFunction())
+      if (survey.function->isDependentContext() || survey.function->isImmediateFunction() ||
+          survey.kind == Survey::Kind::Fragment)
         return State::NotInstantiated;
       return damage_->touches(*survey.function) ? State::Broken : State::Natural;
     };
@@ -101,7 +108,18 @@ private:
     return sound;
   }
 
-  void generate(std::vector<Survey> &surveys) {
+  /// What nothing calls by name, but may run all the same. Only the wider scopes need it.
+  void addUnnamedEntries() {
+    for (FunctionDecl *function : inClass_)
+      if (!function->isTemplated() && function->getASTContext().DeclMustBeEmitted(function))
+        generator_->add(*function);
+    for (CXXRecordDecl *record : withTable_)
+      generator_->addTableOf(*record);
+  }
+
+  /// Gives the module, and in it each survey's function, if it has code.
+  std::unique_ptr<llvm::Module> makeModule(std::vector<Survey> &surveys,
+                                           std::vector<llvm::Function *> &functions) {
     for (std::size_t next = 0; damage_->any() && next < topLevel_.size(); ++next)
       damage_->dropBodies(*topLevel_[next]);
     markLoops(surveys);
@@ -111,29 +129,45 @@ private:
     for (VarDecl *variable : tentative_)
       if (!damage_->touches(*variable))
         generator_->consumer().CompleteTentativeDefinition(variable);
-    std::vector<std::string> names;
-    names.reserve(surveys.size());
-    for (const Survey &survey : surveys)
-      names.push_back(generator_->demand(*survey.function));
-    const std::unique_ptr<llvm::Module> module = generator_->finish();
+    if (writesModule())
+      addUnnamedEntries();
+    const auto names = llvm::map_to_vector(surveys, [&](const Survey &survey) {
+      const FunctionDecl *made =
+          survey.kind == Survey::Kind::Block ? survey.around : survey.function;
+      return made != nullptr ? generator_->demand(*made) : "";
+    });
+    std::unique_ptr<llvm::Module> module = generator_->takeModule();
     generator_.reset();
+    for (const auto [survey, name] : llvm::zip(surveys, names))
+      functions.push_back(survey.kind == Survey::Kind::Block ? markedFunction(*module, survey)
+                                                             : module->getFunction(name));
+    return module;
+  }
+
+  void generate(std::vector<Survey> &surveys) {
+    const std::size_t errorsBefore = parse_.errors.size();
+    std::vector<llvm::Function *> functions;
+    const std::unique_ptr<llvm::Module> module = makeModule(surveys, functions);
+    const auto all = [](const WrittenLoop &) { return true; };
+    // What Clang left out may have been inlined anywhere.
+    if (parse_.errors.size() > errorsBefore) {
+      for (const Survey &survey : surveys)
+        addWithoutCode(survey, State::Broken, all);
+      return;
+    }
 
     ModuleWriter writer(*module);
-    llvm::DenseSet<const llvm::Function *> subjects;
-    for (const std::string &name : names)
-      subjects.insert(module->getFunction(name));
-    Preparation preparation(*module, std::move(subjects));
+    Preparation preparation(*module, {functions.begin(), functions.end()});
     const auto globals = globalsOf(*module);
-    for (const auto [survey, name] : llvm::zip(surveys, names)) {
-      llvm::Function *function = module->getFunction(name);
+    for (const auto [survey, function] : llvm::zip(surveys, functions)) {
       if (function == nullptr || function->isDeclaration()) {
-        addWithoutCode(survey, State::NotInstantiated, [](const WrittenLoop &) { return true; });
+        addWithoutCode(survey, State::NotInstantiated, all);
         continue;
       }
       const SourceText text(*survey.function);
       SourceNotes notes = lower(survey, text, *function, preparation, globals);
       notes.displayName = plainName(*survey.function);
-      add(survey, text, notes, {.text = extract(*function), .function = name});
+      add(survey, text, notes, {.text = extract(*function), .function = function->getName().str()});
     }
     if (writesModule())
       result_.module = writer.write(isIncluded(request_.path));
@@ -165,6 +199,8 @@ private:
   CompiledSource &result_;
   std::vector<Decl *> topLevel_;
   std::vector<VarDecl *> tentative_;
+  std::vector<FunctionDecl *> inClass_;
+  std::vector<CXXRecordDecl *> withTable_;
   std::optional<Damage> damage_;
   llvm::LLVMContext context_;
   std::optional<Generator> generator_;

@@ -1,6 +1,9 @@
 #include "analysis/input/source/lowering/generator.h"
 
+#include "analysis/input/source/lowering/code_options.h"
+
 #include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/IR/Constants.h>
@@ -9,31 +12,6 @@ namespace scevd {
 namespace {
 
 using namespace clang;
-
-CodeGenOptions optionsFor(const CodeGenOptions &project) {
-  CodeGenOptions options;
-  options.OptimizationLevel = 1;
-  options.setInlining(CodeGenOptions::NormalInlining);
-  options.DisableLifetimeMarkers = true;
-  options.EmitDeclMetadata = true;
-  options.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
-  options.DebugColumnInfo = true;
-  options.DwarfVersion = 5;
-  options.DebugCompilationDir = "/";
-  options.EnableNoundefAttrs = true;
-
-  options.RelaxedAliasing = project.RelaxedAliasing;
-  options.StructPathTBAA = project.StructPathTBAA;
-  options.PointerTBAA = project.PointerTBAA;
-  options.NullPointerIsValid = project.NullPointerIsValid;
-  options.SimplifyLibCalls = project.SimplifyLibCalls;
-  options.NoCommon = project.NoCommon;
-  options.NoCommon = project.NoCommon;
-  options.FloatABI = project.FloatABI;
-  options.RelocationModel = project.RelocationModel;
-  options.setExceptionHandling(project.getExceptionHandling());
-  return options;
-}
 
 const Decl *decodeDeclaration(const llvm::MDOperand &address) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang gives the address as a number.
@@ -44,15 +22,23 @@ const Decl *decodeDeclaration(const llvm::MDOperand &address) {
 } // namespace
 
 Generator::Generator(CompilerInstance &compiler, llvm::LLVMContext &context, const Damage &damage)
-    : ast_(compiler.getASTContext()), damage_(damage),
-      options_(optionsFor(compiler.getCodeGenOpts())),
-      silent_(DiagnosticIDs::create(), silentOptions_, new IgnoringDiagConsumer) {
-  silent_.setSuppressAllDiagnostics(true);
-  silent_.setSourceManager(&compiler.getSourceManager());
-  generator_ = CreateLLVMCodeGen(silent_, "", compiler.getVirtualFileSystemPtr(),
+    : compiler_(compiler), ast_(compiler.getASTContext()), damage_(damage),
+      options_(codeOptionsFor(compiler.getCodeGenOpts())),
+      diagnostics_(DiagnosticIDs::create(), diagnosticOptions_, this, false) {
+  diagnostics_.setIgnoreAllWarnings(true);
+  diagnostics_.setSourceManager(&compiler.getSourceManager());
+  generator_ = CreateLLVMCodeGen(diagnostics_, "", compiler.getVirtualFileSystemPtr(),
                                  compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
                                  options_, context);
   generator_->Initialize(ast_);
+}
+
+void Generator::HandleDiagnostic(DiagnosticsEngine::Level /*level*/, const Diagnostic &diagnostic) {
+  // After any other error, such as a missing feature of the target, the code still means the same.
+  if (diagnostic.getID() == diag::err_codegen_unsupported)
+    compiler_.getDiagnostics().Report(diagnostic.getLocation(), diagnostic.getID())
+        << diagnostic.getArgStdStr(0);
+  diagnostics_.Reset(/*soft=*/true);
 }
 
 void Generator::add(Decl &declaration) {
@@ -64,6 +50,8 @@ void Generator::add(Decl &declaration) {
     generator_->HandleTopLevelDecl(DeclGroupRef(&declaration));
   }
 }
+
+void Generator::addTableOf(CXXRecordDecl &record) { generator_->HandleVTable(&record); }
 
 std::string Generator::demand(const FunctionDecl &function) {
   // The variant for a base class holds the body; Microsoft's ABI has no such constructor.
@@ -79,7 +67,7 @@ std::string Generator::demand(const FunctionDecl &function) {
   return generator_->GetMangledName(variant).str();
 }
 
-std::unique_ptr<llvm::Module> Generator::finish() {
+std::unique_ptr<llvm::Module> Generator::takeModule() {
   generator_->HandleTranslationUnit(ast_);
   std::unique_ptr<llvm::Module> module = generator_->ReleaseModule();
   if (!module)

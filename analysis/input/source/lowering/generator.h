@@ -10,23 +10,30 @@ namespace scevd {
 
 /// Clang's code generator, set up the same way whatever the project's `-O` level: untouched IR with
 /// type-based aliasing, lines and columns, and each variable's declaration.
-class Generator {
+class Generator : private clang::DiagnosticConsumer {
 public:
+  /// What Clang parses but cannot make code for becomes an error of `compiler`.
   Generator(clang::CompilerInstance &compiler, llvm::LLVMContext &context, const Damage &damage);
 
   void add(clang::Decl &declaration);
+  /// For a class whose virtual table this file must define.
+  void addTableOf(clang::CXXRecordDecl &record);
   [[nodiscard]] clang::ASTConsumer &consumer() const { return *generator_; }
   /// Has the function generated even if nothing uses it. Gives its linkage name.
   std::string demand(const clang::FunctionDecl &function);
-  std::unique_ptr<llvm::Module> finish();
+  std::unique_ptr<llvm::Module> takeModule();
 
 private:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override;
+
+  clang::CompilerInstance &compiler_;
   clang::ASTContext &ast_;
   const Damage &damage_;
   clang::CodeGenOptions options_;
   /// The compiler's own would end the generation at the first error anywhere.
-  clang::DiagnosticOptions silentOptions_;
-  clang::DiagnosticsEngine silent_;
+  clang::DiagnosticOptions diagnosticOptions_;
+  clang::DiagnosticsEngine diagnostics_;
   std::unique_ptr<clang::CodeGenerator> generator_;
 };
 

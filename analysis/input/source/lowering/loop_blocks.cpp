@@ -109,7 +109,22 @@ private:
     loop.notes.state = State::Natural;
     loop.header = natural->getHeader();
     loop.body = body;
-    loop.end = blockOf(written, Mark::End);
+    loop.end = endOf(written);
+  }
+
+  /// The statement after a loop may have labels, and then jumps out of the loop reach it as well.
+  [[nodiscard]] llvm::BasicBlock *endOf(const WrittenLoop &written) const {
+    llvm::BasicBlock *end = blockOf(written, Mark::End);
+    llvm::SmallPtrSet<const llvm::BasicBlock *, 8> passed;
+    for (llvm::BasicBlock *at = end;
+         at != nullptr && at->size() == 1 && passed.insert(at).second;) {
+      at = at->getSingleSuccessor();
+      for (const std::size_t label : written.jumpsOutTo)
+        if (at != nullptr && at == blockOf(survey_.loops[label], Mark::Body) &&
+            !survey_.loops[label].jumpedBackTo)
+          end = at;
+    }
+    return end;
   }
 
   /// Whether a loop statement's own back edge makes the cycle.
