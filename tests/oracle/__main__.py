@@ -1,4 +1,4 @@
-"""Generates C loops, runs them, and holds every claim of scevd's against what they did."""
+"""Generates loops, runs them, and holds every claim of scevd's against what they did."""
 
 import argparse
 import os
@@ -6,12 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.oracle import real, report
+from tests.oracle import plan, real, report
 from tests.oracle.campaign import Campaign
-from tests.oracle.judge import Verdict
-from tests.oracle.kinds import CHOICES, KINDS
+from tests.oracle.kinds import CHOICES
 from tests.oracle.real.libraries import LIBRARIES
 from tests.oracle.running import Runner
+from tests.oracle.verdict import Verdict
 from tests.support.client import Client
 from tests.support.daemon import Daemon, private_socket
 
@@ -41,29 +41,33 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev oracle", description=__doc__)
     parser.add_argument("--loops", type=positive, default=50_000, help="executed loops, at least")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument(
-        "--kinds",
-        nargs="+",
-        choices=CHOICES,
-        default=list(KINDS),
-        metavar="KIND",
-        help="%(choices)s",
-    )
+    for option, choices in (("parts", plan.PARTS), ("kinds", CHOICES)):
+        parser.add_argument(
+            f"--{option}",
+            nargs="+",
+            choices=choices,
+            metavar=option[:-1].upper(),
+            help="%(choices)s",
+        )
+    cores = len(os.sched_getaffinity(0))
+    parser.add_argument("--jobs", type=positive, default=cores, help="batches judged at once")
     parser.add_argument("--cases", type=positive, default=2, help="cases for each sort of failure")
     parser.add_argument(
         "--real", nargs="*", choices=LIBRARIES, help="run these libraries instead; all unless named"
     )
     options = parser.parse_args()
-    kinds = list(dict.fromkeys(kind for word in options.kinds for kind in CHOICES[word]))
+    kinds = list(dict.fromkeys(kind for word in options.kinds or () for kind in CHOICES[word]))
+    if not (parts := plan.select(options.parts, kinds)):
+        parser.error("none of these parts has any of these kinds")
     with (
         tempfile.TemporaryDirectory(prefix="scevd-oracle-") as folder,
         private_socket() as socket,
-        Daemon(socket, "--log-file", os.devnull) as daemon,
+        Daemon(socket, "--log-file", os.devnull, "--workers", str(options.jobs)) as daemon,
     ):
         if options.real is not None:
             return run_libraries(daemon.connect(), options.real or list(LIBRARIES), Path(folder))
-        campaign = Campaign(socket, Runner(Path(folder)), options.seed, kinds)
-        verdict = campaign.run(options.loops, show_progress)
+        campaign = Campaign(socket, Runner(Path(folder)), options.seed, parts)
+        verdict = campaign.run(options.loops, options.jobs, show_progress)
         for name, failures in report.groups(verdict.failures).items():
             print(report.heading(name, failures), end="\n\n")
             for failure in failures[: options.cases]:

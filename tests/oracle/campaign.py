@@ -1,22 +1,36 @@
 """Generates, runs and judges batches of programs. The seed alone decides what they are."""
 
+import contextlib
 import math
 import multiprocessing
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
-from tests.oracle.judge import Failure, Judge, Verdict
-from tests.oracle.kinds import generate
+from tests.oracle import csmith, fixes
+from tests.oracle.judge import Judge
+from tests.oracle.plan import Part
 from tests.oracle.program import Program
-from tests.oracle.running import Runner
+from tests.oracle.running import CompileError, Runner
+from tests.oracle.subjects.ir import Ir
+from tests.oracle.subjects.source import Source
+from tests.oracle.verdict import Failure, Verdict
 from tests.support.client import Client
 
-BATCH = 100
-FLAGS = ((), ("-fwrapv",), (), (), ("-fno-strict-aliasing",), (), ("-fwrapv",))
-SCOPES = ("function", "file", "file")
+# The share of the programs that are asked about again, with bindings.
+BOUND = 0.15
+# One batch in this many is asked for exit values, which cost as much as the counts.
+VALUES = 3
+
+
+class Batch(NamedTuple):
+    part: str
+    number: int
+    size: int
 
 
 @dataclass
@@ -24,32 +38,64 @@ class Campaign:
     socket: Path
     runner: Runner
     seed: int
-    kinds: Sequence[str]
+    parts: dict[str, Part]
 
-    def programs(self, batch: int) -> list[Program]:
-        rng, flags = Random(f"{self.seed}/{batch}"), FLAGS[batch % len(FLAGS)]
-        numbers = range(batch * BATCH, (batch + 1) * BATCH)
-        return [generate(rng, f"f{number}", self.kinds, flags) for number in numbers]
-
-    def judge(self, programs: Sequence[Program], scope: str) -> Verdict:
-        runs = self.runner.run(programs)
-        with Client.connect(self.socket) as client:
+    @contextlib.contextmanager
+    def _session(self) -> Iterator[tuple[Client, Path]]:
+        with Client.connect(self.socket) as client, self.runner.scratch() as folder:
             client.initialize()
-            return Judge(client, programs, scope).judge(runs)
+            yield client, Path(folder)
 
-    def judge_batch(self, batch: int) -> Verdict:
-        return self.judge(self.programs(batch), SCOPES[batch % len(SCOPES)])
+    def judge(self, part: str, programs: Sequence[Program], **depth: float) -> Verdict:
+        form = Ir if self.parts[part].language == "IR" else Source
+        with self._session() as (client, folder):
+            verdict = Verdict()
+            if part.endswith("fixes"):  # First, since the judge adds runs that hang.
+                verdict = fixes.check(client, self.runner, programs, folder)
+            verdict.add(Judge(form(client, self.runner, programs, folder), **depth).judge())
+        verdict.compilers[programs[0].setting.compiler] = verdict.loops.total()
+        return verdict
 
-    def run(self, loops: int, progress: Callable[[Verdict], None]) -> Verdict:
-        """Judge batches, side by side, until this many loops have been executed."""
-        verdict, done = Verdict(), 0
-        with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
-            while (missing := loops - verdict.loops.total()) > 0:
-                batches = range(done, done := done + math.ceil(missing / (2 * BATCH)))
-                for each in pool.map(self.judge_batch, batches):
+    def judge_batch(self, batch: Batch) -> Verdict:
+        part, rng = self.parts[batch.part], Random(f"{self.seed}/{batch.part}/{batch.number}")
+        if batch.part == "csmith":
+            with self._session() as (client, folder):
+                verdict = csmith.check(client, rng.getrandbits(31), folder)
+        else:
+            programs, with_values = part.programs(rng, batch.size), batch.number % VALUES == 0
+            verdict = self.judge(batch.part, programs, with_values=with_values, bound=BOUND)
+        verdict.parts[batch.part] = verdict.languages[part.language] = verdict.loops.total()
+        for failure in verdict.failures:
+            failure.part = batch.part
+        return verdict
+
+    def run(self, loops: int, jobs: int, progress: Callable[[Verdict], None]) -> Verdict:
+        """Judge batches, side by side, until each part has executed its share of the loops."""
+        verdict, done = Verdict(), []
+        with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+            while batches := self._next_round(loops, verdict, done):
+                for each in (pool.map if jobs > 1 else map)(self.judge_batch, batches):
                     verdict.add(each)
                     progress(verdict)
+                done += batches
         return verdict
+
+    def _next_round(self, loops: int, verdict: Verdict, done: list[Batch]) -> list[Batch]:
+        """Batches for the loops that are missing, with the parts spread evenly among them."""
+        whole, planned = sum(part.share for part in self.parts.values()), []
+        failing = Counter(failure.part for failure in verdict.failures)
+        for name, part in self.parts.items():
+            sizes, executed = [it.size for it in done if it.part == name], verdict.parts[name]
+            missing = math.ceil(loops * part.share / whole) - executed
+            if missing <= 0 or (failing[name] and not executed):
+                continue
+            # The first round falls short, and tells how many loops a program gives.
+            each = executed / sum(sizes) if executed else 2 if part.kinds else 30
+            programs = math.ceil(1.05 * missing / each) + 3 * bool(part.kinds)
+            count = math.ceil(programs / part.size)
+            size = math.ceil(programs / count)
+            planned += [(at / count, Batch(name, len(sizes) + at, size)) for at in range(count)]
+        return [batch for _, batch in sorted(planned)]
 
     def shrink(self, failure: Failure) -> Failure:
         """Drop each optional line that the failure does not need."""
@@ -57,7 +103,8 @@ class Campaign:
             lines = failure.program.lines
             if lines[at].optional:
                 smaller = replace(failure.program, lines=lines[:at] + lines[at + 1 :])
-                failures = self.judge([smaller], failure.scope).failures
-                alike = (each for each in failures if each.fault.sort == failure.fault.sort)
-                failure = next(alike, failure)
+                with contextlib.suppress(CompileError):
+                    found = self.judge(failure.part, [smaller]).failures
+                    alike = (each for each in found if each.fault.sort == failure.fault.sort)
+                    failure = replace(next(alike, failure), part=failure.part)
         return failure

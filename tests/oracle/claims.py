@@ -5,18 +5,18 @@ import json
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from tests.oracle.evaluator import Evaluate, Number, UnreadableError, UnrecordedError, read
 from tests.oracle.program import Site
-from tests.oracle.running import Ending, Entry
+from tests.oracle.running.records import Ending, Entry
 
 Json = dict[str, Any]
 
-# No generated program breaks these. A run that was cut short may yet have broken any other.
-ALWAYS_KEPT = ("strict-aliasing", "calls-return")
+# A program says if it breaks one of these. A run that was cut short may yet have broken any other.
+ALWAYS_KEPT = ("strict-aliasing", "calls-return", "whole-program", "library", "no-interposition")
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,11 @@ def formula(text: str, site: Site) -> Evaluate:
 class Trial:
     """The claims about one entry. `held` counts those that were owed, and so compared, by sort."""
 
-    def __init__(self, entry: Entry, held: Counter[str]) -> None:
+    def __init__(self, entry: Entry, held: Counter[str], broken: Collection[str] = ()) -> None:
+        self.broken = broken
         self.entry = entry
         self.held = held
         self.left = entry.ending == Ending.LEFT
-        self.matches = operator.eq if self.left else operator.ge
         self.faults: list[Fault] = []
         self._values: dict[str, Number] = {}
 
@@ -48,16 +48,40 @@ class Trial:
         if self.entry.ending == Ending.COUNTER_OVERFLOWED:
             self._overflow(count)
             return
-        truth = f"runs {trips}" if self.left else "hangs" * (self.entry.ending != Ending.ABORTED)
-        self._hold("exact", count["exact"], assumptions, "exact", self.matches, trips, truth)
+        truth = (
+            f"runs {trips}" if self.left else "hangs" * (self.entry.ending == Ending.OVER_BUDGET)
+        )
+        matches = self._matcher(assumptions)
+        self._hold("exact", count["exact"], assumptions, "exact", matches, trips, truth)
         for member in ("max", "constantMax"):
             self._hold(member, count[member], assumptions, member, operator.ge, trips, truth)
         if self.left and count["multiple"] != "1":
             self._hold("multiple", count["multiple"], assumptions, "exact", divides, trips, truth)
-        if count["kind"] == "endless" and trips > 0 and self._owed(assumptions, ""):
-            self.held["endless"] += 1
-            if self.left:
-                self.faults.append(Fault("endless", f"it ended after {trips} trips", truth))
+        if count["kind"] == "endless" and trips > 0:
+            # No loop may be called endless on trust in a definition.
+            trusting = [each for each in assumptions if each["code"] not in self.broken]
+            if self._owed(trusting, ""):
+                self._must_hang("endless", assumptions, "")
+
+    def hang(self, count: Json) -> None:
+        """The entry has the values of `hangsFor`."""
+        if self.entry.ending != Ending.COUNTER_OVERFLOWED:
+            self._must_hang("hangsFor", count["assumptions"], f"for {count['hangsFor']}, ")
+
+    def exits(self, exits: list[Json], ways: Sequence[int]) -> None:
+        """No exit's count is less than the trips, and that of the exit taken is no more."""
+        if self.entry.ending == Ending.COUNTER_OVERFLOWED:
+            return
+        trips, taken = self.entry.trips, []
+        for each, way in zip(exits, ways, strict=True):
+            if self.left and way == self.entry.way:
+                taken.append(each)
+            for member in ("exact", "max"):
+                claim, assumptions = each[member], each["assumptions"]
+                self._hold(f"exits.{member}", claim, assumptions, member, operator.ge, trips, "")
+        if taken and all(it["exact"] and self._owed(it["assumptions"], "exact") for it in taken):
+            least = f"min({', '.join(it['exact']['text'] for it in (taken[0], *taken))})"
+            self._hold("exits.taken", least, [], "", operator.eq, trips, "")
 
     def total(self, total: Json, index: int) -> None:
         """The total of a loop in the nest that this entry is at the top of."""
@@ -65,7 +89,7 @@ class Trial:
             return
         trips, assumptions = self.entry.counts[index], total["assumptions"]
         truth = f"total {trips}" if self.left else ""
-        for member, agrees in (("exact", self.matches), ("max", operator.ge)):
+        for member, agrees in (("exact", self._matcher(assumptions)), ("max", operator.ge)):
             self._hold(f"total.{member}", total[member], assumptions, member, agrees, trips, truth)
 
     def exit_value(self, claim: Json) -> None:
@@ -79,6 +103,21 @@ class Trial:
         self._hold(
             "exit", claim["value"], claim["assumptions"], "", operator.eq, value, truth, name
         )
+
+    def _ended(self, assumptions: list[Json]) -> bool:
+        """Whether the loop ended in a way that these assumptions do not rule out."""
+        if self.entry.ending != Ending.ESCAPED:
+            return self.left
+        return all(each["code"] != "calls-return" for each in assumptions)
+
+    def _matcher(self, assumptions: list[Json]) -> Callable[[Number, int], bool]:
+        return operator.eq if self._ended(assumptions) else operator.ge
+
+    def _must_hang(self, sort: str, assumptions: list[Json], lead: str) -> None:
+        self.held[sort] += 1
+        if self._ended(assumptions):
+            trips = self.entry.trips
+            self.faults.append(Fault(sort, f"{lead}it ended after {trips} trips", f"runs {trips}"))
 
     def _overflow(self, count: Json) -> None:
         codes = [each["code"] for each in count["assumptions"]]
@@ -122,6 +161,8 @@ class Trial:
         for each in assumptions:
             if member and member not in (each.get("appliesTo") or [member]):
                 continue
+            if each["code"] in self.broken:
+                return False
             if each["condition"] is None:
                 kept = self.left or each["code"] in ALWAYS_KEPT
                 if not kept or each["code"] in ("condition", "must-progress"):
@@ -144,6 +185,8 @@ class Trial:
             return value
         except UnrecordedError as error:
             self.faults.append(Fault("unrecorded-name", f"{error} in {text}"))
+        except KeyError as error:
+            self.faults.append(Fault("unrecorded-name", f"{error} is no integer, in {text}"))
         except UnreadableError as error:
             self.faults.append(Fault("unreadable", f"{text}: {error}"))
         return None
@@ -155,7 +198,7 @@ def divides(divisor: Number, value: int) -> bool:
 
 def ir_names(loop: Json, exits: list[Json]) -> list[str]:
     """The strings with a `%name` in them, outside LLVM's own answer."""
-    whole = json.dumps([{**it, "llvm": None} for it in (loop, *exits)])
+    whole = json.dumps([{**it, "llvm": None, "instances": None} for it in (loop, *exits)])
     strings = re.findall(r'"(?:[^"\\]|\\.)*"', whole) if "%" in whole else []
     return [it for it in strings if re.search(r"%[\w\\]", it)]
 

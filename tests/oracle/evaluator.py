@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from tests.oracle.program import TEXT_START, TEXT_ZEROS, Name
+from tests.oracle.program import TEXT_START, TEXT_ZEROS, Name, width_of
 
 Number = int | Fraction
 Evaluate = Callable[[Mapping[str, int]], Number]
@@ -88,7 +88,13 @@ FUNCTIONS: dict[str, Callable[..., Number]] = {
 OPERATORS = {"power": power, "divide": divide, "strlen": strlen}
 COMPARISONS = {"≤": "<=", "<": "<", "≥": ">=", ">": ">", "=": "==", "≠": "!="}
 CALL = rf"(?:{'|'.join(FUNCTIONS)})\("
-NAME_GOES_ON = re.compile(r"[\w\[(.]|->")
+NAME_GOES_ON = re.compile(r"[\w\[(.]|->|::")
+GROUP = r"\((?:[^()]|\([^()]*\))*\)"
+# A cast or a dereference may start it, and members, indices and calls may follow.
+ANY_NAME = (
+    rf"(?:\(uintptr_t\))?(?:[*&]*(?:[%@]\w|(?:::)?[^\W\d]|{GROUP}(?=[.\[]|->))|\*{GROUP})"
+    rf"(?:[\w.]|->|(?:<[\w, ]*>)?::|\[(?:[^][]|\[[^]]*\])*\]|{GROUP})*"
+)
 
 
 @functools.cache
@@ -152,13 +158,15 @@ class Parser:
         if self.take(r"unsigned\("):
             name = self.take_name() or self.reject()
             self.expect(r"\)")
-            return f"(values[{name!r}] % {1 << self.names[name].type.bits})"
+            of = self.names[name].type
+            bits = of.bits if of else f"values[{width_of(name)!r}]"
+            return f"(values[{name!r}] % (1 << {bits}))"
         if TEXT_ZEROS.text in self.names and self.take(r"strlen\("):
             text = f"values[{TEXT_START.text!r}], values[{TEXT_ZEROS.text!r}]"
             return f"strlen({self.arguments()}, {text})"
         if function := self.take(CALL):
             return f"{function}{self.arguments()})"
-        if not self.take(r"\("):
+        if token(ANY_NAME).match(self.rest) or not self.take(r"\("):
             self.reject()
         inner = self.sum()
         self.expect(r"\)")
@@ -172,7 +180,7 @@ class Parser:
         return ", ".join(arguments)
 
     def reject(self) -> str:
-        if name := self.take(r"[*&%]*[^\W\d](?:[\w.]|->|\[[^]]*\]|\((?:[^()]|\([^()]*\))*\))*"):
+        if name := self.take(ANY_NAME):
             raise UnrecordedError(name)
         raise UnreadableError(f"cannot read from {self.rest!r}")
 

@@ -1,102 +1,55 @@
 """Asks scevd about a batch of programs, and holds its answers against their runs."""
 
 import contextlib
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
 from random import Random
 
 from tests.oracle.claims import Fault, Json, Trial, formula, ir_names, unchecked_conditions
 from tests.oracle.evaluator import UnreadableError, UnrecordedError
-from tests.oracle.program import HEADERS, Program
-from tests.oracle.running import Ending, Entry
-from tests.support.client import Client, RpcError
-
-NO_EXITS: Json = {"exitValues": [], "problems": []}
-
-
-@dataclass
-class Failure:
-    fault: Fault
-    program: Program
-    scope: str
-    site: int = 0
-    entry: Entry | None = None
-    # What was bound in the question that got the wrong answer, if anything.
-    bindings: dict[str, int] | None = None
-
-
-@dataclass
-class Verdict:
-    # Loops whose body was entered, by the `kind` of their count.
-    loops: Counter[str] = field(default_factory=Counter)
-    # Claims that were compared with a run, by sort.
-    held: Counter[str] = field(default_factory=Counter)
-    figures: Counter[str] = field(default_factory=Counter)
-    unchecked: Counter[str] = field(default_factory=Counter)
-    # The first of each sort for each loop.
-    failures: list[Failure] = field(default_factory=list)
-
-    def add(self, other: "Verdict") -> None:
-        self.loops += other.loops
-        self.held += other.held
-        self.figures += other.figures
-        self.unchecked += other.unchecked
-        self.failures += other.failures
-
-
-@dataclass
-class Answers:
-    """One function's loops and exit values, by site."""
-
-    loops: dict[int, Json] = field(default_factory=dict)
-    exits: dict[int, list[Json]] = field(default_factory=lambda: defaultdict(list))
-    problems: list[str] = field(default_factory=list)
+from tests.oracle.program import Program
+from tests.oracle.running.records import Ending, Entry, Log
+from tests.oracle.subjects import Answers, FlagsRefusedError, Listed, Subject, among
+from tests.oracle.verdict import Failure, Verdict
+from tests.support.client import RpcError
 
 
 class Judge:
-    def __init__(self, client: Client, programs: Sequence[Program], scope: str) -> None:
-        self.programs = programs
-        self.scope = scope
-        self.verdict = Verdict()
-        self._reported: set[tuple[str, int, str]] = set()
-        lines = [(program.name, line.site) for program in programs for line in program.lines]
-        self._places = dict(enumerate(lines, HEADERS.count("\n")))
-        text = HEADERS + "".join(program.plain() for program in programs)
-        self._document = client.open(text, f"file:///oracle/{programs[0].name}.c", "c")
+    """`bound` is the share of the programs that are asked about again, with bindings."""
 
-    def judge(self, runs: Sequence[list[Entry]]) -> Verdict:
-        answers = self._ask()
-        for program, entries in zip(self.programs, runs, strict=True):
+    def __init__(self, subject: Subject, *, with_values: bool = True, bound: float = 1) -> None:
+        self.subject = subject
+        self.with_values = with_values and subject.is_source
+        self.bound = bound
+        self.verdict = Verdict()
+        self._failures: list[Failure] = []
+
+    def judge(self) -> Verdict:
+        try:
+            answers = self._ask()
+        except FlagsRefusedError:
+            self.verdict.figures["refused"] += 1
+            return self.verdict
+        programs = self.subject.programs
+        for program in programs:
+            add_hanging_runs(program, answers[program.name])
+        logs = self.subject.run(answers)
+        self._failures += [Failure(*each) for each in self.subject.faults]
+        for program, log in zip(programs, logs, strict=True):
             own = answers[program.name]
-            self._survey(program, own, entries)
-            for entry in entries:
+            self._survey(program, own, log.entries)
+            for entry in log.entries:
                 self._try(program, own, entry)
-            self._try_bound(program, own, entries)
-        self._document.close()
+            self._try_hangs(program, own, log)
+            self._try_bound(program, own, log.entries)
+        self._conclude()
         return self.verdict
 
-    def _ask(self, *, with_exits: bool = True, **params: object) -> dict[str, Answers]:
-        params |= {"flags": list(self.programs[0].flags), "scope": self.scope}
-        # In turn, or two workers would each compile the text.
-        loops, exits = self._document.ask("scev/loops", **params), NO_EXITS
-        if with_exits:
-            exits = self._document.ask("scev/exitValues", **params)
+    def _ask(self) -> dict[str, Answers]:
         answers: dict[str, Answers] = defaultdict(Answers)
-        places = {it["id"]: self._places[it["range"]["start"]["line"]] for it in loops["loops"]}
-        for loop in loops["loops"]:
-            name, site = places[loop["id"]]
-            if site is None:
-                answers[name].problems.append(f"{loop['id']} is on a line without a loop")
-            else:
-                answers[name].loops[site] = loop
-        for claim in exits["exitValues"]:
-            name, site = places[claim["loop"]]
-            if site is not None:
-                answers[name].exits[site].append(claim)
-        for problem in loops["problems"] + exits["problems"]:
-            name = (problem["function"] or self.programs[0].name).partition("_")[0]
-            answers[name].problems.append(f"{problem['code']}: {problem['text']}")
+        for document in self.subject.documents:
+            for name, own in self.subject.ask(document, with_values=self.with_values).items():
+                answers[name].loops += own.loops
+                answers[name].problems += own.problems
         return answers
 
     def _survey(self, program: Program, answers: Answers, entries: list[Entry]) -> None:
@@ -104,60 +57,99 @@ class Judge:
         figures = self.verdict.figures
         figures["entries"] += len(entries)
         figures["over budget"] += sum(entry.ending == Ending.OVER_BUDGET for entry in entries)
-        entered = {entry.site.index for entry in entries if entry.trips > 0}
-        for site in range(len(program.sites)):
-            loop, exits = answers.loops.get(site), answers.exits[site]
-            if site in entered:
-                self.verdict.loops[loop["tripCount"]["kind"] if loop else "unknown"] += 1
-            if loop:
-                claims = loop["tripCount"], loop["total"], *exits
+        listed, unseen = {it.site: it for it in answers.loops}, self.subject.unseen(program)
+        for site in program.sites:
+            most = max((it.trips for it in entries if it.site.index == site.index), default=0)
+            if it := listed.get(site.index):
+                self.verdict.loops[it.loop["tripCount"]["kind"]] += most > 0
+                claims = it.loop["tripCount"], it.loop["total"], *it.values
                 self.verdict.unchecked.update(unchecked_conditions(*claims))
-            elif not answers.problems:
-                self._fail(Fault("missing", "the loop is not listed"), program, site)
+            elif (site.written or most > 1) and not answers.problems and site.index not in unseen:
+                self._fail(Fault("missing", "the loop is not listed"), program, site.index)
         self._proofread(program, answers)
 
     def _proofread(self, program: Program, answers: Answers, bindings: Json | None = None) -> None:
         for problem in answers.problems:
             self._fail(Fault("problem", problem), program, 0, None, bindings)
-        for site, loop in answers.loops.items():
-            for text in ir_names(loop, answers.exits[site]):
-                self._fail(Fault("ir-name", text), program, site, None, bindings)
+        for it in answers.loops if self.subject.is_source else ():
+            for text in ir_names(it.loop, it.values):
+                self._fail(Fault("ir-name", text), program, it.site, None, bindings)
 
     def _try(
         self, program: Program, answers: Answers, entry: Entry, bindings: Json | None = None
     ) -> None:
-        for site, loop in answers.loops.items():
-            trial = Trial(entry, self.verdict.held)
-            if site == entry.site.index:
-                trial.count(loop["tripCount"])
-                for claim in answers.exits[site]:
-                    trial.exit_value(claim)
-            if program.sites[site].outermost == entry.site.index:
-                trial.total(loop["total"], site)
-            for fault in trial.faults:
-                self._fail(fault, program, site, entry, bindings)
+        trial, index = Trial(entry, self.verdict.held, program.breaks), entry.site.index
+        for it in answers.loops:
+            if not among(it.instances, entry):
+                continue
+            if it.site == index:
+                trial.count(it.loop["tripCount"])
+                trial.exits(it.loop["exits"], it.ways)
+                for claim in it.values:
+                    if among(claim["instances"], entry):
+                        trial.exit_value(claim)
+            if program.sites[it.site].outermost == index:
+                trial.total(it.loop["total"], it.site)
+            while trial.faults:
+                self._fail(trial.faults.pop(0), program, it.site, entry, bindings)
+
+    def _try_hangs(self, program: Program, answers: Answers, log: Log) -> None:
+        for it in answers.loops:
+            if not (values := hanging_values(it)):
+                continue
+            for entry in log.entries:
+                # A parameter that has changed since the call may stand for either value.
+                given = program.given(entry.run)
+                if entry.site.index == it.site and all(
+                    entry.before.get(name) == value == given.get(name, value)
+                    for name, value in values.items()
+                ):
+                    trial = Trial(entry, self.verdict.held, program.breaks)
+                    trial.hang(it.loop["tripCount"])
+                    for fault in trial.faults * among(it.instances, entry):
+                        self._fail(fault, program, it.site, entry)
+            self._try_reaching(program, it, values, log)
+
+    def _try_reaching(self, program: Program, it: Listed, values: Json, log: Log) -> None:
+        """Where `hangsFor` gives every input of the function, the run itself must hang."""
+        if len(values) != len(program.inputs) or "sample()" in program.plain():
+            return
+        if it.loop["displayName"].partition("(")[0] != program.name:
+            return
+        for at, run in log.runs.items():
+            if program.given(at) == values and run.ending == Ending.LEFT:
+                fault = Fault("hangsFor", f"for {values}, the function returned")
+                self._failures.append(Failure(fault, program, it.site, run=at))
 
     def _try_bound(self, program: Program, answers: Answers, entries: list[Entry]) -> None:
         """Ask again with the values of one entry, and hold that answer against that entry."""
-        entries = [entry for entry in entries if entry.site.index in answers.loops]
-        if not entries:
+        rng = Random(program.plain())
+        if rng.random() >= self.bound:
             return
-        entry = Random(program.plain()).choice(entries)
-        loop = answers.loops[entry.site.index]
-        bindings = bindings_for(program, entry, loop)
-        if not bindings:
+        pairs = [(e, it) for it in answers.loops for e in entries if e.site.index == it.site]
+        if not pairs:
+            return
+        entry, it = rng.choice(pairs)
+        if not among(it.instances, entry) or not (
+            bindings := bindings_for(program, entry, it.loop)
+        ):
+            return
+        if len(it.instances) > 1:  # The values may be those of an instance with other types.
             return
         self.verdict.figures["bound"] += 1
-        texts = {name: str(value) for name, value in bindings.items()}
-        # Exit values are held only against an entry that reached the statement after the loop.
-        with_exits = bool(entry.after and answers.exits[entry.site.index])
         try:
-            asked = self._ask(with_exits=with_exits, function=loop["function"], bindings=texts)
+            asked = self.subject.ask(
+                it.document,
+                # Exit values are held only against an entry that reached the next statement.
+                with_values=bool(entry.after and it.values),
+                function=it.loop["function"],
+                bindings={name: str(value) for name, value in bindings.items()},
+            )[program.name]
         except RpcError as error:
-            self._fail(Fault("refused", str(error)), program, entry.site.index, entry, bindings)
+            self._fail(Fault("refused", str(error)), program, it.site, entry, bindings)
             return
-        self._proofread(program, asked[program.name], bindings)
-        self._try(program, asked[program.name], entry, bindings)
+        self._proofread(program, asked, bindings)
+        self._try(program, asked, entry, bindings)
 
     def _fail(
         self,
@@ -167,9 +159,36 @@ class Judge:
         entry: Entry | None = None,
         bindings: Json | None = None,
     ) -> None:
-        if (key := (program.name, site, fault.sort)) not in self._reported:
-            self._reported.add(key)
-            self.verdict.failures.append(Failure(fault, program, self.scope, site, entry, bindings))
+        # The probes are in place before this question, so a name that is new in it cannot be read.
+        if bindings and fault.sort == "unrecorded-name":
+            return
+        self._failures.append(Failure(fault, program, site, entry, bindings, entry and entry.run))
+
+    def _conclude(self) -> None:
+        """Keep the first failure of each sort for each loop, of those that defined runs show."""
+        suspects = {it.program.name: it.program for it in self._failures if it.run is not None}
+        undefined = self.subject.undefined_runs(list(suspects.values())) if suspects else {}
+        firsts: dict[tuple[str, int, str], Failure] = {}
+        for it in self._failures:
+            if it.run not in undefined.get(it.program.name, ()):
+                firsts.setdefault((it.program.name, it.site, it.fault.sort), it)
+        self.verdict.failures = list(firsts.values())
+
+
+def hanging_values(listed: Listed) -> dict[str, int]:
+    values = listed.loop["tripCount"]["hangsFor"] or {}
+    return {name: int(value) for name, value in values.items()}
+
+
+def add_hanging_runs(program: Program, answers: Answers) -> None:
+    """Add a run with the values of each `hangsFor` that names inputs."""
+    for values in filter(None, map(hanging_values, answers.loops)):
+        if not (usual := next(filter(None, program.runs), None)):
+            return
+        pairs = zip(program.inputs, usual, strict=True)
+        run = tuple(it.type.wrap(values.get(it.text, old)) for it, old in pairs)
+        if run not in program.runs:
+            program.runs = [*program.runs, run]
 
 
 def bindings_for(program: Program, entry: Entry, loop: Json) -> dict[str, int]:

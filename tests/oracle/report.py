@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from tests.oracle.judge import Failure, Verdict
+from tests.oracle.program import BOTH, OTHER
+from tests.oracle.verdict import Failure, Verdict
 
 
 def listed(counts: Counter[str]) -> str:
@@ -21,7 +22,11 @@ def summary(verdict: Verdict) -> str:
     sorts = Counter(failure.fault.sort for failure in verdict.failures)
     lines = [
         f"{loops.total():,} executed loops: distinct loops whose body was entered at least once",
-        *(f"  {n:,} ({n / loops.total():.1%}) had {what}" for what, n in shares.items()),
+        *(f"  {n:,} ({n / (loops.total() or 1):.1%}) had {what}" for what, n in shares.items()),
+        f"  by language: {listed(verdict.languages)}",
+        f"  by part: {listed(verdict.parts)}",
+        f"  by compiler, Csmith's aside: {listed(verdict.compilers)}",
+        f"{figures['refused']:,} batches were refused for their flags",
         f"{figures['entries']:,} entries checked, {figures['over budget']:,} of them over budget",
         f"{figures['bound']:,} entries asked about again with bindings",
         f"{verdict.held.total():,} claims held against a run: {listed(verdict.held)}",
@@ -33,16 +38,17 @@ def summary(verdict: Verdict) -> str:
 
 
 def groups(failures: Iterable[Failure]) -> dict[str, list[Failure]]:
-    """Failures by the sort of claim, the largest group and its shortest program first.
+    """Failures by part and sort of claim, the largest group and its shortest program first.
 
     A loop stands only under the first of its claims that failed, since the others tend to follow.
     """
-    firsts: dict[tuple[str, int], Failure] = {}
+    firsts: dict[tuple[int, int], Failure] = {}
     for failure in failures:
-        firsts.setdefault((failure.program.name, failure.site), failure)
+        firsts.setdefault((id(failure.program), failure.site), failure)
     grouped = defaultdict(list)
     for failure in sorted(firsts.values(), key=lambda failure: len(failure.program.plain())):
-        grouped[failure.fault.sort + " with bindings" * bool(failure.bindings)].append(failure)
+        name = f"{failure.part}: {failure.fault.sort}" + " with bindings" * bool(failure.bindings)
+        grouped[name].append(failure)
     return dict(sorted(grouped.items(), key=lambda group: -len(group[1])))
 
 
@@ -58,18 +64,23 @@ def settings(values: dict[str, int]) -> str:
 def case(failure: Failure) -> str:
     """The program, with what the run showed written beside the loop."""
     program, entry, fault = failure.program, failure.entry, failure.fault
-    notes = [fault.detail, " ".join([program.kind, f"at {failure.scope} scope", *program.flags])]
+    notes = [fault.detail, f"{program.kind} {program.setting}"]
     values = failure.bindings or {}
     if entry:
         notes.append(f"on entry: {settings(entry.numbers)}")
-    if entry and not values:
+    if entry and not values and failure.part != "ir":
         values = program.given(entry.run)
         if entry.site.outermost != entry.site.index:
             words = re.findall(r"\w+", fault.detail)  # The formula's names, outer counters too.
             values |= {name: value for name, value in entry.numbers.items() if name in words}
     claim = " -> ".join(filter(None, [settings(values), fault.truth]))
+    comment = ";" if failure.part == "ir" else "//"
+    places = {OTHER: " // In the other file.", BOTH: " // In both files."}
     lines = [
-        line.plain + (f" //? {claim}" if line.site == failure.site and fault.truth else "")
-        for line in program.lines
+        line.plain
+        + (f" {comment}? {claim}" if line.site == failure.site and fault.truth else "")
+        + places.get(line.files, "")
+        for line in (*program.common, *program.lines)
+        if line.plain.strip()
     ]
-    return "\n".join([*(f"// {note}" for note in notes), *lines, ""])
+    return "\n".join([*(f"{comment} {note}" for note in notes), *lines, ""])

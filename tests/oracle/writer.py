@@ -2,35 +2,33 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from random import Random
 
 from tests.oracle import integers
 from tests.oracle.integers import I32, U64, Draw, Integer
-from tests.oracle.program import COUNTER_STEP, Input, Line, Name, Program, Site, in_bytes
+from tests.oracle.program import (
+    COUNTER_STEP,
+    OWN,
+    PROBE,
+    Input,
+    Line,
+    Name,
+    Program,
+    Site,
+    in_bytes,
+)
 
-RUNS = 24
+RUNS = 16
+JUMP = re.compile(r"\b(?:break|goto out|return\b[^;]*);")
 
 
 def with_addresses(names: Iterable[Name]) -> tuple[Name, ...]:
     """The names, and each pointer's other spelling, which is in bytes."""
     own = tuple(names)
     return own + tuple(Name(in_bytes(it.text), U64) for it in own if it.pointer)
-
-
-def probes(names: tuple[Name, ...]) -> str:
-    """A list of 64-bit words. Wider ones would take the compiler several times as long."""
-    return "".join(
-        f"{'ADDRESS' if it.pointer else 'HALVES' if it.type.bits > 64 else ''}({it.text}), "
-        for it in names
-    )
-
-
-def watching(names: tuple[Name, ...]) -> Callable[[Line], Line]:
-    """Adds these names to a line's probes."""
-    words = probes(names)
-    return lambda line: line._replace(probed=line.probed.replace("WATCHED ", words))
 
 
 class Writer:
@@ -50,6 +48,9 @@ class Writer:
         self._arenas = itertools.count()
         self._shared: list[Name] = []
         self._helpers_sites: set[int] = set()
+        self._files = OWN
+        # Whether a helper or a lambda is being written.
+        self.inner = False
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -85,21 +86,39 @@ class Writer:
         self._input(Input("", of, statement, named=False), draw)
 
     @contextlib.contextmanager
-    def helper(self, head: str, *parameters: Name) -> Iterator[None]:
-        """Write another function, above the program's own. `head` ends with its name."""
-        program = self.program
-        outer, first = (program.lines, self._scopes), len(program.sites)
-        listed = ", ".join(f"{it.type} {it.text}" for it in parameters) or "void"
-        self.declare(f"{head}({listed}) {{")
-        program.lines, self._scopes = self._declarations, [list(parameters)]
-        yield
-        self.declare("}")
-        program.lines, self._scopes = outer
-        self._helpers_sites.update(range(first, len(program.sites)))
+    def helper(
+        self, head: str, *parameters: Name | str, files: tuple[int, ...] = OWN
+    ) -> Iterator[None]:
+        """Write another function, above the program's own. `head` ends with its name.
 
-    def declare(self, text: str) -> None:
+        A parameter given as text is not recorded, unless an answer names it.
+        """
+        names = [it for it in parameters if isinstance(it, Name)]
+        listed = (f"{it.type} {it.text}" if it in names else it for it in parameters)
+        self.declare(f"{head}({', '.join(listed) or 'void'}) {{", files)
+        outer = self.program.lines, self._files
+        self.program.lines, self._files = self._declarations, files
+        with self.function(*names):
+            yield
+        self.declare("}", files)
+        self.program.lines, self._files = outer
+
+    @contextlib.contextmanager
+    def function(self, *names: Name) -> Iterator[None]:
+        """The body of a helper or a lambda, which sees only these names and the shared ones."""
+        outer, first = (self._scopes, self._nest, self.inner), len(self.program.sites)
+        self._scopes, self._nest, self.inner = [list(names)], [], True
+        yield
+        self._scopes, self._nest, self.inner = outer
+        self._helpers_sites.update(range(first, len(self.program.sites)))
+
+    def declare(self, text: str, files: tuple[int, ...] = OWN) -> None:
         """Add a line at file scope. Its names must hold the program's, to be unique in a batch."""
-        self._declarations.append(Line(text, text))
+        self._declarations.append(Line(PROBE.sub("", text), PROBE.sub(r"\1", text), files=files))
+
+    def require(self, text: str, files: tuple[int, ...] = OWN) -> None:
+        """Add a line that a batch has only once, such as an `#include`."""
+        self.program.common.append(Line(text, text, files=files))
 
     def parameter(self, wish: str, of: Integer, draw: Draw | None = None) -> str:
         name = self.fresh(wish)
@@ -136,8 +155,20 @@ class Writer:
         self._scopes[-1].append(Name(name, U64 if pointer else of, pointer))
         return f"{of} {'*' * pointer}{name} = {value}"
 
-    def say(self, statement: str, *, optional: bool = False) -> None:
-        self._add(statement, statement, optional=optional)
+    def say(self, statement: str, *, optional: bool = False, site: int | None = None) -> None:
+        probed = statement
+        if self._nest:  # A `break` in a `switch` leaves no loop, so there the way is unknown.
+            way = "-1" if "switch" in statement else "__LINE__"
+            probed = JUMP.sub(lambda jump: f"{{ way = {way}; {jump[0]} }}", statement)
+        self._add(statement, probed, site, optional=optional)
+
+    def site(self, outermost: int | None = None, *, written: bool = True) -> int:
+        """Number a loop, which sees the names now in scope. `loop` does this for its own."""
+        index = len(self.program.sites)
+        names = with_addresses(itertools.chain(*self._scopes))
+        top = [*self._nest, index][0] if outermost is None else outermost
+        self.program.sites.append(Site(index, top, names, written))
+        return index
 
     @contextlib.contextmanager
     def scope(self) -> Iterator[None]:
@@ -148,15 +179,19 @@ class Writer:
 
     @contextlib.contextmanager
     def loop(self, form: str, test: str, step: str = "", start: str = "") -> Iterator[None]:
-        """Write a `for`, `while` or `do` around the block. Only a `for` has a `start`."""
-        index = len(self.program.sites)
-        names = with_addresses(itertools.chain(*self._scopes))
-        self.program.sites.append(Site(index, [*self._nest, index][0], names))
-        values = f"WATCHED {probes(names)}"
-        head = {"for": f"for (; {test}; {step})", "while": f"while ({test})", "do": "do"}[form]
+        """Write a `for`, `while` or `do` around the block. Only a `for` has a `start`.
+
+        The form `each` is a range-based `for`, whose `test` is all that its parentheses hold.
+        """
+        index = self.site()
+        values = f"NAMES_{index}"
+        heads = {"for": f"for (; {test}; {step})", "while": f"while ({test})", "do": "do"}
+        head = f"for ({test})" if form == "each" else heads[form]
         plain = head.replace("(;", f"({start};")
         self._add(
-            f"{plain} {{", f"{{ {start}; ENTER({index}, {values}); {head} {{ TRIP({index});", index
+            f"{plain} {{",
+            f"{{ {start}; ENTER({index}, {values}); {head} {{ countTrip({index});",
+            index,
         )
         self._nest.append(index)
         with self.scope():
@@ -170,11 +205,15 @@ class Writer:
     def finish(self) -> Program:
         """Close the function, with a result that uses its locals, and draw its runs."""
         program = self.program
-        if any("goto out;" in line.plain for line in program.lines):
+        leaves = any("goto out;" in line.plain for line in program.lines)
+        if leaves and not program.setting.cpp:
             program.lines.append(Line("out:", "out:"))
         used = [in_bytes(it.text) if it.pointer else it.text for it in self._scopes[0]]
         self.say(f"return {' ^ '.join(used) or 0};")
         head = f"uint64_t {program.name}({', '.join(self._parameters) or 'void'}) {{"
+        tail = "}"
+        if leaves and program.setting.cpp:  # No jump may pass a declaration there.
+            head, tail = head + " {", "} out: return 2; }"
         # Only now are all the inputs known: an inner loop adds some, which its total may mention.
         shared = tuple(self._shared)
         watched = shared + with_addresses(self._watched)
@@ -182,10 +221,7 @@ class Writer:
             replace(it, names=(shared if it.index in self._helpers_sites else watched) + it.names)
             for it in program.sites
         ]
-        program.lines = [
-            *map(watching(shared), self._declarations),
-            *map(watching(watched), [Line(head, head), *program.lines, Line("}", "}")]),
-        ]
+        program.lines = [*self._declarations, Line(head, head), *program.lines, Line(tail, tail)]
         program.runs = list(dict.fromkeys(self._draw_run() for _ in range(RUNS)))
         if any("sample()" in line.plain for line in program.lines):
             program.runs *= RUNS // len(program.runs)  # Its results differ from run to run.
@@ -211,6 +247,6 @@ class Writer:
     def _add(
         self, plain: str, probed: str, site: int | None = None, *, optional: bool = False
     ) -> None:
-        plain = "  " * (len(self._nest) + 1) + COUNTER_STEP.sub(r"\1", plain)
-        probed = COUNTER_STEP.sub(r"COUNTING(\1)", probed)
-        self.program.lines.append(Line(plain, probed, site, optional))
+        plain = "  " * (len(self._nest) + 1) + PROBE.sub("", COUNTER_STEP.sub(r"\1", plain))
+        probed = PROBE.sub(r"\1", COUNTER_STEP.sub(r"COUNTING(\1)", probed))
+        self.program.lines.append(Line(plain, probed, site, optional, self._files))

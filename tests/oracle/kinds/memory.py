@@ -67,7 +67,7 @@ def place(f: Writer, of: Integer) -> str:
 def store_target(f: Writer, victim: str, of: Integer) -> str:
     """A pointer that in some runs points at the victim, if C's rules on aliasing allow it."""
     written = f.rng.choice([of, U8, integers.any_type(f.rng, of.bits)])
-    allowed = written.bits in (8, of.bits) or "-fno-strict-aliasing" in f.program.flags
+    allowed = written.bits in (8, of.bits) or "-fno-strict-aliasing" in f.program.setting.flags
     elsewhere = f"arena(SPARE_ARENA, sizeof({written}))"
     address = f"@ ? (void *)&{victim} : {elsewhere}" if allowed else elsewhere
     return f.pointer("out", written, address, integers.between(0, 1))

@@ -108,7 +108,16 @@ def tallied(f: Writer, test: str, step: str, *body: str, form: str = "") -> None
             f.say(statement, optional=statement not in body)
 
 
+def loop_to(f: Writer, bound: str, *body: str) -> None:
+    up = f.chance(0.75)
+    i = f.local("i", f.some_type(), "0" if up else bound)
+    test = compare(f, i, f.pick("<", "<", "<=", "!="), bound) if up else f.pick(i, f"{i} > 0")
+    tallied(f, test, f"{i}++" if up else f"{i}--", *body)
+
+
 def leave(f: Writer) -> str:
+    if f.inner and f.program.setting.cpp:  # A lambda or a constructor has no result or label.
+        return "break;"
     return f.pick("break;", "break;", "break;", "return 1;", "goto out;")
 
 

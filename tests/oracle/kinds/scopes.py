@@ -1,7 +1,7 @@
 """Bounds that only the rest of the file gives. `outside` plays the files that scevd cannot see."""
 
 from tests.oracle.integers import I32, Integer, around, between
-from tests.oracle.kinds.parts import compare, near_miss, tallied
+from tests.oracle.kinds.parts import loop_to, near_miss
 from tests.oracle.kinds.registry import kind
 from tests.oracle.program import Name
 from tests.oracle.writer import Writer
@@ -20,13 +20,6 @@ def limited(f: Writer, value: str) -> str:
     usual += [f"{value} ? {small(f)} : {small(f)}", f"{value} % {most}"]
     misses = [value, "-1", f"{value} < {most} ? {most} : {value}", f"({value} & {most}) - 1", "260"]
     return near_miss(f, usual, misses, 0.12)
-
-
-def loop_to(f: Writer, bound: str, *body: str) -> None:
-    up = f.chance(0.75)
-    i = f.local("i", f.some_type(), "0" if up else bound)
-    test = compare(f, i, f.pick("<", "<", "<=", "!="), bound) if up else f.pick(i, f"{i} > 0")
-    tallied(f, test, f"{i}++" if up else f"{i}--", *body)
 
 
 @kind(3)

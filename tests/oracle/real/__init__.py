@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.oracle.claims import Json, Trial, unchecked_conditions
+from tests.oracle.names import names_in
 from tests.oracle.program import Site
-from tests.oracle.real.counters import HERE, instrument, names_in
+from tests.oracle.real.counters import HERE, instrument
 from tests.oracle.report import listed
-from tests.oracle.running import COMPILER, Ending, Entry
+from tests.oracle.running.records import Ending, Entry
+from tests.oracle.setting import CLANG
 from tests.support.client import Client
 
 PATIENCE = 1200
@@ -59,7 +61,7 @@ def check(
 ) -> Outcome:
     """`plant` may change each loop's answer, to show that a wrong one is found."""
     # Once macros are expanded, each loop has a keyword of its own to put a counter at.
-    expand = [COMPILER, "-E", "-P", *library.flags, library.source]
+    expand = [CLANG, "-E", "-P", *library.flags, library.source]
     text = subprocess.check_output(expand).decode("ascii", "replace").replace("\ufffd", "?")
     document = client.open(text, f"file:///oracle/{library.source.stem}.c", "c")
     answer = document.send("scev/loops", scope="file", flags=["-w"]).result(PATIENCE)
@@ -69,7 +71,7 @@ def check(
     loops, outcome = answer["loops"], Outcome()
     for loop in loops:
         plant(loop)
-    sites = [Site(0, 0, names_in(loop["tripCount"])) for loop in loops]
+    sites = [Site(0, 0, names_in([loop["tripCount"]], typed=True)) for loop in loops]
     binary, log = folder / "counted", folder / "entries"
     build(text, loops, sites, library.driver, binary, outcome)
     command = [binary, *library.arguments]
@@ -84,7 +86,7 @@ def build(
 ) -> None:
     """Compile the counted text. A name that does not compile where it is used is a violation."""
     source = binary.with_suffix(".c")
-    command = [COMPILER, "-O0", "-w", "-ferror-limit=0", "-include", HERE / "counters.h", source]
+    command = [CLANG, "-O0", "-w", "-ferror-limit=0", "-include", HERE / "counters.h", source]
     command += ["-c", "-o", binary.with_suffix(".o")]
     while True:
         counted, outcome.figures["counted"] = instrument(text, loops, sites)
@@ -99,7 +101,7 @@ def build(
             outcome.violate(int(index), loops[int(index)], "unrecorded-name", error)
             sites[int(index)] = Site(0, 0, ())
     parts = [binary.with_suffix(".o"), HERE / "counters.c", driver]
-    subprocess.run([COMPILER, "-O1", *parts, "-lm", "-o", binary], check=True)
+    subprocess.run([CLANG, "-O1", *parts, "-lm", "-o", binary], check=True)
 
 
 def records(log: Path) -> Iterator[list[int]]:

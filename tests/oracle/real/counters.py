@@ -1,43 +1,16 @@
 """Puts counters into preprocessed C. Of scevd's answer it uses where loops start, and the names."""
 
-import contextlib
 import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from tests.oracle.claims import Json
-from tests.oracle.evaluator import UnreadableError, UnrecordedError, read
-from tests.oracle.integers import I64, Integer
-from tests.oracle.program import Name, Site
+from tests.oracle.program import Site, as_code
 
 HERE = Path(__file__).parent
 KEYWORD = re.compile(r"(for|while|do)\b")
 TOKEN = re.compile(r"""[(){};]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'""")
-
-
-def names_in(count: Json) -> tuple[Name, ...]:
-    """The names in a trip count's formulas and conditions."""
-    formulas = [count[it] for it in ("exact", "max") if count[it]]
-    names = {
-        it["name"]: Name(it["name"], Integer("", it["bits"], it["signed"]))
-        for formula in formulas
-        for it in formula["variables"]
-    }
-    for text in filter(None, (it["condition"] for it in count["assumptions"])):
-        # A condition lists no variables, so the reader is asked for each one that it lacks.
-        with contextlib.suppress(UnreadableError):
-            while (name := lacking(text, tuple(names.values()))) and name not in names:
-                names[name] = Name(name, I64)
-    return tuple(names.values())
-
-
-def lacking(text: str, names: tuple[Name, ...]) -> str:
-    try:
-        read(text, names)
-    except UnrecordedError as error:
-        return str(error)
-    return ""
 
 
 def outermost_blocks(text: str) -> Iterator[range]:
@@ -62,17 +35,9 @@ def head_of(text: str, keyword: int) -> tuple[list[int], int]:
     raise ValueError(f"the head at {keyword} does not end")
 
 
-def in_c(name: str) -> str:
-    """A name is C already, but for the formula that `strlen` may have as its argument."""
-    name = re.sub(r"\b(strlen|mod|min|max)\(", lambda it: f"COUNTED_{it[1].upper()}(", name)
-    return re.sub(r"\b2\^(\d+)", r"((__int128)1 << \1)", name).replace(
-        "(uintptr_t)", "(unsigned long)"
-    )
-
-
 def insertions(text: str, at: int, frame: str, index: int, site: Site) -> list[tuple[int, str]]:
     """`if (x, 0) {} else` runs `x` before a statement, wherever that statement ends."""
-    values = "".join(f"COUNTED_VALUE({in_c(name.text)}), " for name in site.names)
+    values = "".join(f"COUNTED_VALUE({as_code(name.text)}), " for name in site.names)
     enter = (
         f'\n#line 1 "names of {index}"\nCOUNTED_ENTER({frame}, {index}, {values})\n#line 1 "-"\n'
     )

@@ -1,6 +1,6 @@
 // Calls probed programs as standard input orders: program, run, count and inputs, each a Word.
 // Writes a record of 64-bit words for entries into their loops: an Entry, with only the values
-// used.
+// used. Each run ends with one for site -1, whose counts start with the result.
 #include "probes.h"
 
 #include <assert.h>
@@ -10,26 +10,33 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <unistd.h>
 
-enum { MOST_SITES = sizeof trips / sizeof *trips, MOST_VALUES = 64, MOST_RECORDS = 7 * MOST_SITES };
+enum { MOST_SITES = 6, MOST_VALUES = 128 };
+enum { MOST_RECORDS = 16 * MOST_SITES, MOST_DEPTH = 2 * MOST_SITES, NO_WAY = -1 };
 enum { TEXT_ARENA = SPARE_ARENA + 1, ARENAS, PAGE = 4096, GUARD = 1 << 20, TEXT = 64 };
-enum Ending { LEFT, OVER_BUDGET, ABORTED, TRAPPED, COUNTER_OVERFLOWED };
+enum Ending { LEFT, OVER_BUDGET, ABORTED, ESCAPED, TRAPPED, COUNTER_OVERFLOWED };
 
 typedef struct {
-  long beforeCount, afterCount, run, program, site, ending;
+  long beforeCount, afterCount, run, program, site, ending, way;
   long trips[MOST_SITES];
   long values[2 * MOST_VALUES];
 } Entry;
 
 volatile int counting;
+int escaping, way;
 void (*meddler)(int);
-unsigned long trips[MOST_SITES], fuel;
+unsigned long returned;
 
 static int program, run, depth, recorded, overruns;
+static volatile int running, ticks;
+static unsigned long trips[MOST_SITES];
+static long fuel;
 static unsigned state;
 static long entries[MOST_SITES];
-static Entry nest[MOST_SITES], latest[MOST_SITES], records[MOST_RECORDS];
+static int waysBefore[MOST_DEPTH];
+static Entry nest[MOST_DEPTH], latest[MOST_SITES], records[MOST_RECORDS];
 static char *arenas[ARENAS];
 static sigjmp_buf stop;
 
@@ -95,8 +102,11 @@ static void record(const Entry *entry, enum Ending ending) {
 }
 
 int enter(int site, const long *values, int count) {
-  assert(site < MOST_SITES && depth < MOST_SITES && count <= MOST_VALUES);
+  assert(site < MOST_SITES && depth < MOST_DEPTH && count <= MOST_VALUES);
+  waysBefore[depth] = way;
+  way = 0;
   Entry *entry = &nest[depth++];
+  entry->way = NO_WAY;
   entry->site = site;
   entry->beforeCount = count;
   entry->afterCount = 0;
@@ -105,7 +115,15 @@ int enter(int site, const long *values, int count) {
   return 0;
 }
 
-void outOfFuel(void) { siglongjmp(stop, OVER_BUDGET); }
+void burnFuel(int amount) {
+  if ((fuel -= amount) < 0)
+    siglongjmp(stop, OVER_BUDGET);
+}
+
+void countTrip(int site) {
+  trips[site]++;
+  burnFuel(1);
+}
 
 /// The programs' `assert` calls this.
 void failAssertion(const char *test, const char *file, unsigned line, const char *function) {
@@ -113,12 +131,16 @@ void failAssertion(const char *test, const char *file, unsigned line, const char
 }
 
 void after(const long *values, int count) {
+  nest[depth - 1].way = way;
+  way = waysBefore[depth - 1];
   nest[depth - 1].afterCount = count;
   memcpy(nest[depth - 1].values + count, values, count * sizeof *values);
 }
 
 static Entry *pop(void) {
   Entry *entry = &nest[--depth];
+  if (entry->way == NO_WAY && way)
+    entry->way = way;
   for (int site = 0; site < MOST_SITES; site++)
     entry->trips[site] = trips[site] - entry->trips[site];
   return entry;
@@ -128,25 +150,47 @@ static Entry *pop(void) {
 static int isSampled(long ordinal) { return ordinal <= 3 || ordinal == 7 || ordinal == 130; }
 
 void leave(int *entered) {
-  const Entry *entry = pop();
+  Entry *entry = pop();
+  entry->ending = escaping ? ESCAPED : LEFT;
   if (isSampled(++entries[entry->site]))
-    record(entry, LEFT);
+    record(entry, entry->ending);
   else
     memcpy(&latest[entry->site], entry, sizeOf(entry));
+}
+
+int nesting(void) { return depth; }
+
+void leaveTo(int kept) {
+  while (depth > kept)
+    leave(0);
+}
+
+void header(int site, int around, int first, const long *values, int count) {
+  leaveTo(around + !first);
+  if (first)
+    enter(site, values, count);
+  countTrip(site);
+}
+
+/// Stops a run that spins where no probe is.
+static void tick(int signal) {
+  if (running && ticks++)
+    siglongjmp(stop, TRAPPED);
 }
 
 static void trap(int signal) { siglongjmp(stop, counting ? COUNTER_OVERFLOWED : TRAPPED); }
 
 /// Of a run that traps, only a counter's overflow is written.
 static void call(const Word *inputs) {
-  recorded = counting = 0;
+  recorded = counting = escaping = way = ticks = returned = 0;
   meddler = 0;
   state = run * 2654435761u;
   fuel = overruns < FULL_OVERRUNS ? BUDGET : SHORT_BUDGET;
   memset(entries, 0, sizeof entries);
   const enum Ending ending = sigsetjmp(stop, 0);
-  if (ending == LEFT)
-    calls[program](inputs);
+  if ((running = ending == LEFT))
+    invoke(program, inputs);
+  running = 0;
   overruns += ending == OVER_BUDGET;
   if (ending >= TRAPPED) {
     recorded = 0;
@@ -156,10 +200,11 @@ static void call(const Word *inputs) {
   } else {
     for (int site = 0; site < MOST_SITES; site++)
       if (!isSampled(entries[site]))
-        record(&latest[site], LEFT);
+        record(&latest[site], latest[site].ending);
     while (depth > 0)
       record(pop(), ending);
   }
+  record(&(Entry){.site = -1, .trips = {returned}}, ending);
   for (int i = 0; i < recorded; i++)
     fwrite(&records[i], sizeOf(&records[i]), 1, stdout);
 }
@@ -168,6 +213,9 @@ int main(void) {
   const int traps[] = {SIGILL, SIGTRAP, SIGFPE, SIGSEGV, SIGBUS};
   for (int i = 0; i < sizeof traps / sizeof *traps; i++)
     sigaction(traps[i], &(struct sigaction){.sa_handler = trap, .sa_flags = SA_NODEFER}, 0);
+  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = tick, .sa_flags = SA_NODEFER | SA_RESTART},
+            0);
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, 200000}, {0, 200000}}, 0);
   for (Word order[3], inputs[MOST_VALUES]; fread(order, sizeof order, 1, stdin);) {
     program = order[0];
     run = order[1];
