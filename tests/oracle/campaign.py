@@ -9,17 +9,20 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from subprocess import CalledProcessError
 from typing import NamedTuple
 
 from tests.oracle import csmith, fixes
+from tests.oracle.claims import Fault
 from tests.oracle.judge import Judge
 from tests.oracle.plan import Part
 from tests.oracle.program import Program
 from tests.oracle.running import CompileError, Runner
+from tests.oracle.setting import Setting
 from tests.oracle.subjects.ir import Ir
 from tests.oracle.subjects.source import Source
 from tests.oracle.verdict import Failure, Verdict
-from tests.support.client import Client
+from tests.support.client import Client, RpcError
 
 # The share of the programs that are asked about again, with bindings.
 BOUND = 0.15
@@ -56,15 +59,23 @@ class Campaign:
         verdict.compilers[programs[0].setting.compiler] = verdict.loops.total()
         return verdict
 
-    def judge_batch(self, batch: Batch) -> Verdict:
-        part, rng = self.parts[batch.part], Random(f"{self.seed}/{batch.part}/{batch.number}")
+    def _generate_and_judge(self, batch: Batch) -> Verdict:
+        rng = Random(f"{self.seed}/{batch.part}/{batch.number}")
         if batch.part == "csmith":
             with self._session() as (client, folder):
-                verdict = csmith.check(client, rng.getrandbits(31), folder)
-        else:
-            programs, with_values = part.programs(rng, batch.size), batch.number % VALUES == 0
-            verdict = self.judge(batch.part, programs, with_values=with_values, bound=BOUND)
-        verdict.parts[batch.part] = verdict.languages[part.language] = verdict.loops.total()
+                return csmith.check(client, rng.getrandbits(31), folder)
+        programs = self.parts[batch.part].programs(rng, batch.size)
+        return self.judge(batch.part, programs, with_values=batch.number % VALUES == 0, bound=BOUND)
+
+    def judge_batch(self, batch: Batch) -> Verdict:
+        try:
+            verdict = self._generate_and_judge(batch)
+        except (CompileError, CalledProcessError, RpcError, RuntimeError, TimeoutError) as error:
+            # It is a failure, but the other batches go on.
+            fault = Fault("unjudged", f"{batch}: {type(error).__name__}: {error}")
+            verdict = Verdict(failures=[Failure(fault, Program("", "batch", Setting()))])
+        language = self.parts[batch.part].language
+        verdict.parts[batch.part] = verdict.languages[language] = verdict.loops.total()
         for failure in verdict.failures:
             failure.part = batch.part
         return verdict
