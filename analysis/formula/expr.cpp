@@ -54,6 +54,12 @@ const Atom *Expr::soleAtom() const {
   return sole ? terms_[0].atom.get() : nullptr;
 }
 
+bool Expr::differsByConstant(const Expr &other) const {
+  return std::ranges::equal(terms_, other.terms_, [](const Term &a, const Term &b) {
+    return a.factor == b.factor && compare(*a.atom, *b.atom) == 0;
+  });
+}
+
 Int Expr::factorOf(const Atom &atom) const {
   for (const Term &term : terms_)
     if (compare(*term.atom, atom) == 0)

@@ -65,6 +65,7 @@ public:
   [[nodiscard]] bool is(std::int64_t value) const { return isConstant() && offset_ == value; }
   /// The atom, if the expression is just that.
   [[nodiscard]] const Atom *soleAtom() const;
+  [[nodiscard]] bool differsByConstant(const Expr &other) const;
   [[nodiscard]] Int factorOf(const Atom &atom) const;
   /// The greatest common divisor of the terms' factors; 0 for a constant.
   [[nodiscard]] Int commonFactor() const;

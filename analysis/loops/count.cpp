@@ -70,7 +70,8 @@ private:
   }
 
   Derived simplified(const Expr &value, const Premises &premises) {
-    return {premises.assumedIn(model_.facts()).simplify(value), premises};
+    const Derived whole = model_.withValues({value, premises});
+    return {whole.premises.assumedIn(model_.facts()).simplify(whole.value), whole.premises};
   }
 
   void findExact() {

@@ -1,8 +1,11 @@
 #include "analysis/loops/loop_model.h"
 
+#include "analysis/formula/domain.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
 #include "analysis/loops/count.h"
+
+#include <llvm/IR/InstIterator.h>
 
 namespace scevd {
 namespace {
@@ -124,6 +127,49 @@ std::optional<Derived> LoopModel::onTrip(llvm::Value &value, Sign sign) {
   std::optional<Derived> closed = recurrences_.closedForm(value, sign);
   learnOfOuterCounters();
   return closed;
+}
+
+/// What every entry divides by is not zero, and is lifted only where it is not negative.
+Facts LoopModel::withDivisors(Facts known) {
+  const llvm::DominatorTree &tree = function_.copy.analyses().dominators;
+  llvm::SmallVector<llvm::BasicBlock *> ends;
+  loop_.getExitingBlocks(ends);
+  loop_.getLoopLatches(ends);
+  for (llvm::Instruction &division : llvm::instructions(function_.copy.function())) {
+    if (!division.isIntDivRem() || !lifter_.canLift(division) ||
+        llvm::isa<llvm::Constant>(division.getOperand(1)) ||
+        !llvm::all_of(ends, [&](auto *end) { return tree.dominates(division.getParent(), end); }))
+      continue;
+    const bool isSigned = llvm::is_contained({llvm::Instruction::SDiv, llvm::Instruction::SRem},
+                                             division.getOpcode());
+    Premises ignored;
+    const Expr divisor =
+        lifter_.lift(*division.getOperand(1), isSigned ? Sign::Signed : Sign::Unsigned, ignored);
+    if (lifter_.isFixed(divisor))
+      known.addNonZero(divisor);
+  }
+  return known;
+}
+
+Derived LoopModel::withValues(const Derived &result) {
+  const auto hasValue = [](const Expr &value) { return withValueEverywhere(value, {}) == value; };
+  if (hasValue(result.value) && llvm::all_of(result.premises, [&](const Premise &premise) {
+        return !premise.holds || hasValue(*premise.holds);
+      }))
+    return result;
+  Facts known = withDivisors(facts());
+  // A premise that has no value for some input must not vouch for itself.
+  for (const Premise &premise : result.premises)
+    if (premise.holds && !premise.holds->isConstant() && hasValue(*premise.holds))
+      known.add(*premise.holds);
+  Derived whole;
+  for (Premise premise : result.premises) {
+    if (premise.holds)
+      premise.holds = withValueEverywhere(*premise.holds, known);
+    whole.premises.add(premise);
+  }
+  whole.value = withValueEverywhere(result.value, whole.premises.assumedIn(known));
+  return whole;
 }
 
 std::optional<Derived> LoopModel::translate(const Derived &foreign, const Lifter &from) {

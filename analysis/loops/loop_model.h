@@ -36,6 +36,9 @@ public:
   /// A value as a function of the trip, if it has a closed form.
   std::optional<Derived> onTrip(llvm::Value &value, Sign sign);
 
+  /// The result with a value, and its premises with a truth, on every input that can enter the
+  /// loop. A division on a path that some entries do not take has none by itself.
+  Derived withValues(const Derived &result);
   /// An expression over another loop's entry values, in this loop's terms. That loop must lie
   /// around this one or in it.
   std::optional<Derived> translate(const Derived &foreign, const Lifter &from);
@@ -48,6 +51,7 @@ public:
 private:
   std::vector<Limit> limitsOf(const ExitTest &test);
   std::optional<Limit> limitByRules(const ExitTest &test, const Comparison &stay, bool isExit);
+  [[nodiscard]] Facts withDivisors(Facts known);
   void learnOfOuterCounters();
   void learnOfOuterCounter(const Meaning &counter, const llvm::Loop &outer);
 

@@ -56,13 +56,18 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
 } // namespace
 
 void Premises::add(Premise premise) {
-  // Past this many, a long chain of operations only repeats that none of them overflows.
-  constexpr std::size_t mostOfAKind = 12;
-  const auto sameKind = [&](const Premise &other) { return other.kind == premise.kind; };
-  const bool enough = premise.kind != Kind::Condition &&
-                      static_cast<std::size_t>(llvm::count_if(list_, sameKind)) >= mostOfAKind;
-  if (!enough && !llvm::is_contained(list_, premise))
-    list_.push_back(std::move(premise));
+  // Of `x + 1 fits` and `x + 2 fits`, the stronger says both. A condition keeps its own words.
+  for (Premise &other : list_) {
+    if (other == premise)
+      return;
+    if (premise.kind == Kind::Condition || other.kind != premise.kind || !other.holds ||
+        !premise.holds || !premise.holds->differsByConstant(*other.holds))
+      continue;
+    if (premise.holds->offset() < other.holds->offset())
+      other = std::move(premise);
+    return;
+  }
+  list_.push_back(std::move(premise));
 }
 
 void Premises::add(const Premises &others) {

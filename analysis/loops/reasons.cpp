@@ -60,9 +60,25 @@ Reason explainShape(LoopModel &model, const ExitTest &test, const Slice &slice) 
   return {"unsolved-test", "No rule finds the trip on which this test ends the loop.", range};
 }
 
+Reason explainJump(const llvm::Instruction &jump, const Vocabulary &words) {
+  const std::optional<Range> range = words.rangeOf(jump);
+  if (!llvm::isa<llvm::CallBase>(jump))
+    return {"longjmp", "A longjmp may lead back into the loop after this exit.", range};
+  if (!llvm::isa<llvm::InvokeInst>(jump))
+    return {"longjmp",
+            "It ends early if " + words.describe(jump) + " jumps to this function's setjmp.",
+            range};
+  return {"exception",
+          "Whether it goes on depends on whether " + words.describe(jump) +
+              " throws, which this function catches.",
+          range};
+}
+
 Cause explainExit(LoopModel &model, const Exit &exit, bool isEndless) {
   const ExitTest &test = exit.test;
   const std::optional<Range> range = model.function().words.rangeOf(test.place());
+  if (test.jump != nullptr)
+    return {Weight::Side, explainJump(*test.jump, model.function().words)};
   if (test.stay && staysTheSame(model, *test.stay->left) && staysTheSame(model, *test.stay->right))
     return {Weight::Idle,
             {"never-updated",

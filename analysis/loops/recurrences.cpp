@@ -95,12 +95,18 @@ std::optional<Derived> Recurrences::byIncrement(const Meaning &state) {
   const Expr next = nextOf(state, ofNext);
   const Expr start = startOf(state, closed.premises);
   std::optional<Premise> overflow;
+  const Interval range = state.symbol.range();
   for (const Premise &premise : ofNext) {
-    const bool varies = premise.holds && !lifter_.isFixed(*premise.holds);
-    if (varies)
-      overflow = premise;
-    else
+    if (!premise.holds || lifter_.isFixed(*premise.holds)) {
       closed.premises.add(premise);
+      continue;
+    }
+    overflow = premise;
+    // The closed form says that each result fits. A step on the way to it may overflow all the
+    // same.
+    if (*premise.holds != next - range.lo && *premise.holds != range.hi - next &&
+        !lifter_.facts().with(next - range.lo).with(range.hi - next).proves(*premise.holds))
+      closed.premises.add({premise.kind, premise.subject});
   }
 
   if (const Expr increment = next - state.symbol; !increment.mentions(state.symbol)) {
@@ -109,7 +115,7 @@ std::optional<Derived> Recurrences::byIncrement(const Meaning &state) {
       return std::nullopt;
     closed.value = start + *sum;
     if (overflow)
-      closed.premises.addWithin(closed.value, state.symbol.range(), lifter_.facts(),
+      closed.premises.addWithin(closed.value, range, lifter_.facts(),
                                 {overflow->kind, state.value});
     return closed;
   }

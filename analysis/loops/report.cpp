@@ -19,13 +19,16 @@ Int multipleOf(LoopModel &model, const Derived &exact) {
 
 /// Says the input in a condition that it breaks, or else in the first reason.
 void noteHangingInput(LoopModel &model, const Count &count, TripCount &trips) {
-  const std::optional<Hang> hang =
-      model.function().bindings.empty() ? findHangingInput(model, count) : std::nullopt;
+  const FunctionModel &function = model.function();
+  const std::optional<Hang> hang = function.bindings.empty() && !function.copy.restsOnTrust()
+                                       ? findHangingInput(model, count)
+                                       : std::nullopt;
   if (!hang)
     return;
   trips.hangsFor.emplace();
   for (const auto &[name, value] : hang->input)
     trips.hangsFor->emplace(name, decimal(value));
+  listAssumptions(hang->premises, function.words, "hangsFor", trips.assumptions);
   const std::string sentence = " It never ends for " + bindingsText(*trips.hangsFor) + ".";
   const auto condition = llvm::find_if(trips.assumptions, [&](const Assumption &each) {
     return hang->broken && each.code == "condition" &&
@@ -72,10 +75,11 @@ std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopMod
   std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> counts;
   for (const Exit &exit : model.exits()) {
     const llvm::BasicBlock *block = exit.test.block;
-    if (!counts.empty() && counts.back().first == block)
+    if (llvm::is_contained(llvm::make_first_range(counts), block))
       continue;
     const Count &count = countRuns(model, words.bodyOf(model.loop()), block);
-    ExitCount listed{.range = words.rangeOf(*block->getTerminator())};
+    ExitCount listed{.range = words.rangeOf(exit.test.jump != nullptr ? *exit.test.jump
+                                                                      : *block->getTerminator())};
     listed.exact = claim(count.exact, "exact", words, listed.assumptions);
     listed.max = claim(count.max, "max", words, listed.assumptions);
     counts.emplace_back(block, std::move(listed));

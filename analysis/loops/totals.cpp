@@ -85,6 +85,8 @@ private:
       return std::nullopt;
     const Expr &trip = outer_.lifter().trip();
     const Facts facts = entries.premises.assumedIn(outer_.facts());
+    if (bounding)
+      term = outer_.withValues(*term);
     // On a trip that skips the inner loop, its formula may be anything; a bound counts 0 or more.
     const Expr value = facts.with(entries.value - 1 - trip)
                            .simplify(bounding ? maxOf(term->value, 0) : term->value);
@@ -93,7 +95,7 @@ private:
     if (!total || settled.broken || !settled.premises.areCheckable())
       return std::nullopt;
     settled.premises.add(entries.premises);
-    return Derived{facts.simplify(*total), settled.premises};
+    return outer_.withValues({facts.simplify(*total), settled.premises});
   }
 
   LoopModel &inner_;

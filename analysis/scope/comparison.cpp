@@ -28,24 +28,36 @@ std::string claimOf(std::string text, const std::string &part,
   return text;
 }
 
-template <class Count> void noteIn(Count &count, const Count &inFile) {
+/// Lists `assumption` for each part that `plain`, which was found without it, does not have.
+template <class Count> bool noteIn(Count &count, const Count &plain, Assumption assumption) {
   std::vector<std::string> parts;
   const auto compare = [&](const std::string &part, std::string text, std::string other) {
     if (!text.empty() && claimOf(std::move(text), part, count.assumptions) !=
-                             claimOf(std::move(other), part, inFile.assumptions))
+                             claimOf(std::move(other), part, plain.assumptions))
       parts.push_back(part);
   };
-  compare("exact", textOf(count.exact), textOf(inFile.exact));
-  compare("max", textOf(count.max), textOf(inFile.max));
+  compare("exact", textOf(count.exact), textOf(plain.exact));
+  compare("max", textOf(count.max), textOf(plain.max));
   bool differs = false;
   if constexpr (std::is_same_v<Count, TripCount>) {
-    compare("constantMax", count.constantMax.value_or(""), inFile.constantMax.value_or(""));
-    differs = count.kind != inFile.kind || count.multiple != inFile.multiple;
+    compare("constantMax", count.constantMax.value_or(""), plain.constantMax.value_or(""));
+    differs = count.kind != plain.kind || count.multiple != plain.multiple;
   }
-  if (differs || !parts.empty())
-    count.assumptions.push_back({.code = "whole-program",
-                                 .text = "Assumes that the files given are the whole program.",
-                                 .appliesTo = std::move(parts)});
+  if (!differs && parts.empty())
+    return false;
+  assumption.appliesTo = std::move(parts);
+  count.assumptions.push_back(std::move(assumption));
+  return true;
+}
+
+/// Whether anything differs.
+bool noteIn(Loop &loop, const Loop &plain, const Assumption &assumption) {
+  bool differs = noteIn(loop.tripCount, plain.tripCount, assumption);
+  differs |= noteIn(loop.total, plain.total, assumption);
+  for (std::size_t i = 0; i < loop.exits.size(); ++i)
+    differs |=
+        noteIn(loop.exits[i], i < plain.exits.size() ? plain.exits[i] : ExitCount(), assumption);
+  return differs;
 }
 
 } // namespace
@@ -61,10 +73,44 @@ void keepTheBetter(Loop &wider, const Loop &narrower) {
 }
 
 void noteWholeProgram(Loop &inProgram, const Loop &inFile) {
-  noteIn(inProgram.tripCount, inFile.tripCount);
-  noteIn(inProgram.total, inFile.total);
-  for (std::size_t i = 0; i < inProgram.exits.size(); ++i)
-    noteIn(inProgram.exits[i], i < inFile.exits.size() ? inFile.exits[i] : ExitCount());
+  noteIn(inProgram, inFile,
+         {.code = "whole-program", .text = "Assumes that the files given are the whole program."});
+}
+
+bool addsTo(Loop loop, const Loop &plain) {
+  keepTheBetter(loop, plain);
+  return noteIn(loop, plain, {});
+}
+
+void noteTrust(Loop &trusting, const Loop &wary, const std::vector<Assumption> &assumptions) {
+  if (wary.tripCount.hangsFor && !addsTo(trusting, wary)) {
+    trusting = wary;
+    return;
+  }
+  keepTheBetter(trusting, wary);
+  for (const Assumption &assumption : assumptions)
+    noteIn(trusting, wary, assumption);
+}
+
+void noteTrust(ExitValue &trusting, const ExitValue &wary,
+               const std::vector<Assumption> &assumptions) {
+  if (wary.value)
+    trusting = wary;
+  else if (trusting.value)
+    llvm::append_range(trusting.assumptions, assumptions);
+}
+
+void noteTrust(ValueEvolution &trusting, const ValueEvolution &wary,
+               const std::vector<Assumption> &assumptions) {
+  const auto claimsOf = [](const ValueEvolution &value) {
+    const ValueBounds bounds = value.bounds.value_or(ValueBounds());
+    return std::tuple(value.kind, textOf(value.start), textOf(value.step), bounds.min, bounds.max,
+                      textOf(value.atIteration), textOf(value.exitValue));
+  };
+  if (claimsOf(trusting) == claimsOf(wary))
+    trusting = wary;
+  else
+    llvm::append_range(trusting.assumptions, assumptions);
 }
 
 } // namespace scevd

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/model/loop.h"
+#include "analysis/model/value.h"
 
 namespace scevd {
 
@@ -10,5 +11,15 @@ void keepTheBetter(Loop &wider, const Loop &narrower);
 
 /// Lists `whole-program` for each part of the answer that differs from the file's own.
 void noteWholeProgram(Loop &inProgram, const Loop &inFile);
+
+/// Whether the first answer claims anything that the second does not.
+bool addsTo(Loop loop, const Loop &plain);
+
+/// Lists the assumptions for what was not found without them.
+void noteTrust(Loop &trusting, const Loop &wary, const std::vector<Assumption> &assumptions);
+void noteTrust(ExitValue &trusting, const ExitValue &wary,
+               const std::vector<Assumption> &assumptions);
+void noteTrust(ValueEvolution &trusting, const ValueEvolution &wary,
+               const std::vector<Assumption> &assumptions);
 
 } // namespace scevd

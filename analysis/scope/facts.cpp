@@ -17,7 +17,8 @@ std::vector<llvm::Value *> valuesOf(llvm::Function &function) {
   return values;
 }
 
-std::string encodeFacts(llvm::ArrayRef<Fact> facts) {
+std::string encodeFacts(std::vector<Fact> facts, std::size_t values) {
+  facts.insert(facts.begin(), {.subject = static_cast<std::uint32_t>(values)});
   return {reinterpret_cast<const char *>(facts.data()), facts.size() * sizeof(Fact)};
 }
 

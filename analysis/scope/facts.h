@@ -2,6 +2,8 @@
 
 // What a wider scope knows of one function, on its way to that function's working copy.
 
+#include "analysis/unit/trust.h"
+
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/IR/ConstantRange.h>
 
@@ -19,7 +21,7 @@ namespace scevd {
 /// It holds wherever its subject is computed, so it may move with it. Values go by their position
 /// in valuesOf(), which is the same in the whole module and in the function's unit.
 struct Fact {
-  enum class Kind : std::uint32_t {
+  enum class Kind : std::uint16_t {
     /// The function has `subject` values. It comes first, as a check.
     Size,
     /// An argument, load or call is in the wrapping range from `first` up to `second`.
@@ -31,18 +33,26 @@ struct Fact {
     Spares,
     /// Likewise, under strict aliasing.
     SparesByType,
+    /// The program replaces what a trusted call is about.
+    Replaced,
+    /// It replaces something, so no fact of the file that rests on trust holds. It has no subject.
+    TrustBroken,
   };
 
   Kind kind = Kind::Size;
+  Trust trust = Trust::None;
   std::uint32_t subject = 0;
   std::uint64_t first = 0;
   std::uint64_t second = 0;
+
+  auto operator<=>(const Fact &) const = default;
 };
 
 /// The arguments, then the instructions.
 std::vector<llvm::Value *> valuesOf(llvm::Function &function);
 
-std::string encodeFacts(llvm::ArrayRef<Fact> facts);
+/// For a function with that many values.
+std::string encodeFacts(std::vector<Fact> facts, std::size_t values);
 /// None, if they were found for a function of another size.
 std::vector<Fact> decodeFacts(const std::string &encoded, const llvm::Function &function);
 

@@ -23,7 +23,7 @@ public:
   std::vector<Fact> find(Ranges &ranges) {
     for (llvm::Value *input : sliceOf(roots(), largestSlice, true)) {
       if (const std::optional<llvm::ConstantRange> range = ranges.of(*input))
-        add(Fact::Kind::Range, *input, range->getLower().getZExtValue(),
+        add(Fact::Kind::Range, *input, Trust::None, range->getLower().getZExtValue(),
             range->getUpper().getZExtValue());
       if (auto *load = llvm::dyn_cast<llvm::LoadInst>(input);
           load != nullptr && load->isSimple() && positions_.contains(load))
@@ -77,25 +77,26 @@ private:
       return;
     for (const llvm::Instruction *writer : writersIn(*outermost))
       if (const std::optional<Fact::Kind> kind = effects_.spares(*writer, summaryOf(*writer), load))
-        add(*kind, *writer, positions_.at(&load));
+        add(*kind, *writer, summaryOf(*writer).trust, positions_.at(&load));
   }
 
   void describe(const llvm::CallBase &call) {
     if (bodyOf(call) == nullptr)
       return;
     const Effects::Summary &summary = summaryOf(call);
-    if (!summary.writesAnything && summary.writes.empty() && !call.onlyReadsMemory())
-      add(Fact::Kind::OnlyReads, call);
+    if (!summary.writesAnything && summary.writes.empty() && !summary.setsErrno &&
+        !call.onlyReadsMemory())
+      add(Fact::Kind::OnlyReads, call, summary.trust);
     if (!summary.mayNotReturn)
       add(Fact::Kind::Returns, call);
     if (!summary.mayThrow && !call.doesNotThrow())
       add(Fact::Kind::DoesNotThrow, call);
   }
 
-  void add(Fact::Kind kind, const llvm::Value &subject, std::uint64_t first = 0,
-           std::uint64_t second = 0) {
+  void add(Fact::Kind kind, const llvm::Value &subject, Trust trust = Trust::None,
+           std::uint64_t first = 0, std::uint64_t second = 0) {
     if (const auto position = positions_.find(&subject); position != positions_.end())
-      facts_.push_back({kind, position->second, first, second});
+      facts_.push_back({kind, trust, position->second, first, second});
   }
 
   llvm::DominatorTree tree_;
@@ -111,10 +112,7 @@ private:
 
 std::vector<Fact> factsFor(llvm::Function &function, const Positions &positions, Ranges &ranges,
                            Effects &effects) {
-  std::vector<Fact> facts = Finder(function, positions, effects).find(ranges);
-  if (!facts.empty())
-    facts.insert(facts.begin(), {Fact::Kind::Size, static_cast<std::uint32_t>(positions.size())});
-  return facts;
+  return Finder(function, positions, effects).find(ranges);
 }
 
 } // namespace scevd

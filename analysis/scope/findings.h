@@ -8,7 +8,7 @@ namespace scevd {
 /// A function's values by their positions in its unit. Those that have been deleted are null.
 using Positions = std::vector<llvm::WeakVH>;
 
-/// The facts that bear on the function's loops, starting with its size. Empty if there are none.
+/// The facts that bear on the function's loops.
 std::vector<Fact> factsFor(llvm::Function &function, const Positions &positions, Ranges &ranges,
                            Effects &effects);
 

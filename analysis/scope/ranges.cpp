@@ -240,7 +240,7 @@ void Ranges::mergeReadsOf(llvm::Value &stored) {
 bool Ranges::callsSetjmp(const llvm::Function &function) {
   const auto [known, isNew] = callsSetjmp_.try_emplace(&function);
   if (isNew)
-    known->second = function.callsFunctionThatReturnsTwice();
+    known->second = scevd::callsSetjmp(function);
   return known->second;
 }
 

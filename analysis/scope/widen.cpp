@@ -1,6 +1,7 @@
 #include "analysis/scope/widen.h"
 
 #include "analysis/scope/findings.h"
+#include "analysis/scope/replacements.h"
 #include "analysis/unit/promotion.h"
 
 #include <llvm/AsmParser/LLParser.h>
@@ -12,6 +13,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace scevd {
 namespace {
@@ -83,7 +85,7 @@ void narrowComparisons(llvm::Function &function) {
   }
 }
 
-std::vector<FactsByFunction> analyse(llvm::Module &module, std::size_t files, bool wholeProgram) {
+FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
   const World world(module, wholeProgram);
   std::vector<std::pair<llvm::Function *, Positions>> subjects;
   for (llvm::Function &function : module) {
@@ -100,12 +102,59 @@ std::vector<FactsByFunction> analyse(llvm::Module &module, std::size_t files, bo
   Objects objects(world);
   Effects effects(world, objects);
   Ranges ranges(world, objects, effects);
+  FactsByHome found;
+  for (const auto &[function, positions] : subjects)
+    found[homeOf(*function)] = factsFor(*function, positions, ranges, effects);
+  return found;
+}
+
+/// Whether calls of it rest on no other module replacing it. None does in a whole program.
+bool needsTrust(const llvm::Function &function, bool wholeProgram) {
+  return !function.use_empty() && (function.hasFnAttribute(Label::StandIn) ||
+                                   (!wholeProgram && function.hasFnAttribute(Label::Source) &&
+                                    function.hasExternalLinkage() && mayBeReplaced(function)));
+}
+
+/// What is found only with trust in such bodies says so.
+FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram) {
+  const auto isAtStake = [&](const llvm::Function &each) { return needsTrust(each, wholeProgram); };
+  if (llvm::none_of(module, isAtStake))
+    return analyse(module, wholeProgram);
+  const std::unique_ptr<llvm::Module> wary = llvm::CloneModule(module);
+  for (llvm::Function &function : llvm::make_filter_range(*wary, isAtStake)) {
+    function.addFnAttr(Label::Distrusted);
+    if (function.isDeclaration())
+      for (llvm::CallBase *call : directCallsOf(function))
+        distrust(*call);
+  }
+  for (llvm::Function &function : llvm::make_filter_range(module, isAtStake))
+    for (llvm::CallBase *call : directCallsOf(function))
+      trust(*call);
+  FactsByHome found = analyse(*wary, wholeProgram);
+  for (const auto &[home, trusting] : analyse(module, wholeProgram)) {
+    std::vector<Fact> &facts = found[home];
+    const std::set<Fact> certain(facts.begin(), facts.end());
+    for (Fact fact : trusting)
+      if (!certain.contains(fact)) {
+        fact.trust |= Trust::NoInterposition;
+        facts.push_back(fact);
+      }
+  }
+  return found;
+}
+
+std::vector<FactsByFunction> factsByFile(llvm::Module &module, const Replacements &replacements,
+                                         std::size_t files, bool wholeProgram) {
+  llvm::StringMap<std::size_t> sizes;
+  for (const llvm::Function &function : module)
+    sizes[homeOf(function)] = function.arg_size() + function.getInstructionCount();
+  const FactsByHome withdrawn = wholeProgram ? replacements.apply(module) : FactsByHome();
+
   std::vector<FactsByFunction> found(files);
-  for (const auto &[function, positions] : subjects) {
-    const auto [file, name] = function->getFnAttribute(Label::Home).getValueAsString().split(':');
-    if (const std::vector<Fact> facts = factsFor(*function, positions, ranges, effects);
-        !facts.empty() && !name.empty())
-      found[std::stoul(file.str())][name.str()] = encodeFacts(facts);
+  for (auto &[home, facts] : analyseWithAndWithoutTrust(module, wholeProgram)) {
+    llvm::append_range(facts, withdrawn.lookup(home));
+    if (const auto [file, name] = home.split(':'); !facts.empty() && !name.empty())
+      found[std::stoul(file.str())][name.str()] = encodeFacts(std::move(facts), sizes[home]);
   }
   return found;
 }
@@ -118,10 +167,12 @@ std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool
   context.setDiagnosticHandlerCallBack(keepError, &error);
   std::unique_ptr<llvm::Module> all;
   std::optional<llvm::Linker> linker;
+  Replacements replacements;
   for (const auto [index, whole] : llvm::enumerate(modules)) {
     std::unique_ptr<llvm::Module> module = read(whole, index, context);
     if (!module)
       return {};
+    replacements.add(*module, all.get());
     if (!all) {
       all = std::move(module);
       continue;
@@ -134,7 +185,7 @@ std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool
       throw std::runtime_error(error);
   }
   linker.reset();
-  return analyse(*all, modules.size(), wholeProgram);
+  return factsByFile(*all, replacements, modules.size(), wholeProgram);
 }
 
 } // namespace scevd

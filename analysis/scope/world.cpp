@@ -77,7 +77,7 @@ bool World::isExposed(const llvm::GlobalObject &global) const {
   // The linker adds a suffix to an internal name that clashes.
   const llvm::StringRef name =
       llvm::GlobalValue::dropLLVMManglingEscape(global.getName()).split('.').first;
-  if (global.isDeclarationForLinker() || global.isInterposable() || global.hasSection() ||
+  if (global.isDeclarationForLinker() || global.isInterposable() || isPlacedByHand(global) ||
       (!name.empty() && inAssembly_.contains(name)))
     return true;
   return !global.hasLocalLinkage() &&
@@ -128,6 +128,7 @@ void World::findEntries() {
 llvm::Function *bodyOf(const llvm::CallBase &call) {
   llvm::Function *callee = call.getCalledFunction();
   return callee == nullptr || callee->isDeclarationForLinker() || callee->isInterposable() ||
+                 callee->hasFnAttribute(Label::Distrusted) ||
                  callee->hasFnAttribute(llvm::Attribute::Naked) || callee->isPresplitCoroutine()
              ? nullptr
              : callee;

@@ -1,21 +1,13 @@
 #pragma once
 
+#include "analysis/unit/tags.h"
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 
 namespace scevd {
-
-/// Attributes that a function is given on its way into a World.
-struct Label {
-  /// It was compiled from C or C++.
-  static constexpr llvm::StringLiteral Source = "scevd.source";
-  /// The source calls it, though each call may have been inlined since.
-  static constexpr llvm::StringLiteral Called = "scevd.called";
-  /// It has loops. The value tells which module it came from, and its name there.
-  static constexpr llvm::StringLiteral Home = "scevd.home";
-};
 
 /// The code that is seen, and the ways in which other code can reach it.
 class World {

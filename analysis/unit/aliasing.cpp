@@ -1,5 +1,7 @@
 #include "analysis/unit/aliasing.h"
 
+#include "analysis/unit/trust.h"
+
 #include <llvm/IR/Instructions.h>
 
 namespace scevd {
@@ -19,6 +21,10 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
   if (onlyReads || !instruction.mayWriteToMemory())
     return false;
   const llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
+  // `setjmp` returns again after whatever ran since, which may have written even a local variable.
+  if ((returnsTwice(instruction) && !proved_.pointsToConstantMemory(location)) ||
+      (maySetErrno(instruction) && mayBeErrno(load)))
+    return true;
   if (!llvm::isModSet(proved_.getModRefInfo(&instruction, location)))
     return false;
   if (const auto spared = spared_.find({&instruction, &load}); spared != spared_.end()) {

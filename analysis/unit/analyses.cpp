@@ -4,6 +4,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include <llvm/IR/InstIterator.h>
 #include <map>
 
 namespace scevd {
@@ -20,6 +21,24 @@ llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function) {
   const llvm::Triple &triple = function.getParent()->getTargetTriple();
   return llvm::TargetLibraryInfo(byTriple.try_emplace(triple.str(), triple).first->second,
                                  &function);
+}
+
+bool returnsTwice(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call != nullptr &&
+         (call->hasFnAttr(llvm::Attribute::ReturnsTwice) ||
+          call->getIntrinsicID() == llvm::Intrinsic::eh_sjlj_setjmp ||
+          llvm::is_contained({"setjmp", "sigsetjmp", "savectx", "getcontext", "vfork"},
+                             call->getCalledOperand()->getName().ltrim('_')));
+}
+
+bool callsSetjmp(const llvm::Function &function) {
+  return llvm::any_of(llvm::instructions(function), returnsTwice);
+}
+
+bool isPlacedByHand(const llvm::GlobalObject &global) {
+  const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+  return global.hasSection() || (variable != nullptr && variable->hasImplicitSection());
 }
 
 unsigned tripMultipleOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {

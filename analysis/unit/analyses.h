@@ -14,6 +14,14 @@ std::optional<std::string> layoutFromTriple(llvm::StringRef triple, llvm::String
 /// What the C library offers on the function's target.
 llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function);
 
+/// Whether the instruction calls `setjmp` or its like. Clang marks those only in a hosted program.
+bool returnsTwice(const llvm::Instruction &instruction);
+bool callsSetjmp(const llvm::Function &function);
+
+/// Whether an attribute or a pragma gives it a section, where a linker script or a tool may patch
+/// it, or put more of its kind behind it.
+bool isPlacedByHand(const llvm::GlobalObject &global);
+
 /// ScalarEvolution's trip multiple. Its sum of a zero-extended count recurses for ever when the
 /// limit on a sum's operands is low, so it is asked under the default limit.
 unsigned tripMultipleOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution);

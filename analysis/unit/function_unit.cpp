@@ -4,6 +4,7 @@
 #include "analysis/loops/report.h"
 #include "analysis/loops/totals.h"
 #include "analysis/scope/comparison.h"
+#include "analysis/scope/knowledge.h"
 #include "analysis/unit/limits.h"
 #include "analysis/unit/notation.h"
 #include "analysis/values/values.h"
@@ -32,8 +33,8 @@ BoundValues parseBindings(const Bindings &bindings) {
 /// questioning gets its own.
 struct Workbench {
   Workbench(llvm::Function &function, const Origin &origin, const BoundValues &bindings,
-            llvm::ArrayRef<Fact> facts, const llvm::Value *focus = nullptr)
-      : copy(function, focus, facts), words(origin.vocabularyFor(copy)),
+            llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr)
+      : copy(function, focus, facts, trust), words(origin.vocabularyFor(copy)),
         model(copy, *words, bindings) {}
 
   const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
@@ -85,7 +86,8 @@ struct FunctionUnit::Resident {
   Limits limits;
   StockEvolution stock;
   std::vector<Site> sites;
-  std::optional<std::vector<Loop>> unboundLoops;
+  /// At `function` scope, by the trust that is given.
+  std::map<Trust, std::vector<Loop>> unboundLoops;
 };
 
 /// Answers one question.
@@ -94,67 +96,29 @@ public:
   Session(FunctionUnit &unit, const Question &question)
       : unit_(unit), origin_(unit.origin_), stock_(unit.resident_->stock),
         sites_(unit.resident_->sites), question_(question),
-        bindings_(parseBindings(question.bindings)), fileFacts_(usable(question.fileFacts)) {}
+        bindings_(parseBindings(question.bindings)),
+        known_(usable(question.fileFacts), usable(question.programFacts)),
+        trust_(known_.trustFor(unit.function_)) {}
 
-  /// Improves on the answers of `function` scope, by the question's facts.
-  void widen(std::vector<Loop> &known) {
-    const auto improve = [&](llvm::ArrayRef<Fact> facts, bool wholeProgram) {
-      std::vector<Loop> wider = loops(facts);
-      for (auto [loop, narrower] : llvm::zip(wider, known)) {
-        keepTheBetter(loop, narrower);
-        if (wholeProgram)
-          noteWholeProgram(loop, narrower);
-      }
-      known = std::move(wider);
+  std::vector<Loop> loops() {
+    const std::vector<Loop> &wary = loopsGiven(Trust::None);
+    std::vector<Loop> loops = loopsGiven(trust_);
+    // No loop is endless on trust, and nothing after it out of reach.
+    const auto isEndless = [](const Loop &loop) {
+      return loop.tripCount.kind == CountKind::Endless;
     };
-    if (!fileFacts_.empty())
-      improve(fileFacts_, false);
-    std::vector<Fact> facts = usable(question_.programFacts);
-    if (facts.empty() || question_.programFacts == question_.fileFacts)
-      return;
-    llvm::append_range(facts, fileFacts_);
-    improve(facts, true);
-  }
-
-  std::vector<Loop> loops(llvm::ArrayRef<Fact> facts = {}) {
-    std::vector<Loop> loops;
-    if (sites_.empty())
-      return loops;
-    Workbench bench(unit_.function_, origin_, bindings_, facts);
-    for (const Site &site : sites_) {
-      Loop &loop = loops.emplace_back(site.loop);
-      loop.function = unit_.name_;
-      if (loop.displayName.empty())
-        loop.displayName = llvm::demangle(unit_.name_);
-      if (site.header != nullptr)
-        count(bench, site, loop);
-    }
+    if (trust_ == Trust::None || !std::ranges::equal(loops, wary, {}, isEndless, isEndless))
+      return wary;
+    for (const auto [index, loop] : llvm::enumerate(loops))
+      if (const llvm::BasicBlock *header = sites_[index].header)
+        noteTrust(
+            loop, wary[index],
+            assumptionsOf(leastTrustFor(index), stock_.loops().getLoopFor(header)->getBlocks()));
     return loops;
   }
 
   std::vector<ExitValue> exitValues() {
-    std::vector<ExitValue> values;
-    if (sites_.empty())
-      return values;
-    Workbench bench(unit_.function_, origin_, bindings_, fileFacts_);
-    for (const Site &site : sites_) {
-      if (site.header == nullptr)
-        continue;
-      const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
-      ExitValues leaving(bench.model.of(bench.loopAt(*site.header)));
-      for (const NamedValue &named : origin_.valuesLeaving(written, stock_.loops())) {
-        ExitValue &value = values.emplace_back(ExitValue{.loop = site.loop.id,
-                                                         .name = named.name.text,
-                                                         .range = named.name.range,
-                                                         .usedAfterLoop = named.usedAfterLoop});
-        leaving.describe(*bench.copy.copyOf(*named.value), named.name, value);
-        bool truncated = false;
-        for (const auto &[loop, after] : stock_.expressionsOf(*named.value).afterLoops)
-          if (loop == &written)
-            value.llvm = llvmNotation(after, truncated);
-      }
-    }
-    return values;
+    return withAndWithoutTrust([&](Trust trust) { return exitValues(trust); });
   }
 
   std::vector<ValueEvolution> values() {
@@ -163,10 +127,12 @@ public:
       iteration = parseNumber(*question_.iteration, "the iteration");
     if (iteration && *iteration < 0)
       throw BadQuestion("the iteration cannot be negative");
-    std::vector<ValueEvolution> values;
-    for (const NamedValue &named : origin_.find(question_, stock_.loops()))
-      values.push_back(evolutionOf(named, iteration));
-    return values;
+    return withAndWithoutTrust([&](Trust trust) {
+      std::vector<ValueEvolution> values;
+      for (const NamedValue &named : origin_.find(question_, stock_.loops()))
+        values.push_back(evolutionOf(named, iteration, trust));
+      return values;
+    });
   }
 
   std::vector<Expansion> expansions() {
@@ -196,6 +162,92 @@ public:
   }
 
 private:
+  template <class Find> std::invoke_result_t<Find, Trust> withAndWithoutTrust(Find find) {
+    auto wary = find(Trust::None);
+    if (trust_ == Trust::None)
+      return wary;
+    auto trusting = find(trust_);
+    for (auto [one, other] : llvm::zip(trusting, wary))
+      noteTrust(one, other, assumptionsOf(trust_));
+    return trusting;
+  }
+
+  Trust leastTrustFor(std::size_t loop) {
+    if (trust_ == Trust::All)
+      for (const Trust less : {Trust::None, Trust::NoInterposition, Trust::Library})
+        if (!addsTo(loopsGiven(trust_)[loop], loopsGiven(less)[loop]))
+          return less;
+    return trust_;
+  }
+
+  const std::vector<Loop> &loopsGiven(Trust trust) {
+    if (!loops_.contains(trust))
+      loops_[trust] = loopsInWidestScope(trust);
+    return loops_[trust];
+  }
+
+  /// Each scope improves on the answers of the one before.
+  std::vector<Loop> loopsInWidestScope(Trust trust) {
+    std::map<Trust, std::vector<Loop>> &kept = unit_.resident_->unboundLoops;
+    const bool isUsual = bindings_.empty() && known_.inFunction.empty();
+    if (isUsual && !kept.contains(trust))
+      kept[trust] = loopsWith({}, trust);
+    std::vector<Loop> loops = isUsual ? kept[trust] : loopsWith(known_.inFunction, trust);
+    for (const std::vector<Fact> *facts : {&known_.inFile, &known_.inProgram}) {
+      if (facts->empty())
+        continue;
+      std::vector<Loop> wider = loopsWith(*facts, trust);
+      for (auto [loop, narrower] : llvm::zip(wider, loops)) {
+        keepTheBetter(loop, narrower);
+        if (facts == &known_.inProgram)
+          noteWholeProgram(loop, narrower);
+      }
+      loops = std::move(wider);
+    }
+    return loops;
+  }
+
+  std::vector<Loop> loopsWith(llvm::ArrayRef<Fact> facts, Trust trust) {
+    std::vector<Loop> loops;
+    if (sites_.empty())
+      return loops;
+    Workbench bench(unit_.function_, origin_, bindings_, facts, trust);
+    for (const Site &site : sites_) {
+      Loop &loop = loops.emplace_back(site.loop);
+      loop.function = unit_.name_;
+      if (loop.displayName.empty())
+        loop.displayName = llvm::demangle(unit_.name_);
+      if (site.header != nullptr)
+        count(bench, site, loop);
+    }
+    return loops;
+  }
+
+  std::vector<ExitValue> exitValues(Trust trust) {
+    std::vector<ExitValue> values;
+    if (sites_.empty())
+      return values;
+    Workbench bench(unit_.function_, origin_, bindings_, known_.upToFile(), trust);
+    for (const Site &site : sites_) {
+      if (site.header == nullptr)
+        continue;
+      const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
+      ExitValues leaving(bench.model.of(bench.loopAt(*site.header)));
+      for (const NamedValue &named : origin_.valuesLeaving(written, stock_.loops())) {
+        ExitValue &value = values.emplace_back(ExitValue{.loop = site.loop.id,
+                                                         .name = named.name.text,
+                                                         .range = named.name.range,
+                                                         .usedAfterLoop = named.usedAfterLoop});
+        leaving.describe(*bench.copy.copyOf(*named.value), named.name, value);
+        bool truncated = false;
+        for (const auto &[loop, after] : stock_.expressionsOf(*named.value).afterLoops)
+          if (loop == &written)
+            value.llvm = llvmNotation(after, truncated);
+      }
+    }
+    return values;
+  }
+
   /// A binding may be a value that the program never has, which its ranges would contradict. So
   /// they are kept only if each binding is for a parameter, and within its range.
   [[nodiscard]] std::vector<Fact> usable(const std::string &encoded) const {
@@ -222,7 +274,7 @@ private:
     LoopModel &model = bench.model.of(bench.loopAt(*site.header));
     loop.tripCount = tripCountOf(model);
     // A `longjmp` may enter a loop again within one trip of the loop around it.
-    if (site.hasTotal && (!site.loop.parent || !unit_.function_.callsFunctionThatReturnsTwice()))
+    if (site.hasTotal && (!site.loop.parent || !callsSetjmp(unit_.function_)))
       loop.total = totalOf(bench.model, model.loop());
     for (auto &[block, exit] : exitCountsOf(model)) {
       if (const llvm::Value *written = bench.copy.writtenOf(*block))
@@ -241,14 +293,15 @@ private:
         *loop.llvm, stockMax);
   }
 
-  ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration) {
+  ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration,
+                             Trust trust) {
     ValueEvolution result{.function = unit_.name_,
                           .name = named.name.text,
                           .type = named.type,
                           .range = named.name.range};
     if (result.type.empty())
       llvm::raw_string_ostream(result.type) << *named.value->getType();
-    Workbench bench(unit_.function_, origin_, bindings_, fileFacts_, named.value);
+    Workbench bench(unit_.function_, origin_, bindings_, known_.upToFile(), trust, named.value);
     llvm::Value &value = *bench.copy.copyOf(*named.value);
     const llvm::Loop *loop = named.header != nullptr ? &bench.loopAt(*named.header) : nullptr;
     describeEvolution(bench.model, loop, value, named.name, iteration, result);
@@ -304,7 +357,9 @@ private:
   const std::vector<Site> &sites_;
   const Question &question_;
   BoundValues bindings_;
-  std::vector<Fact> fileFacts_;
+  Knowledge known_;
+  Trust trust_;
+  std::map<Trust, std::vector<Loop>> loops_;
 };
 
 FunctionUnit::FunctionUnit(llvm::Function &function, std::string name, const Origin &origin,
@@ -322,15 +377,7 @@ Answer FunctionUnit::answer(const Question &question) {
     resident_ = std::make_unique<Resident>(*this, question.limits);
   }
   Session session(*this, question);
-  Answer answer;
-  if (question.bindings.empty()) {
-    if (!resident_->unboundLoops)
-      resident_->unboundLoops = session.loops();
-    answer.loops = *resident_->unboundLoops;
-  } else {
-    answer.loops = session.loops();
-  }
-  session.widen(answer.loops);
+  Answer answer{.loops = session.loops()};
   switch (question.kind) {
   case QuestionKind::Loops:
     break;

@@ -1,8 +1,8 @@
 #pragma once
 
-// What the source says of an instruction and IR cannot. It travels as metadata.
+// What the source says and IR cannot. It travels as metadata and attributes.
 
-#include <llvm/IR/Instruction.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Metadata.h>
 
 namespace scevd {
@@ -16,11 +16,34 @@ struct Tag {
   static constexpr llvm::StringLiteral PointerDifference = "scevd.difference";
 };
 
+/// Attributes that a function is given on its way into a unit or a World.
+struct Label {
+  /// It was compiled from C or C++.
+  static constexpr llvm::StringLiteral Source = "scevd.source";
+  /// The source calls it, though each call may have been inlined since.
+  static constexpr llvm::StringLiteral Called = "scevd.called";
+  /// It has loops. The value tells which module it came from, and its name there.
+  static constexpr llvm::StringLiteral Home = "scevd.home";
+  /// Its file has a body for it, or replaces what it rests on, so it is not the library's.
+  static constexpr llvm::StringLiteral Defined = "scevd.defined";
+  /// See addStandIn().
+  static constexpr llvm::StringLiteral StandIn = "scevd.stand-in";
+  /// A hash of its body as written, where another file may have a second one.
+  static constexpr llvm::StringLiteral Body = "scevd.body";
+  /// Its body is not to be relied on.
+  static constexpr llvm::StringLiteral Distrusted = "scevd.distrusted";
+};
+
 inline void tag(llvm::Instruction &instruction, llvm::StringRef kind) {
   instruction.setMetadata(kind, llvm::MDNode::get(instruction.getContext(), {}));
+  // Inlining may turn a call into an `invoke`, which keeps the attributes alone.
+  if (auto *call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+    call->addFnAttr(llvm::Attribute::get(instruction.getContext(), kind));
 }
 
 inline bool hasTag(const llvm::Value &value, llvm::StringRef kind) {
+  if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&value); call && call->hasFnAttr(kind))
+    return true;
   const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
   return instruction != nullptr && instruction->hasMetadata(kind);
 }

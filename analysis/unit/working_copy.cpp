@@ -40,7 +40,7 @@ void giveOneEntryAndLatch(llvm::Loop &loop, Analyses &analyses) {
 } // namespace
 
 WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
-                         llvm::ArrayRef<Fact> facts)
+                         llvm::ArrayRef<Fact> facts, Trust given)
     : function_(llvm::CloneFunction(&written, copies_)), analyses_(*function_),
       aliasing_(*function_, analyses_) {
   originals_.reserve(copies_.size());
@@ -49,7 +49,8 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
     if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(copy))
       loads_[original] = load;
   }
-  learn(written, facts);
+  learn(written, facts, given);
+  weighCalls(given);
   forgetProgress(*function_);
   foldConstantLoads(*function_);
   for (llvm::Loop *loop : analyses_.loops.getLoopsInPreorder())
@@ -57,13 +58,35 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
   memory_ = promoteMemory(analyses_, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr);
 }
 
-void WorkingCopy::learn(llvm::Function &written, llvm::ArrayRef<Fact> facts) {
+void WorkingCopy::weighCalls(Trust given) {
+  for (llvm::Instruction &instruction : llvm::instructions(*function_)) {
+    auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (call == nullptr || call->getCalledFunction() == nullptr)
+      continue;
+    if (isInSight(*call->getCalledFunction())) {
+      // LLVM knows the library's functions by their names alone.
+      call->removeFnAttr(llvm::Attribute::Builtin);
+      call->addFnAttr(llvm::Attribute::NoBuiltin);
+    } else if (const Trust needed = trustIn(*call); needed != Trust::None) {
+      const bool trusts = any(needed & given);
+      (trusts ? trust : distrust)(*call);
+      restsOnTrust_ |= trusts;
+    }
+  }
+}
+
+void WorkingCopy::learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Trust given) {
   if (facts.empty())
     return;
   const std::vector<llvm::Value *> values = valuesOf(written);
   for (const Fact &fact : facts) {
+    if (fact.kind == Fact::Kind::TrustBroken || any(fact.trust & ~given))
+      continue;
+    restsOnTrust_ |= fact.trust != Trust::None;
     llvm::Value &subject = *copyOf(*values[fact.subject]);
-    if (fact.kind == Fact::Kind::Range)
+    if (fact.kind == Fact::Kind::Replaced)
+      forgetCallee(llvm::cast<llvm::CallBase>(subject));
+    else if (fact.kind == Fact::Kind::Range)
       narrow(subject, rangeIn(fact, subject));
     else if (fact.kind == Fact::Kind::OnlyReads)
       llvm::cast<llvm::CallBase>(subject).setOnlyReadsMemory();

@@ -16,15 +16,18 @@ namespace scevd {
 /// - Each loop has one preheader and one latch. Headers stay as they are, and so do trip counts.
 class WorkingCopy {
 public:
-  /// Memory is also promoted for the sake of `focus`, a value of `written`.
+  /// Memory is also promoted for the sake of `focus`, a value of `written`. The copy knows
+  /// nothing that takes more than the trust that is `given`.
   explicit WorkingCopy(llvm::Function &written, const llvm::Value *focus = nullptr,
-                       llvm::ArrayRef<Fact> facts = {});
+                       llvm::ArrayRef<Fact> facts = {}, Trust given = Trust::All);
   WorkingCopy(const WorkingCopy &) = delete;
   WorkingCopy &operator=(const WorkingCopy &) = delete;
 
   [[nodiscard]] llvm::Function &function() const { return *function_; }
   [[nodiscard]] Analyses &analyses() { return analyses_; }
   [[nodiscard]] const Analyses &analyses() const { return analyses_; }
+  /// Whether anything in it rests on a Trust.
+  [[nodiscard]] bool restsOnTrust() const { return restsOnTrust_; }
   [[nodiscard]] const MemoryNotes &memory() const { return memory_; }
 
   /// What became of a value or block of the written function.
@@ -46,7 +49,8 @@ private:
     void operator()(llvm::Function *function) const { function->eraseFromParent(); }
   };
 
-  void learn(llvm::Function &written, llvm::ArrayRef<Fact> facts);
+  void learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Trust given);
+  void weighCalls(Trust given);
 
   llvm::ValueToValueMapTy copies_;
   std::unique_ptr<llvm::Function, Erase> function_;
@@ -56,6 +60,7 @@ private:
   Analyses analyses_;
   Aliasing aliasing_;
   MemoryNotes memory_;
+  bool restsOnTrust_ = false;
 };
 
 } // namespace scevd

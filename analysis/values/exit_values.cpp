@@ -36,11 +36,10 @@ void ExitValues::describe(llvm::Value &value, const Name &name, ExitValue &resul
     result.reasons = {explainBroken(*settled.broken, words)};
     return;
   }
-  result.value = toFormula(
-      settled.premises.assumedIn(model_.facts()).simplify(closed->value.replace(trip, lastTrip)),
-      name);
+  const Derived last = model_.withValues({closed->value.replace(trip, lastTrip), settled.premises});
+  result.value = toFormula(last.premises.assumedIn(model_.facts()).simplify(last.value), name);
   if (result.value)
-    listAssumptions(settled.premises, words, "", result.assumptions);
+    listAssumptions(last.premises, words, "", result.assumptions);
   else if (llvm::isa<llvm::PHINode>(value) &&
            !model_.loop().contains(llvm::cast<llvm::PHINode>(&value)))
     result.reasons = {{"several-exits", "It depends on which way the loop is left.", {}}};

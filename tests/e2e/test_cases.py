@@ -30,7 +30,7 @@ class Claims:
 
     def check(self, claim):
         word, _, argument = (f"exactly {claim}" if claim.isdigit() else claim).partition(" ")
-        getattr(self, f"claim_{word}")(*([argument] if argument else []))
+        getattr(self, f"claim_{word.replace('-', '_')}")(*([argument] if argument else []))
 
     def claim_exactly(self, trips):
         assert constant(self.count["exact"]) == int(trips)
@@ -51,11 +51,16 @@ class Claims:
     def claim_total(self, trips):
         assert constant(self.loop["total"]["exact"]) == int(trips)
 
+    def claim_total_reads(self, text):
+        assert self.loop["total"]["exact"]["text"] == text
+
     def claim_exit(self, name_and_value):
         name, value = name_and_value.split()
+        assert [constant(it) for it in self.exit_values(name)] == [int(value)]
+
+    def exit_values(self, name):
         left = self.document.ask("scev/exitValues", **self.params)["exitValues"]
-        named = [it for it in left if (it["loop"], it["name"]) == (self.loop["id"], name)]
-        assert [constant(it["value"]) for it in named] == [int(value)]
+        return [it["value"] for it in left if (it["loop"], it["name"]) == (self.loop["id"], name)]
 
     def claim_reads(self, texts):
         assert self.count["exact"] is not None
@@ -64,6 +69,16 @@ class Claims:
 
     def claim_assumes(self, code):
         assert code in codes(self.count["assumptions"])
+
+    def claim_assumes_no(self, code):
+        assert self.count["max"] is not None
+        assert code not in codes(self.count["assumptions"])
+
+    def claim_unknown(self):
+        assert self.count["kind"] == "unknown"
+
+    def claim_no_exit_value(self, name):
+        assert self.exit_values(name) == [None]
 
     def claim_reason(self, code):
         assert code in codes(self.count["reasons"])
@@ -105,7 +120,7 @@ def test_case(shared_client, path, line, annotation):
     [
         *("%n=7 -> 8", "%n=7 -> runs 6", "%n=7 -> max 5..6", "%n=7 -> total 8"),
         *("%n=7 -> exit %next 6", "%n=7 -> 7 | hangs", "endless", "reads %n"),
-        *("assumes whole-program", "reason volatile"),
+        *("assumes whole-program", "reason volatile", "unknown", "no-exit-value %next"),
     ],
 )
 def test_a_false_claim_fails(shared_client, claim):

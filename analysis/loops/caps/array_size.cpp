@@ -23,7 +23,7 @@ std::optional<std::uint64_t> sizeOf(const llvm::Value &object, const llvm::DataL
   // A declared object may be a linker's mark, and one in a section part of a table.
   const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(&object);
   if (global == nullptr || !global->hasInitializer() || global->isInterposable() ||
-      global->hasSection())
+      isPlacedByHand(*global))
     return std::nullopt;
   return layout.getTypeAllocSize(global->getValueType()).getFixedValue();
 }

@@ -53,7 +53,7 @@ std::vector<llvm::Instruction *> writersOfObject(llvm::Value &address, const llv
     for (llvm::Instruction &instruction : *block)
       if (instruction.mayWriteToMemory() &&
           (!llvm::isa<llvm::LoadInst>(instruction) || instruction.isAtomic()) &&
-          (!loop.isLoopInvariant(object) ||
+          (!loop.isLoopInvariant(object) || returnsTwice(instruction) ||
            llvm::isModSet(aliases.getModRefInfo(&instruction, whole))))
         writers.push_back(&instruction);
   return writers;

@@ -101,13 +101,12 @@ private:
     return value;
   }
 
-  /// Nothing if it overflows. A long list of premises may have been cut short.
+  /// Nothing if it overflows.
   std::optional<Int> evaluate(const Derived &derived, Premises &kept) const {
-    constexpr std::size_t mostPremises = 10;
     const auto isMet = [&](const Premise &premise) {
       return premise.holds ? inState(*premise.holds).least() >= 0 : keepUncheckable(premise, kept);
     };
-    if (derived.premises.size() > mostPremises || !llvm::all_of(derived.premises, isMet))
+    if (!llvm::all_of(derived.premises, isMet))
       return std::nullopt;
     const Expr value = inState(derived.value);
     return value.isConstant() ? std::optional(value.offset()) : std::nullopt;

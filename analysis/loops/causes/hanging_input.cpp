@@ -3,9 +3,11 @@
 #include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
 #include "analysis/loops/causes/hangs.h"
+#include "analysis/loops/causes/inputs.h"
 #include "analysis/model/answer.h"
 
 #include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -16,52 +18,6 @@ namespace {
 constexpr std::size_t mostInputs = 4;
 constexpr unsigned mostGuesses = 256;
 constexpr unsigned mostAnalyses = 4;
-
-/// Whether the value comes from outside the function. One that the function computes or stores
-/// may never be what is guessed, as after `if (size == 0) size = 16`.
-bool isInput(const llvm::Value &value, const llvm::Loop &loop) {
-  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&value);
-  if (load == nullptr)
-    return llvm::isa<llvm::Argument, llvm::CallBase>(value) &&
-           !llvm::isa<llvm::IntrinsicInst>(value);
-  const auto placeOf = [&](const llvm::Value *address) {
-    std::int64_t offset = 0;
-    const llvm::Value *base =
-        llvm::GetPointerBaseWithConstantOffset(address, offset, load->getDataLayout());
-    return std::pair(base, offset);
-  };
-  const auto place = placeOf(load->getPointerOperand());
-  return llvm::none_of(llvm::instructions(*load->getFunction()),
-                       [&](const llvm::Instruction &each) {
-                         const auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
-                         return store != nullptr && !loop.contains(store) &&
-                                placeOf(store->getPointerOperand()) == place;
-                       });
-}
-
-/// Whether some path to the loop takes no branch that the bindings rule out. The model's facts
-/// hold only the tests that all paths share.
-bool mayBeReached(LoopModel &model) {
-  const auto isRuledOut = [&](const Comparison &test) {
-    Premises ignored;
-    return model.lifter().canLift(*test.left) &&
-           model.lifter().lift(test, ignored).decidedBy(model.facts()) == false;
-  };
-  llvm::SmallSetVector<llvm::BasicBlock *, 16> blocks;
-  blocks.insert(model.loop().getLoopPreheader());
-  for (std::size_t visited = 0; visited < blocks.size(); ++visited) {
-    llvm::BasicBlock *block = blocks[visited];
-    if (block->isEntryBlock())
-      return true;
-    for (llvm::BasicBlock *from : llvm::predecessors(block)) {
-      const auto tests = conditionsToReach(*from->getTerminator(),
-                                           [&](const llvm::BasicBlock *to) { return to == block; });
-      if (!tests || llvm::none_of(*tests, isRuledOut))
-        blocks.insert(from);
-    }
-  }
-  return false;
-}
 
 class Search {
 public:
@@ -84,7 +40,7 @@ public:
     constexpr std::size_t greatestSum = 8;
     for (std::size_t sum = 0; sum <= greatestSum; ++sum)
       if (guess(sum))
-        return Hang{bindings(), brokenCondition()};
+        return Hang{bindings(), brokenCondition(), premises_};
     return std::nullopt;
   }
 
@@ -126,7 +82,7 @@ private:
     return meaning.role == Role::Entry && !symbol.symbol->variable.name.empty() &&
            meaning.value != nullptr &&
            (meaning.value->getType()->isIntegerTy() || meaning.origin != nullptr) &&
-           isInput(*meaning.value, model_.loop());
+           isInput(*meaning.value, model_);
   }
 
   /// The values that just break a condition by themselves, then small ones, then the extremes.
@@ -202,8 +158,16 @@ private:
     FunctionModel bound(function.copy, function.words, bindings());
     try {
       LoopModel &again = bound.of(model_.loop());
-      return proveEndless(again, countRuns(again, function.words.bodyOf(model_.loop()))) &&
-             mayBeReached(again);
+      const std::optional<Premises> endless =
+          proveEndless(again, countRuns(again, function.words.bodyOf(model_.loop())));
+      if (!endless || !isReached(again, llvm::map_to_vector(inputs_, std::mem_fn(&Meaning::value))))
+        return false;
+      // These are about the guessed values, and have no text in the loop's names.
+      for (const Premise &premise : *endless)
+        premises_.add({premise.kind, premise.subject});
+      if (const llvm::Instruction *call = model_.callThatMayNotReturn())
+        premises_.add({Premise::Kind::CallsReturn, call});
+      return true;
     } catch (const BadQuestion &) {
       return false; // The name also stands for a value of a narrower type.
     }
@@ -226,6 +190,7 @@ private:
   std::vector<const Meaning *> inputs_;
   std::vector<std::vector<Int>> choices_;
   std::vector<Int> values_;
+  Premises premises_;
   unsigned guesses_ = 0;
   unsigned analyses_ = 0;
 };
@@ -233,7 +198,8 @@ private:
 } // namespace
 
 std::optional<Hang> findHangingInput(LoopModel &model, const Count &count) {
-  if (model.loop().getLoopLatch() == nullptr || model.loop().getLoopPreheader() == nullptr)
+  if (model.loop().getLoopLatch() == nullptr || model.loop().getLoopPreheader() == nullptr ||
+      inlinedCallThatMayFail(model.loop()) != nullptr)
     return std::nullopt;
   return Search(model, count).run();
 }

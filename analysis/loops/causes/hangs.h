@@ -11,6 +11,7 @@ struct Hang {
   BoundValues input;
   /// The condition of the count that it breaks, as `broken >= 0`, if the count has any.
   std::optional<Expr> broken;
+  Premises premises;
 };
 
 /// Values on entry for which the loop, analysed again with them, is endless.

@@ -115,6 +115,8 @@ Summary Effects::summarise(const llvm::Function &function) const {
     all.writesAnything |= one.writesAnything;
     all.mayNotReturn |= one.mayNotReturn;
     all.mayThrow |= one.mayThrow;
+    all.setsErrno |= one.setsErrno;
+    all.trust |= one.trust;
     for (const Access &write : one.writes) {
       // What is made during the call is nothing that the caller was reading.
       if (all.writesAnything ||
@@ -128,6 +130,8 @@ Summary Effects::summarise(const llvm::Function &function) const {
   }
   if (all.writesAnything)
     all.writes.clear();
+  if (all.isOpaque)
+    all.trust = Trust::None;
   return all;
 }
 
@@ -150,8 +154,9 @@ Summary Effects::ofCall(const llvm::CallBase &call) const {
   Summary summary;
   if (const auto known = summaries_.find(bodyOf(call)); known != summaries_.end()) {
     const Summary &callee = known->second;
-    summary = {callee.isOpaque, callee.writesAnything, callee.mayNotReturn,
-               callee.mayThrow && !call.doesNotThrow()};
+    summary = {callee.isOpaque,     callee.writesAnything,
+               callee.mayNotReturn, callee.mayThrow && !call.doesNotThrow(),
+               callee.setsErrno,    callee.trust};
     for (const Access &write : callee.writes) {
       const auto *argument = llvm::dyn_cast_or_null<llvm::Argument>(write.base);
       const llvm::Value *passed =
@@ -180,6 +185,10 @@ Summary Effects::ofCall(const llvm::CallBase &call) const {
         summary.writes.insert(argument->getType()->isPointerTy() ? through(*argument, {}, layout)
                                                                  : Access());
   }
+  // What the call's own attributes say was declared by the program.
+  if (!summary.isOpaque && !call.getAttributes().getMemoryEffects().onlyReadsMemory())
+    summary.trust = trustIn(call) & Trust::Library;
+  summary.setsErrno = maySetErrno(call);
   summary.mayNotReturn = !call.willReturn();
   summary.mayThrow = !call.doesNotThrow();
   return summary;
@@ -221,6 +230,8 @@ llvm::ArrayRef<const Effects::Writers *> Effects::writersOf(llvm::LoadInst &load
 
 bool Effects::missesEveryWrite(const llvm::Instruction &writer, const Summary &summary,
                                llvm::LoadInst &load) {
+  if (returnsTwice(writer))
+    return false;
   const auto mayRun = [&](const llvm::Function *entry) {
     return world_.mayRunDuring(*entry, *load.getFunction());
   };
@@ -247,7 +258,10 @@ llvm::LoadInst *Effects::earlierRead(llvm::LoadInst &load) {
       break;
     auto *other = llvm::dyn_cast<llvm::LoadInst>(at);
     if (other == nullptr || !other->isSimple()) {
-      if (at->mayWriteToMemory() && !missesEveryWrite(*at, of(*at), load))
+      // A range cannot list an assumption.
+      Summary summary = at->mayWriteToMemory() ? of(*at) : Summary();
+      summary.isOpaque |= summary.trust != Trust::None;
+      if (at->mayWriteToMemory() && !missesEveryWrite(*at, summary, load))
         break;
     } else if (const Access same = accessTo(llvm::MemoryLocation::get(other), load.getDataLayout());
                same.base == read.base && same.bytes == read.bytes &&
@@ -264,7 +278,7 @@ std::optional<Fact::Kind> Effects::spares(const llvm::Instruction &writer, const
     return std::nullopt;
   if (missesEveryWrite(writer, summary, load))
     return Fact::Kind::Spares;
-  if (summary.writesAnything)
+  if (summary.writesAnything || (summary.setsErrno && mayBeErrno(load)))
     return std::nullopt;
   // Of an instruction that is no call of a body, the function's own unit can tell most.
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);

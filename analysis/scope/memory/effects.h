@@ -6,6 +6,7 @@
 
 #include "analysis/scope/facts.h"
 #include "analysis/scope/memory/objects.h"
+#include "analysis/unit/trust.h"
 
 #include <set>
 
@@ -33,6 +34,9 @@ public:
     bool writesAnything = false;
     bool mayNotReturn = false;
     bool mayThrow = false;
+    bool setsErrno = false;
+    /// What it takes for `writes` to be all.
+    Trust trust = Trust::None;
     /// In a function's summary, a base is one of its arguments or a global.
     std::set<Access> writes;
 

@@ -1,5 +1,7 @@
 #include "analysis/scope/memory/objects.h"
 
+#include "analysis/unit/analyses.h"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
@@ -158,9 +160,10 @@ const Object &Objects::objectOf(llvm::Value &variable) {
   const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(&variable);
   const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&variable);
   llvm::Type *type = global != nullptr ? global->getValueType() : local->getAllocatedType();
-  object.isSeen = global != nullptr ? global->hasDefinitiveInitializer() && !global->hasSection() &&
-                                          (global->isConstant() || !world_.isExposed(*global))
-                                    : !local->isArrayAllocation() && !type->isScalableTy();
+  object.isSeen = global != nullptr
+                      ? global->hasDefinitiveInitializer() && !isPlacedByHand(*global) &&
+                            (global->isConstant() || !world_.isExposed(*global))
+                      : !local->isArrayAllocation() && !type->isScalableTy();
   if (!object.isSeen)
     return object;
   const std::uint64_t size = world_.module.getDataLayout().getTypeAllocSize(type);

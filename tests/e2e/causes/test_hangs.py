@@ -20,6 +20,8 @@ def opened(editor, tmp_path):
     ("parameters", "head", "values"),
     [
         ("int n", "for (unsigned char i = 0; i < n; i++)", {"n": 256}),
+        ("int n, int m", "if (m > 3) for (unsigned char i = 0; i < n; i++)", {"n": 256}),
+        ("int n", "switch (n) case 1: case 256: for (unsigned char i = 0; i < n; i++)", {"n": 256}),
         ("int n", "for (short i = 0; i < n; i++)", {"n": 32768}),
         ("unsigned n", "for (unsigned i = 0; i <= n; i++)", {"n": 2**32 - 1}),
         ("unsigned n", "for (unsigned i = 0; i != n; i += 2)", {"n": 1}),
@@ -55,6 +57,12 @@ def test_an_input_that_hangs_is_given(opened, parameters, head, values):
         ("int n", "if (n == 1 || n == 2) for (unsigned char i = 0; i < n; i++)"),
         ("unsigned n, unsigned m", "if (n > 99) return; if (!m) m = 1; for (; m < n; m *= 2)"),
         ("unsigned *m", "if (!*m) *m = 1; for (unsigned i = *m; i < 99; i *= 2)"),
+        ("int n", "switch (n) case 1: case 2: for (unsigned char i = 0; i < n; i++)"),
+        ("int n", "for (int k = 0; k < 2; k++) if (k != n) return; for (char i = 0; i < n; i++)"),
+        ("int n", "if (n > 200.0f) return; for (unsigned char i = 0; i < n; i++)"),
+        ("int n", "if (n & 0x5f00) return; for (unsigned char i = 0; i < (n & 511); i++)"),
+        ("int n", "int fits(int); if (fits(n)) for (unsigned char i = 0; i < n; i++)"),
+        ("long *n", "__builtin_memset(n, 0, 8); for (unsigned char i = 0; i < *n; i++)"),
         ("int n", "for (int i = 0; i <= n; i++)"),  # It overflows, which is no hang.
         ("int n", "for (int i = 1; i < n; i *= 2)"),
         ("int n", "for (;;)"),
@@ -63,5 +71,19 @@ def test_an_input_that_hangs_is_given(opened, parameters, head, values):
 )
 def test_a_loop_that_ends_or_is_meant_not_to_gets_no_warning(opened, parameters, head):
     document = opened(parameters, head)
-    assert document.loops()[0]["tripCount"]["hangsFor"] is None
+    assert document.loops()[-1]["tripCount"]["hangsFor"] is None
     assert diagnostics(document) == []
+
+
+@pytest.mark.parametrize(
+    ("check", "hangs"),
+    [
+        ("void check(unsigned);", True),
+        ("static void check(unsigned x) { if (x > 100) __builtin_abort(); }", False),
+    ],
+)
+def test_a_hang_needs_the_calls_to_return(editor, tmp_path, check, hangs):
+    text = f"{check}\nvoid f(unsigned x) {{ while (x & 1) {{ check(x); x += 2; }} }}\n"
+    count = editor(MARKDOWN).open(text, (tmp_path / "a.c").as_uri(), "c").loops()[0]["tripCount"]
+    assumed = [it["code"] for it in count["assumptions"] if "hangsFor" in it["appliesTo"]]
+    assert (count["hangsFor"], assumed) == (({"x": "1"}, ["calls-return"]) if hangs else (None, []))

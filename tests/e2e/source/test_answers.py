@@ -106,4 +106,4 @@ def test_a_loop_included_in_a_function_stands_at_its_include(source, tmp_path):
 def test_a_nest_that_longjmp_may_repeat_has_no_total(source):
     nest = "for (int i = 0; i < 3; i++) { setjmp(b); for (int j = 0; j < 4; j++) g(); }"
     _, inner = source(f"#include <setjmp.h>\nvoid g(void);\nvoid f(jmp_buf b) {{ {nest} }}").loops()
-    assert (counts([inner]), inner["total"]["max"]) == (["4"], None)
+    assert (inner["tripCount"]["max"]["text"], inner["total"]["max"]) == ("4", None)

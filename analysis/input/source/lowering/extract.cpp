@@ -1,5 +1,6 @@
 #include "analysis/input/source/lowering/extract.h"
 
+#include "analysis/unit/analyses.h"
 #include "analysis/unit/tags.h"
 
 #include <llvm/IR/DebugInfo.h>
@@ -19,16 +20,29 @@ public:
     auto *global = llvm::dyn_cast<llvm::GlobalValue>(value);
     if (global == nullptr)
       return nullptr;
-    // Two names for one object must not look like two objects.
-    if (llvm::GlobalObject *object = global->getAliaseeObject())
-      global = object;
-    llvm::Value *&copy = copies_[global];
-    if (copy == nullptr)
-      copy = declare(*global);
-    return copy;
+    if (llvm::Value *known = copies_.lookup(global))
+      return known;
+    auto *alias = llvm::dyn_cast<llvm::GlobalAlias>(global);
+    llvm::Value *copy = alias != nullptr ? declareAlias(*alias) : declare(*global);
+    return copies_[global] = copy;
   }
 
 private:
+  /// Two names for one object must not look like two objects, nor a weak name like its default.
+  llvm::Value *declareAlias(llvm::GlobalAlias &alias) {
+    llvm::GlobalObject *object = alias.getAliaseeObject();
+    const auto *next = llvm::dyn_cast<llvm::GlobalAlias>(alias.getAliasee());
+    const bool isWeak = alias.isInterposable() || (next != nullptr && next->isInterposable());
+    if (object == nullptr || (isWeak && llvm::isa<llvm::Function>(object)))
+      return declare(alias);
+    auto *target = llvm::cast<llvm::Constant>(materialize(object));
+    if (!isWeak)
+      return target;
+    return llvm::GlobalAlias::create(alias.getValueType(), alias.getAddressSpace(),
+                                     llvm::GlobalValue::WeakAnyLinkage, alias.getName(), target,
+                                     &module_);
+  }
+
   llvm::GlobalValue *declare(llvm::GlobalValue &global) {
     const auto linkage = global.hasExternalWeakLinkage() ? llvm::GlobalValue::ExternalWeakLinkage
                                                          : llvm::GlobalValue::ExternalLinkage;
@@ -37,6 +51,8 @@ private:
       auto *copy = llvm::Function::Create(type, linkage, global.getAddressSpace(), name, &module_);
       if (const auto *function = llvm::dyn_cast<llvm::Function>(&global))
         copy->setAttributes(function->getAttributes());
+      if (!global.isDeclarationForLinker())
+        copy->addFnAttr(Label::Defined);
       return copy;
     }
     auto *copy =
@@ -48,7 +64,7 @@ private:
       if (isSmallTable(*variable)) {
         copy->setInitializer(variable->getInitializer());
       } else if (variable->hasInitializer() && !variable->isInterposable() &&
-                 !variable->hasSection()) {
+                 !isPlacedByHand(*variable)) {
         // Its size is known, and its content is not.
         copy->setInitializer(llvm::Constant::getNullValue(variable->getValueType()));
         copy->setExternallyInitialized(true);
@@ -59,7 +75,8 @@ private:
 
   [[nodiscard]] bool isSmallTable(const llvm::GlobalVariable &variable) const {
     constexpr std::uint64_t mostBytes = 1024;
-    return variable.isConstant() && variable.hasDefinitiveInitializer() && !variable.hasSection() &&
+    return variable.isConstant() && variable.hasDefinitiveInitializer() &&
+           !isPlacedByHand(variable) &&
            module_.getDataLayout().getTypeAllocSize(variable.getValueType()) <= mostBytes &&
            !variable.getInitializer()->needsRelocation();
   }

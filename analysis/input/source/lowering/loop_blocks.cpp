@@ -135,20 +135,40 @@ private:
     });
   }
 
+  using Labels = llvm::MapVector<const llvm::Cycle *, std::size_t>;
+
+  /// The label that stands for each cycle that jumps make. It may be one that only forward jumps
+  /// reach, where the label that closes the cycle starts an inner one.
+  [[nodiscard]] Labels labelsOf(const llvm::CycleInfo &cycles) const {
+    Labels labels;
+    for (const bool backward : {true, false})
+      for (const auto [index, written] : llvm::enumerate(survey_.loops)) {
+        const llvm::BasicBlock *block = blockOf(written, Mark::Body);
+        const bool isTried = written.isLabel() && written.jumpedBackTo == backward;
+        const llvm::Cycle *cycle = isTried ? cycles.getCycle(block) : nullptr;
+        if (cycle != nullptr && !isOfStatement(*cycle, cycles) &&
+            (!labels.contains(cycle) || (backward && block == cycle->getHeader())))
+          labels[cycle] = index;
+      }
+    return labels;
+  }
+
+  /// Whether a cycle that no label stands for lies around this one. That has no line of its own, so
+  /// this one must not look bounded.
+  [[nodiscard]] bool liesInUnlisted(const llvm::Cycle &cycle, const Labels &labels,
+                                    const llvm::CycleInfo &cycles) const {
+    const llvm::Cycle *around = cycle.getParentCycle();
+    return around != nullptr && !labels.contains(around) && !isOfStatement(*around, cycles);
+  }
+
   void locateJumps() {
     llvm::CycleInfo cycles;
     cycles.compute(function_);
-    llvm::MapVector<const llvm::Cycle *, std::size_t> labels;
-    for (const auto [index, written] : llvm::enumerate(survey_.loops)) {
-      const llvm::BasicBlock *block = blockOf(written, Mark::Body);
-      const llvm::Cycle *cycle = written.jumpedBackTo ? cycles.getCycle(block) : nullptr;
-      if (cycle != nullptr && !isOfStatement(*cycle, cycles) &&
-          (!labels.contains(cycle) || block == cycle->getHeader()))
-        labels[cycle] = index;
-    }
+    const Labels labels = labelsOf(cycles);
     for (const auto &[cycle, index] : labels) {
       llvm::BasicBlock *block = blockOf(survey_.loops[index], Mark::Body);
-      const bool natural = cycle->isReducible() && cycle->getHeader() == block;
+      const bool natural = cycle->isReducible() && cycle->getHeader() == block &&
+                           !liesInUnlisted(*cycle, labels, cycles);
       LocatedLoop *loop =
           list(listed_, survey_, index, text_, natural ? State::Natural : State::Irreducible);
       if (loop != nullptr && natural)

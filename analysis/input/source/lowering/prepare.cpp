@@ -4,12 +4,14 @@
 #include "analysis/unit/analyses.h"
 #include "analysis/unit/promotion.h"
 #include "analysis/unit/tags.h"
+#include "analysis/unit/trust.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -84,9 +86,13 @@ void removeDeadEnds(llvm::Function &function) {
 
 Preparation::Preparation(llvm::Module &module, llvm::DenseSet<const llvm::Function *> kept)
     : kept_(std::move(kept)) {
-  for (llvm::Function &function : module)
-    if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin))
+  const bool hasOwnAllocator = replacesAllocator(module);
+  for (llvm::Function &function : module) {
+    if (hasOwnAllocator && isAllocator(function))
+      function.addFnAttr(Label::Defined);
+    else if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin))
       llvm::inferNonMandatoryLibFuncAttrs(function, libraryInfoFor(function));
+  }
 }
 
 void Preparation::prepare(llvm::Function &function) {
@@ -101,8 +107,11 @@ void Preparation::prepare(llvm::Function &function) {
   unsigned growth = 0;
   for (llvm::CallBase *call : calls) {
     llvm::Function *callee = call->getCalledFunction();
-    if (callee == nullptr || growth > mostGrowth || !prepareToInline(*callee))
+    if (callee == nullptr || growth > mostGrowth || call->isMustTailCall() ||
+        !prepareToInline(*callee))
       continue;
+    if (mayBeReplaced(*callee))
+      addStandIn(*call);
     growth += callee->getInstructionCount();
     llvm::InlineFunctionInfo info;
     (void)llvm::InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr,
@@ -118,7 +127,7 @@ bool Preparation::prepareToInline(llvm::Function &callee) {
     return depth_ < deepestInlining && inlinable_[&callee];
   if (callee.isDeclaration() || callee.isInterposable() || callee.isPresplitCoroutine() ||
       callee.hasFnAttribute(llvm::Attribute::Naked) || kept_.contains(&callee) ||
-      callee.getInstructionCount() > largestRawCallee || hasCycle(callee) ||
+      callee.getInstructionCount() > largestRawCallee || hasCycle(callee) || callsSetjmp(callee) ||
       !llvm::isInlineViable(callee).isSuccess())
     return false;
   // Instructions without a line get that of the call.
@@ -129,7 +138,11 @@ bool Preparation::prepareToInline(llvm::Function &callee) {
   --depth_;
   for (llvm::Instruction &instruction : llvm::instructions(callee))
     tag(instruction, Tag::Inlined);
-  return inlinable_[&callee] = callee.getInstructionCount() <= largestCallee;
+  // A stand-in cannot take back what the caller learns from a path that never returns.
+  const bool rulesOutInputs =
+      mayBeReplaced(callee) && llvm::any_of(llvm::instructions(callee),
+                                            llvm::IsaPred<llvm::UnreachableInst, llvm::AssumeInst>);
+  return inlinable_[&callee] = callee.getInstructionCount() <= largestCallee && !rulesOutInputs;
 }
 
 } // namespace scevd

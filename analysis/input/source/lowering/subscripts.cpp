@@ -22,7 +22,11 @@ bool keepsToItsSize(const Expr &array, const ASTContext &context) {
     return !row->getIdx()->isIntegerConstantExpr(context);
   // The linker may put a longer one in its place, or more of its kind behind it.
   if (const auto *reference = dyn_cast<DeclRefExpr>(&array))
-    return !reference->getDecl()->isWeak() && !reference->getDecl()->hasAttr<SectionAttr>();
+    return !reference->getDecl()->isWeak() &&
+           llvm::none_of(
+               reference->getDecl()->attrs(),
+               llvm::IsaPred<SectionAttr, PragmaClangBSSSectionAttr, PragmaClangDataSectionAttr,
+                             PragmaClangRodataSectionAttr, PragmaClangRelroSectionAttr>);
   return isa<MemberExpr>(array) &&
          !array.isFlexibleArrayMemberLike(context, LangOptions::StrictFlexArraysLevelKind::Default);
 }

@@ -1,23 +1,32 @@
 #include "analysis/input/source/lowering/whole_module.h"
 
 #include "analysis/scope/world.h"
+#include "analysis/unit/trust.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/StructuralHash.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace scevd {
 
 ModuleWriter::ModuleWriter(llvm::Module &module) : module_(module) {
-  for (llvm::Function &function : module)
+  for (llvm::Function &function : module) {
     if (!function.isDeclaration() && !function.use_empty())
       called_.push_back(&function);
+    // The external definition of an inline function is compared with its inline ones.
+    if (mayBeReplaced(function) ||
+        (function.hasExternalLinkage() && function.hasFnAttribute(llvm::Attribute::InlineHint)))
+      hashes_.emplace_back(&function, llvm::StructuralHash(function, /*DetailedHash=*/true));
+  }
 }
 
 std::string ModuleWriter::write(bool isHeader) {
   for (llvm::Function *function : called_)
     function->addFnAttr(Label::Called);
+  for (const auto &[function, hash] : hashes_)
+    function->addFnAttr(Label::Body, std::to_string(hash));
   if (isHeader) {
     std::vector<llvm::GlobalValue *> open;
     for (llvm::GlobalObject &global : module_.global_objects())

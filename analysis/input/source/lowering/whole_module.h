@@ -17,6 +17,7 @@ public:
 private:
   llvm::Module &module_;
   std::vector<llvm::Function *> called_;
+  std::vector<std::pair<llvm::Function *, std::uint64_t>> hashes_;
 };
 
 } // namespace scevd

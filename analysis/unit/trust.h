@@ -1,0 +1,61 @@
+#pragma once
+
+// Calls whose meaning we know only if no other definition takes the callee's place.
+//
+// A function with such calls is analysed twice, with and without trust in them. What only the first
+// analysis finds lists the assumption, so no rule has to know whether it used one.
+
+#include <llvm/ADT/BitmaskEnum.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class CallBase;
+class Function;
+class Instruction;
+class LoadInst;
+class Module;
+} // namespace llvm
+
+namespace scevd {
+
+LLVM_ENABLE_BITMASK_ENUMS_IN_NAMESPACE();
+
+enum class Trust : std::uint16_t {
+  None = 0,
+  /// A standard function does what the standard says.
+  Library = 1,
+  /// The body in sight is the one that runs.
+  NoInterposition = 2,
+  All = Library | NoInterposition,
+  LLVM_MARK_AS_BITMASK_ENUM(NoInterposition)
+};
+
+/// What it takes to believe all that is known of the call.
+Trust trustIn(const llvm::CallBase &call);
+/// The name of the function that a call of this one is about.
+llvm::StringRef trustedName(const llvm::Function &callee);
+/// Lets analyses see through the call. It stays in place.
+void trust(llvm::CallBase &call);
+/// Leaves of the call only what its own attributes say.
+void forgetCallee(llvm::CallBase &call);
+/// Likewise, and that it returns: another definition is still taken to do that.
+void distrust(llvm::CallBase &call);
+
+/// Whether the linker or the loader may run another body than this one, though it need not: a C99
+/// `inline` definition, or one that a shared library exports.
+bool mayBeReplaced(const llvm::Function &function);
+/// Puts a stand-in behind a call that is about to be inlined. Trusted, it passes the result on.
+/// Distrusted, it gives any result and may write whatever another body could.
+void addStandIn(llvm::CallBase &call);
+
+/// Whether the file has a body for the function, though its unit may not.
+bool isInSight(const llvm::Function &function);
+bool hasLibraryName(const llvm::Function &function);
+/// Whether the module has its own `malloc`, `operator new` or the like, or sets a new-handler.
+bool replacesAllocator(const llvm::Module &module);
+bool isAllocator(const llvm::Function &function);
+/// LLVM takes it that an allocator changes no memory of the program's, but it sets `errno`.
+bool maySetErrno(const llvm::Instruction &instruction);
+bool mayBeErrno(const llvm::LoadInst &load);
+
+} // namespace scevd

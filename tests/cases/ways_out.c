@@ -1,0 +1,72 @@
+// The second return of setjmp, and jumps to the statement after a loop.
+#include <setjmp.h>
+
+jmp_buf point;
+int left;
+void work(void);
+
+void until_jump(void) {
+  if (setjmp(point)) return;
+  for (;;) work(); //? runs 3 | reason longjmp
+}
+
+void cut_short(void) {
+  if (setjmp(point)) return;
+  for (int i = 0; i < 9; i++) work(); //? runs 3 | max 9
+}
+
+void guarded_trips(void) {
+  for (int i = 0; i < 4; i++) { //? 4
+    if (setjmp(point)) continue;
+    work();
+  }
+}
+
+void jumps_back_in(void) {
+  for (int i = 0; i < 4; i++) { //? runs 4
+    if (setjmp(point)) continue;
+    if (i == 2) longjmp(point, 1);
+  }
+}
+
+static void retry(int *i) {
+  for (*i = 0; *i < 4; ++*i) { //? runs 54
+    if (setjmp(point)) continue;
+    if (left-- > 0) { --*i; longjmp(point, 1); }
+  }
+}
+void retries(void) { int i; retry(&i); }
+
+void before_setjmp(void) {
+  for (int i = 0; i < 9; i++) work(); //? 9
+  setjmp(point);
+}
+
+int found(int k) {
+  int i;
+  for (i = 0; i < 10; i++) //? k=3 -> no-exit-value i
+    if (i == k) { i = 99; goto out; }
+out:
+  return i;
+}
+
+int skipped(int k) {
+  int i = 0;
+  if (k) goto out;
+  for (; i < 10; i++) left++; //? exit i 10
+out:
+  return i;
+}
+
+void tangle(unsigned short n) {
+  unsigned short i = 0, j = n, k = 0;
+first: //? runs 2
+  if (++i < n) goto first;
+  goto forward;
+back: //? runs 2
+  if (++j < 9) goto back;
+forward: //? runs 2
+  if (++k < n) goto first;
+last: //? runs 2
+  switch (j++) { case 0: goto back; case 1: goto last; }
+}
