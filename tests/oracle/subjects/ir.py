@@ -70,7 +70,9 @@ class Function:
         """The type of a value, if it is an integer or a pointer."""
         if name in self.definitions:
             return result_type(self.definitions[name][1])
-        found = re.search(rf"[(,] ?(i\d+|ptr) (?:[^%(]|\([^)]*\))*{re.escape(name)}[,)]", self.head)
+        # Without the attributes' arguments, as in `range(i32 0, 9)`.
+        parameters = re.sub(r"(?<= )\w+\([^()]*\)", "", self.head)
+        found = re.search(rf"[(,] ?(i\d+|ptr) [^%]*{re.escape(name)}[,)]", parameters)
         return "ptr" if name.startswith("@") else found and found[1]
 
     @functools.cached_property

@@ -1,6 +1,7 @@
 """A batch as C or C++, with a compilation database that names its compiler and flags."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -56,8 +57,10 @@ class Source(Subject):
             return None
         first, last = (loop["range"][end]["line"] for end in ("start", "end"))
         program, line = self._lines[document.uri][first]
-        if line.site is None and line.plain.lstrip().startswith("at"):
+        if line.site is None and re.match(r" *at\d+:", line.plain):
             return None  # A label that heads a loop only once dead jumps are gone.
+        if line.site is not None and not program.sites[line.site].written:
+            first = last = None  # A cycle of jumps has no test of its own.
         lines = [it["range"] and it["range"]["start"]["line"] for it in loop["exits"]]
         ways = [-2 if it is None else 0 if it in (first, last) else it + 1 for it in lines]
         return program.name, line.site, ways
