@@ -68,19 +68,25 @@ class Trial:
         if self.entry.ending != Ending.COUNTER_OVERFLOWED:
             self._must_hang("hangsFor", count["assumptions"], f"for {count['hangsFor']}, ")
 
-    def exits(self, exits: list[Json], ways: Sequence[int]) -> None:
+    def exits(self, exits: list[Json], ways: Sequence[int | None]) -> None:
         """No exit's count is less than the trips, and that of the exit taken is no more."""
         if self.entry.ending == Ending.COUNTER_OVERFLOWED:
             return
         trips, taken = self.entry.trips, []
         for each, way in zip(exits, ways, strict=True):
-            if self.left and way == self.entry.way:
+            if self.left and way in (self.entry.way, None):
                 taken.append(each)
             for member in ("exact", "max"):
                 claim, assumptions = each[member], each["assumptions"]
                 self._hold(f"exits.{member}", claim, assumptions, member, operator.ge, trips, "")
-        if taken and all(it["exact"] and self._owed(it["assumptions"], "exact") for it in taken):
-            least = f"min({', '.join(it['exact']['text'] for it in (taken[0], *taken))})"
+        placed = self.entry.way in ways
+        if (
+            placed
+            and taken
+            and all(it["exact"] and self._owed(it["assumptions"], "exact") for it in taken)
+        ):
+            texts = [it["exact"]["text"] for it in taken]
+            least = f"min({', '.join(texts)})" if texts[1:] else texts[0]
             self._hold("exits.taken", least, [], "", operator.eq, trips, "")
 
     def total(self, total: Json, index: int) -> None:

@@ -57,14 +57,14 @@ class Judge:
         figures = self.verdict.figures
         figures["entries"] += len(entries)
         figures["over budget"] += sum(entry.ending == Ending.OVER_BUDGET for entry in entries)
-        listed, unseen = {it.site: it for it in answers.loops}, self.subject.unseen(program)
+        listed, exempt = {it.site: it for it in answers.loops}, self.subject.need_not_list(program)
         for site in program.sites:
             most = max((it.trips for it in entries if it.site.index == site.index), default=0)
             if it := listed.get(site.index):
                 self.verdict.loops[it.loop["tripCount"]["kind"]] += most > 0
                 claims = it.loop["tripCount"], it.loop["total"], *it.values
                 self.verdict.unchecked.update(unchecked_conditions(*claims))
-            elif (site.written or most > 1) and not answers.problems and site.index not in unseen:
+            elif (site.written or most > 1) and not answers.problems and site.index not in exempt:
                 self._fail(Fault("missing", "the loop is not listed"), program, site.index)
         self._proofread(program, answers)
 

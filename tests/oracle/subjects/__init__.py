@@ -14,6 +14,9 @@ from tests.support.document import Document
 
 PATIENCE = 600
 
+# A loop's program, its site if it has one, and its exits' ways.
+Place = tuple[str, int | None, list[int | None]]
+
 
 class FlagsRefusedError(Exception):
     """scevd will not answer under these flags, which is no wrong claim."""
@@ -26,8 +29,8 @@ class Listed:
     site: int
     loop: Json
     document: Document
-    # What `Entry.way` is for each of its exits.
-    ways: list[int]
+    # What `Entry.way` is for each of its exits. One without a range, None here, may be any.
+    ways: list[int | None]
     # The loops that it stands for, each with its `id` and `displayName`.
     instances: list[Json]
     # Its exit values. Each has its own `instances`, since those may disagree where counts agree.
@@ -75,15 +78,15 @@ class Subject(abc.ABC):
     faults: list[tuple[Fault, Program, int]]
 
     @abc.abstractmethod
-    def place(self, document: Document, loop: Json) -> tuple[str, int | None, list[int]] | None:
-        """A loop's program, its site if it has one, and its exits' ways. None if it is not run."""
+    def place(self, document: Document, loop: Json) -> Place | None:
+        """None if the loop has no probes."""
 
     @abc.abstractmethod
     def run(self, answers: dict[str, Answers]) -> list[Log]:
         """Run the programs, with probes for the names in these answers."""
 
-    def unseen(self, program: Program) -> set[int]:
-        """The sites that scevd is not asked about."""
+    def need_not_list(self, program: Program) -> set[int]:
+        """The sites that scevd is not asked about, or may have listed elsewhere."""
         return set()
 
     def undefined_runs(self, programs: Sequence[Program]) -> dict[str, set[int]]:

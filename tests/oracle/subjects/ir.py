@@ -16,7 +16,7 @@ from tests.oracle.running import PROBES, Runner
 from tests.oracle.running.files import Files
 from tests.oracle.running.records import MOST_SITES, Ending, Log
 from tests.oracle.setting import CLANG
-from tests.oracle.subjects import Answers, Subject, owner
+from tests.oracle.subjects import Answers, Place, Subject, owner
 from tests.support.client import Client
 from tests.support.document import Document
 
@@ -187,7 +187,7 @@ class Ir(Subject):
         for line in text.splitlines():
             program.lines.append(Line(line, line, function.sites.get(line.partition(":")[0])))
 
-    def place(self, document: Document, loop: Json) -> tuple[str, int | None, list[int]] | None:
+    def place(self, document: Document, loop: Json) -> Place | None:
         function = self.functions.get(loop["function"])
         header = (loop["llvm"]["header"] if loop["llvm"] else "").removeprefix("%")
         if not function or header not in function.sites:

@@ -11,7 +11,7 @@ from tests.oracle.program import NAMES, Program
 from tests.oracle.running import CompileError, Runner
 from tests.oracle.running.files import Files
 from tests.oracle.running.records import Ending, Log
-from tests.oracle.subjects import Answers, Subject
+from tests.oracle.subjects import Answers, Place, Subject
 from tests.support.client import Client
 from tests.support.document import Document
 
@@ -42,6 +42,7 @@ class Source(Subject):
         self, client: Client, runner: Runner, programs: Sequence[Program], folder: Path
     ) -> None:
         self.programs, self.runner, self.faults = list(programs), runner, []
+        self._relabelled: set[str] = set()
         files = Files(programs)
         self.setting = files.setting
         self.documents = publish(client, files, folder)
@@ -52,22 +53,26 @@ class Source(Subject):
         if self.setting.scope == "program":
             self.params["program"] = list(self._lines)
 
-    def place(self, document: Document, loop: Json) -> tuple[str, int | None, list[int]] | None:
+    def place(self, document: Document, loop: Json) -> Place | None:
         if loop["uri"] != document.uri:
             return None
         first, last = (loop["range"][end]["line"] for end in ("start", "end"))
         program, line = self._lines[document.uri][first]
         if line.site is None and re.match(r" *at\d+:", line.plain):
-            return None  # A label that heads a loop only once dead jumps are gone.
+            self._relabelled.add(program.name)  # The cycle is listed, at a label without a probe.
+            return None
         if line.site is not None and not program.sites[line.site].written:
             first = last = None  # A cycle of jumps has no test of its own.
         lines = [it["range"] and it["range"]["start"]["line"] for it in loop["exits"]]
-        ways = [-2 if it is None else 0 if it in (first, last) else it + 1 for it in lines]
+        ways = [None if it is None else 0 if it in (first, last) else it + 1 for it in lines]
         return program.name, line.site, ways
 
-    def unseen(self, program: Program) -> set[int]:
+    def need_not_list(self, program: Program) -> set[int]:
         seen = range(len(self.documents))
-        return {it.site for it in program.lines if it.site is not None and it.files[0] not in seen}
+        sites = {it.site for it in program.lines if it.site is not None and it.files[0] not in seen}
+        if program.name in self._relabelled:
+            sites |= {it.index for it in program.sites if not it.written}
+        return sites
 
     def run(self, answers: dict[str, Answers]) -> list[Log]:
         for program in self.programs:
