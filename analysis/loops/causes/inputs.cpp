@@ -19,13 +19,20 @@ bool storesItsOwnChoice(const llvm::Instruction &writer) {
          (call->getCalledFunction() != nullptr && isInSight(*call->getCalledFunction()));
 }
 
+bool readOnePlace(const llvm::Value &one, const llvm::Value &other) {
+  const auto *first = llvm::dyn_cast<llvm::LoadInst>(&one);
+  const auto *second = llvm::dyn_cast<llvm::LoadInst>(&other);
+  return first != nullptr && second != nullptr &&
+         first->getPointerOperand()->getPointerOffsetFrom(second->getPointerOperand(),
+                                                          first->getDataLayout()) == 0;
+}
+
 /// Whether a write is aimed at the object that is read, and does not merely risk hitting it.
 bool aimsAt(const llvm::Instruction &writer, const llvm::LoadInst &load) {
   const llvm::Value *object = llvm::getUnderlyingObject(load.getPointerOperand());
   const auto isObject = [&](const llvm::Value *operand) {
     const llvm::Value *other = llvm::getUnderlyingObject(operand);
-    return other == object ||
-           (llvm::isa<llvm::LoadInst>(other) && llvm::isa<llvm::LoadInst>(object));
+    return other == object || readOnePlace(*other, *object);
   };
   return llvm::any_of(writer.operand_values(), isObject) ||
          (llvm::isa<llvm::CallBase>(writer) && llvm::isa<llvm::GlobalVariable>(object));
@@ -100,13 +107,9 @@ private:
   /// Another read of the same place, or a call that is given that place, may see the input.
   static bool maySee(const llvm::Value &value, const llvm::Value &input) {
     const auto *read = llvm::dyn_cast<llvm::LoadInst>(&input);
-    if (read == nullptr || &value == &input)
-      return &value == &input;
-    if (const auto *other = llvm::dyn_cast<llvm::LoadInst>(&value))
-      return other->getPointerOperand()->getPointerOffsetFrom(read->getPointerOperand(),
-                                                              read->getDataLayout()) == 0;
     const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
-    return call != nullptr && aimsAt(*call, *read);
+    return &value == &input || readOnePlace(value, input) ||
+           (read != nullptr && call != nullptr && aimsAt(*call, *read));
   }
 
   LoopModel &model_;

@@ -13,6 +13,8 @@ namespace {
 
 /// A larger expression is not read by anyone; the value keeps its own name instead.
 constexpr unsigned largestExpansion = 40;
+/// None may be dropped, so a value that rests on more is not expanded at all.
+constexpr std::size_t mostPremises = 48;
 constexpr unsigned deepestExpansion = 400;
 /// No loop over integers of up to `widestType` bits outlasts this many bits of trips, short of
 /// repeating itself.
@@ -105,7 +107,8 @@ Derived Lifter::derive(llvm::Value &value, Sign sign) {
       expansion = foldedValue(value, sign, premises);
     inProgress_.erase(&value);
   }
-  const bool tooLarge = expansion && expansion->size() > largestExpansion;
+  const bool tooLarge =
+      expansion && (expansion->size() > largestExpansion || premises.size() > mostPremises);
   const auto *user = llvm::dyn_cast<llvm::User>(&value);
   if (tooLarge ||
       (user != nullptr && llvm::any_of(user->operand_values(), [&](const auto *operand) {
