@@ -37,6 +37,11 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
     assumption.text =
         "Assumes that " + subject + " stays within its object, as all addresses must.";
     break;
+  case Kind::WholeElements:
+    assumption.code = "in-bounds";
+    assumption.text = "Assumes that " + subject +
+                      " and the pointers that it is compared with point into one array.";
+    break;
   case Kind::ShiftInRange:
     assumption.code = "shift-in-range";
     assumption.text = "Assumes that " + subject + " shifts by less than its width.";

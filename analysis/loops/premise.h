@@ -16,6 +16,8 @@ struct Premise {
     InBounds,
     ShiftInRange,
     StrictAliasing,
+    /// A pointer lies whole elements from those that it meets, as in one array.
+    WholeElements,
     /// No call exits, throws or jumps out of the loop.
     CallsReturn,
   };

@@ -26,6 +26,9 @@ struct Name {
   std::string identity;
   /// A load that the name is true of only under strict aliasing.
   const llvm::Value *restsOnTypes = nullptr;
+  /// Whether the address is a multiple of `scale` only by assumption: the type's alignment does
+  /// not make it one, so it must lie whole elements from the pointers that it meets.
+  bool restsOnArray = false;
   /// Whether the user chose it for this value, so that it beats a long formula.
   bool isFamiliar = false;
   /// Whether the loop itself uses it, so that it beats another name for the same number.
@@ -40,6 +43,11 @@ public:
   /// The names that stand for this value on entry to the loop, best first.
   [[nodiscard]] virtual std::vector<Name> namesOnEntry(const llvm::Value &value,
                                                        const llvm::Loop *loop) const = 0;
+  /// The names whose bindings give this value there.
+  [[nodiscard]] virtual std::vector<Name> namesToBind(const llvm::Value &value,
+                                                      const llvm::Loop *loop) const {
+    return namesOnEntry(value, loop);
+  }
   /// The value as the subject of a sentence.
   [[nodiscard]] virtual std::string describe(const llvm::Value &value) const = 0;
   [[nodiscard]] virtual std::optional<Range> rangeOf(const llvm::Value &value) const = 0;

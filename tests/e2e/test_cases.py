@@ -80,6 +80,10 @@ class Claims:
     def claim_no_exit_value(self, name):
         assert self.exit_values(name) == [None]
 
+    def claim_lacks(self, name):
+        for formula in filter(None, (self.count["exact"], self.count["max"])):
+            assert name not in [variable["name"] for variable in formula["variables"]]
+
     def claim_reason(self, code):
         assert code in codes(self.count["reasons"])
 
@@ -121,6 +125,7 @@ def test_case(shared_client, path, line, annotation):
         *("%n=7 -> 8", "%n=7 -> runs 6", "%n=7 -> max 5..6", "%n=7 -> total 8"),
         *("%n=7 -> exit %next 6", "%n=7 -> 7 | hangs", "endless", "reads %n"),
         *("assumes whole-program", "reason volatile", "unknown", "no-exit-value %next"),
+        "lacks %n",
     ],
 )
 def test_a_false_claim_fails(shared_client, claim):

@@ -13,7 +13,7 @@ void serialize(auto &archive, Range &x) {
   archive(x.start.line, x.start.character, x.end.line, x.end.character);
 }
 void serialize(auto &archive, ValueRef &x) { archive(x.index, x.constant); }
-void serialize(auto &archive, Wording &x) { archive(x.text, x.isSigned, x.scale); }
+void serialize(auto &archive, Wording &x) { archive(x.text, x.isSigned, x.scale, x.isAligned); }
 void serialize(auto &archive, SourceVariable &x) {
   archive(x.wording, x.type, x.isParameter, x.isValue, x.places);
 }
@@ -28,7 +28,7 @@ void serialize(auto &archive, SourceLoop &x) {
           x.variables, x.remedies);
 }
 void serialize(auto &archive, Spelling &x) {
-  archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size);
+  archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size, x.hiddenAt);
 }
 void serialize(auto &archive, Place &x) { archive(x.text, x.range, x.isSigned); }
 void serialize(auto &archive, SourceNotes &x) {

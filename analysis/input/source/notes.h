@@ -25,7 +25,12 @@ struct Wording {
   bool isSigned = false;
   /// For a pointer, the size of what it points at.
   std::uint64_t scale = 1;
+  /// Whether its type's alignment makes the pointer a multiple of that.
+  bool isAligned = true;
 };
+
+/// How a pointer reads when it counts bytes.
+inline std::string addressText(const std::string &pointer) { return "(uintptr_t)" + pointer; }
 
 /// A local variable, or a scalar member of one.
 struct SourceVariable {
@@ -101,6 +106,8 @@ struct Spelling {
   /// For the end of a container: the text of its start, and of their distance.
   std::string start;
   std::string size;
+  /// The loops, by position, at which a local hides a name in its text.
+  std::vector<std::uint32_t> hiddenAt;
 };
 
 /// What the source has where an argument or an instruction comes from.

@@ -92,11 +92,11 @@ Derived Lifter::derive(llvm::Value &value, Sign sign) {
       llvm::cast<llvm::PHINode>(value).getParent() == loop_->getHeader())
     return {addSymbol(Role::State, &value, sign, {}, rangeOfType(bits, sign))};
 
-  const std::vector<Name> names = inLoop ? std::vector<Name>() : words_.namesOnEntry(value, loop_);
-  if (const std::optional<Expr> bound = boundValue(value, names))
+  if (const std::optional<Expr> bound = inLoop ? std::nullopt : boundValue(value))
     return {bound->isConstant() || sign == Sign::Signed ? facts_.wrapped(*bound, bits, sign)
                                                         : *bound};
 
+  const std::vector<Name> names = inLoop ? std::vector<Name>() : words_.namesOnEntry(value, loop_);
   Premises premises;
   std::optional<Expr> expansion;
   if (inProgress_.size() >= deepestExpansion) {
@@ -147,8 +147,10 @@ Expr Lifter::inUnitsOf(const Name &name, const Expr &count) {
          (name.origin != nullptr ? lift(*name.origin, Sign::Unsigned, ofName) : Expr());
 }
 
-std::optional<Expr> Lifter::boundValue(const llvm::Value &value, const std::vector<Name> &names) {
-  for (const Name &name : names) {
+std::optional<Expr> Lifter::boundValue(const llvm::Value &value) {
+  if (bindings_.empty())
+    return std::nullopt;
+  for (const Name &name : words_.namesToBind(value, loop_)) {
     auto bound = bindings_.find(name.text);
     if (bound == bindings_.end() && name.text.starts_with('%'))
       bound = bindings_.find(name.text.substr(1));
@@ -207,6 +209,8 @@ Derived Lifter::opaque(llvm::Value &value, Sign sign, const std::vector<Name> &n
                                        : facts_.wrapped(meaning.whole, bitsOf(value), sign)};
   if (name.restsOnTypes != nullptr)
     derived.premises.add({Premise::Kind::StrictAliasing, name.restsOnTypes});
+  if (name.restsOnArray)
+    derived.premises.add({Premise::Kind::WholeElements, &value});
   return derived;
 }
 

@@ -99,7 +99,7 @@ public:
 private:
   Derived derive(llvm::Value &value, Sign sign);
   [[nodiscard]] bool readsBetterThan(const Name &name, const Expr &expansion) const;
-  std::optional<Expr> boundValue(const llvm::Value &value, const std::vector<Name> &names);
+  std::optional<Expr> boundValue(const llvm::Value &value);
   Expr inUnitsOf(const Name &name, const Expr &count);
   std::optional<Expr> foldedValue(llvm::Value &value, Sign sign, Premises &premises);
   Derived opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names);

@@ -118,6 +118,18 @@ private:
     return sign_ == Sign::Signed ? exact : wrapped(exact);
   }
 
+  /// `end - p` is undefined unless the two lie whole elements apart.
+  Expr distanceInArray(Sign sign) {
+    Premises premises;
+    const Expr bytes = lifter_.lift(*value_.getOperand(0), sign, premises);
+    for (Premise premise : premises) {
+      if (premise.kind == Premise::Kind::WholeElements)
+        premise.kind = Premise::Kind::InBounds;
+      premises_.add(premise);
+    }
+    return bytes;
+  }
+
   /// Dividing by zero is undefined, so an unsigned divisor is positive.
   std::optional<Expr> division(Sign sign) {
     const unsigned opcode = value_.getOpcode();
@@ -127,10 +139,12 @@ private:
         (sign == Sign::Signed && !lifter_.facts().proves(*divisor) &&
          lifter_.knownRange(*value_.getOperand(1), sign).lo < 0))
       return std::nullopt;
-    const Expr dividend = operand(0, sign);
     const auto *exact = llvm::dyn_cast<llvm::PossiblyExactOperator>(&value_);
-    const bool roundsDown = sign == Sign::Unsigned || opcode == Instruction::AShr ||
-                            (exact != nullptr && exact->isExact()) ||
+    const bool isExact = exact != nullptr && exact->isExact();
+    const Expr dividend = isExact && hasTag(*value_.getOperand(0), Tag::PointerDifference)
+                              ? distanceInArray(sign)
+                              : operand(0, sign);
+    const bool roundsDown = sign == Sign::Unsigned || opcode == Instruction::AShr || isExact ||
                             lifter_.facts().proves(dividend);
     Expr result = apply(roundsDown ? Op::Floor : Op::Trunc, {dividend, *divisor});
     if (opcode == Instruction::URem || opcode == Instruction::SRem)

@@ -3,6 +3,28 @@
 #include "analysis/loops/lift/lifter.h"
 
 namespace scevd {
+namespace {
+
+/// What is left of `difference >= 0` if its pointers may lie part of an element apart. Their
+/// symbols are then addresses rounded down, so each may be worth almost one more.
+std::optional<Expr> despitePartialElements(const Relation &relation, const Lifter &lifter) {
+  const auto countsElements = [&](const Atom &atom) {
+    return atom.symbol && lifter.meaningOf(atom).scale != 1 &&
+           lifter.meaningOf(atom).origin == nullptr;
+  };
+  Int slack(0);
+  for (const auto &[factor, atom] : relation.difference.terms()) {
+    if (!atom->symbol && Expr(atom).any(countsElements))
+      return std::nullopt;
+    if (countsElements(*atom) && factor > 0)
+      slack = slack + factor;
+  }
+  if (relation.kind != Relation::Kind::NonNegative || slack == 0)
+    return std::nullopt;
+  return relation.difference + slack - 1;
+}
+
+} // namespace
 
 std::optional<bool> Relation::decidedBy(const Facts &facts) const {
   if (kind == Kind::NonNegative) {
@@ -73,11 +95,18 @@ llvm::SmallVector<Relation, 2> Lifter::readingsOf(const Comparison &comparison,
 }
 
 // A branch on an overflowed value is undefined, so the premises of a guard that was passed hold.
+// But it is well defined to compare pointers that lie part of an element apart.
 void Lifter::assume(const Comparison &comparison, Facts &facts) {
   if (!canLift(*comparison.left))
     return;
   Premises premises;
-  for (const Relation &reading : readingsOf(comparison, premises))
+  const auto readings = readingsOf(comparison, premises);
+  if (premises.without(Premise::Kind::WholeElements).size() < premises.size()) {
+    if (const std::optional<Expr> weaker = despitePartialElements(readings.front(), *this))
+      facts.add(*weaker);
+    return;
+  }
+  for (const Relation &reading : readings)
     reading.addTo(facts);
   facts = premises.assumedIn(std::move(facts));
 }

@@ -7,6 +7,7 @@
 #include "analysis/input/source/lowering/whole_module.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/Path.h>
 
@@ -165,7 +166,8 @@ private:
         continue;
       }
       const SourceText text(*survey.function);
-      SourceNotes notes = lower(survey, text, *function, preparation, globals);
+      SourceNotes notes =
+          lower(survey, text, *function, preparation, parse_.compiler.getPreprocessor(), globals);
       notes.displayName = plainName(*survey.function);
       add(survey, text, notes, {.text = extract(*function), .function = function->getName().str()});
     }

@@ -5,6 +5,7 @@
 #include "analysis/input/source/naming/remedies/remedies.h"
 #include "analysis/input/source/naming/spellings.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <llvm/ADT/StringExtras.h>
 
 namespace scevd {
@@ -13,11 +14,14 @@ namespace {
 SourceVariable describe(const Variables::Entry &entry, const Survey &survey, const SourceText &text,
                         const Paths &paths, bool inBytes) {
   const clang::VarDecl &declaration = *entry.declaration;
+  // The `this` that a lambda's body writes is a capture, and not the pointer to its closure.
+  const bool isClosure = llvm::isa<clang::ImplicitParamDecl>(declaration) &&
+                         clang::isLambdaCallOperator(survey.function);
   SourceVariable variable{
       .wording = paths.wordingOf(entry.path, inBytes),
       .type = entry.path.type.getAsString(survey.function->getASTContext().getPrintingPolicy()),
       .isParameter = llvm::isa<clang::ParmVarDecl>(declaration),
-      .isValue = entry.type != nullptr && !entry.path.type->isReferenceType()};
+      .isValue = entry.type != nullptr && !entry.path.type->isReferenceType() && !isClosure};
   const auto *occurrences = survey.variables.find(&declaration);
   if (occurrences != survey.variables.end() && !declaration.isImplicit())
     for (const clang::SourceLocation place : occurrences->second)
@@ -39,11 +43,12 @@ std::string irNameFor(llvm::StringRef text) {
 } // namespace
 
 SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &function,
-                  Preparation &preparation,
+                  Preparation &preparation, clang::Preprocessor &preprocessor,
                   const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
   std::vector<LocatedLoop> loops = locateLoops(survey, text, function);
   tagSubscripts(survey, function);
-  const Paths paths(survey, text);
+  const Scopes scopes(survey, preprocessor);
+  const Paths paths(survey, text, scopes);
   Variables variables(survey, paths, loops, function, globals);
   preparation.prepare(function);
   variables.collect();

@@ -2,7 +2,7 @@
 
 // The standard library's classes, by the functions that give their hidden members.
 
-#include "analysis/input/source/naming/paths.h"
+#include <clang/AST/Decl.h>
 
 namespace scevd {
 
@@ -12,9 +12,13 @@ bool hidesMembers(const clang::RecordDecl &record);
 /// Whether this holds the elements of a `std::array`, which users index as the array itself.
 bool isLibraryArray(const clang::FieldDecl &field);
 
-/// What users write for the scalar `member`, at any depth in an object of class `library`.
-/// `object` has the object's text and the member's type; `prefix` goes before a function's name.
-std::optional<Path> libraryMember(const clang::RecordDecl &library, llvm::StringRef member,
-                                  const Path &object, const std::string &prefix);
+/// Whether a class within such a class is only a part of how that is made. A user's comparator is
+/// not, nor is a container with functions of its own.
+bool isLibraryDetail(const clang::RecordDecl &record);
+
+/// The function that gives the scalar `member`, at any depth in an object of class `library`. It is
+/// empty if the object itself reads as that member, as an iterator does.
+std::optional<llvm::StringRef> libraryFunctionFor(const clang::RecordDecl &library,
+                                                  llvm::StringRef member, clang::QualType type);
 
 } // namespace scevd

@@ -1,9 +1,12 @@
 #include "analysis/input/source/naming/paths.h"
 
 #include "analysis/input/source/naming/library_members.h"
+#include "analysis/input/source/naming/members.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/RecordLayout.h>
+#include <llvm/IR/Type.h>
 
 namespace scevd {
 namespace {
@@ -19,33 +22,23 @@ std::string postfix(const std::string &text) {
 std::string takeIndex(Offset &offset, std::int64_t stride) {
   const std::int64_t steps = llvm::divideFloorSigned(offset.constant, stride);
   offset.constant -= steps * stride;
-  const auto index =
-      std::ranges::find(offset.indices, stride, [](auto &each) { return each.first; });
+  const auto index = std::ranges::find(offset.indices, stride, &Index::stride);
   if (index == offset.indices.end())
     return std::to_string(steps);
-  std::string text = index->second;
-  offset.indices.erase(index);
+  std::string text = index->text;
   if (steps != 0)
-    text += (steps > 0 ? " + " : " - ") + std::to_string(std::abs(steps));
+    text +=
+        (steps > 0 ? " + " : " - ") + std::to_string(std::abs(steps)) + (index->wraps ? "LL" : "");
+  offset.indices.erase(index);
   return text;
 }
 
-std::string capturedName(const CXXRecordDecl &closure, const FieldDecl &field) {
-  llvm::DenseMap<const ValueDecl *, FieldDecl *> captures;
-  FieldDecl *self = nullptr;
-  closure.getCaptureFields(captures, self);
-  for (const auto &[variable, holder] : captures)
-    if (holder == &field)
-      return variable->getNameAsString();
-  return field.getType()->isPointerType() ? "this" : "*this";
-}
-
-/// Whether a class or its bases declare something else of the field's name.
-bool hides(const CXXRecordDecl &derived, const FieldDecl &field) {
-  const auto lacksName = [&](const CXXRecordDecl *record) {
-    return record == field.getParent() || record->lookup(field.getDeclName()).empty();
-  };
-  return !lacksName(&derived) || !derived.forallBases(lacksName);
+/// Whether an operator in the expression's text binds less tightly than `.` does.
+bool isLoose(const Expr &bare) {
+  if (const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(&bare))
+    return !llvm::is_contained({OO_Call, OO_Subscript, OO_Arrow}, overloaded->getOperator());
+  return isa<AbstractConditionalOperator, BinaryOperator, UnaryOperator, CStyleCastExpr,
+             CXXRewrittenBinaryOperator>(bare);
 }
 
 /// The range of a range-based loop as a name, unless writing it again would mean another.
@@ -54,10 +47,25 @@ std::optional<std::string> rangeText(const Expr &range, const SourceText &text,
   if (range.HasSideEffects(context, /*IncludePossibleEffects=*/false))
     return std::nullopt;
   const Expr *bare = range.IgnoreUnlessSpelledInSource()->IgnoreParens();
+  const std::string written = text.textOf(isLoose(*bare) ? *bare : range);
+  if (written.ends_with("…") || written.find("//") != std::string::npos)
+    return std::nullopt;
+  const auto *unary = dyn_cast<UnaryOperator>(bare);
   const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(bare);
-  const bool isLoose = isa<AbstractConditionalOperator, BinaryOperator, CStyleCastExpr>(bare) ||
-                       (overloaded != nullptr && overloaded->isInfixBinaryOp());
-  return isLoose ? "(" + text.textOf(*bare) + ")" : text.textOf(range);
+  const bool isPointee =
+      written.starts_with('*') &&
+      (unary != nullptr || (overloaded != nullptr && overloaded->getNumArgs() == 1));
+  return isLoose(*bare) && !isPointee ? "(" + written + ")" : written;
+}
+
+/// Whether the closure is the one whose captures the function calls by their names.
+bool isOwnClosure(const std::string &text, const CXXRecordDecl &closure,
+                  const FunctionDecl &function) {
+  if (!isLambdaCallOperator(&function) || function.getParent() != &closure)
+    return false;
+  return function.hasCXXExplicitFunctionObjectParameter()
+             ? function.getParamDecl(0)->getName() == text
+             : text == "*this";
 }
 
 } // namespace
@@ -70,33 +78,17 @@ struct Paths::Object {
   /// Set within the hidden members of a standard class, whose text it keeps.
   const RecordDecl *library = nullptr;
   llvm::StringRef member;
-  /// Within a base class, the class whose members `prefix` reaches.
-  const CXXRecordDecl *derived = nullptr;
+  /// From the class whose members `prefix` reaches, to the one that has the next member.
+  Lineage lineage;
+  bool isInUnion = false;
 
   static Object named(const std::string &text, QualType type) {
     return {text, text == "*this" ? "" : postfix(text) + ".", type};
   }
 };
 
-Paths::Paths(const Survey &survey, const SourceText &text)
-    : survey_(survey), text_(text), context_(survey.function->getASTContext()) {
-  for (const ValueDecl *declaration : survey.named)
-    if (isa<VarDecl>(declaration) && declaration->getIdentifier() != nullptr)
-      namesakes_[declaration->getName()].insert(declaration->getCanonicalDecl());
-  for (const Expr *expression : survey.expressions) {
-    if (const auto *reference = dyn_cast<DeclRefExpr>(expression);
-        reference != nullptr && !reference->hasQualifier() && !reference->hasExplicitTemplateArgs())
-      plainlyNamed_.insert(reference->getDecl()->getCanonicalDecl());
-    if (const auto *cast = dyn_cast<ExplicitCastExpr>(expression))
-      castsPointers_ = castsPointers_ || cast->getTypeAsWritten()->isPointerOrReferenceType();
-  }
-}
-
-bool Paths::isAmbiguous(const NamedDecl &declaration) const {
-  const auto found = namesakes_.find(declaration.getNameAsString());
-  return found != namesakes_.end() &&
-         found->second.size() > found->second.count(declaration.getCanonicalDecl());
-}
+Paths::Paths(const Survey &survey, const SourceText &text, const Scopes &scopes)
+    : survey_(survey), text_(text), scopes_(scopes), context_(survey.function->getASTContext()) {}
 
 std::int64_t Paths::sizeOf(QualType type) const {
   if (type->isReferenceType())
@@ -119,20 +111,15 @@ std::optional<Path> Paths::of(const VarDecl &variable) const {
                         llvm::any_of(survey_.function->parameters(), [&](const ParmVarDecl *other) {
                           return other != &variable && other->getName() == name;
                         });
-  if (isOfPack || (variable.isImplicit() && name != "this"))
+  if (isOfPack || (variable.isImplicit() && name != "this") || scopes_.isMacro(name))
     return std::nullopt;
   if (variable.isImplicit() || variable.hasLocalStorage() || variable.isStaticLocal())
     return Path{name, variable.getType()};
-  // In C++, a name that the function does not write may be hidden by a member or a namespace's.
-  if (!isAmbiguous(variable) &&
-      (!context_.getLangOpts().CPlusPlus || plainlyNamed_.contains(variable.getCanonicalDecl())))
-    return Path{name, variable.getType()};
-  std::string qualified;
-  llvm::raw_string_ostream out(qualified);
-  variable.getCanonicalDecl()->getNameForDiagnostic(out, context_.getPrintingPolicy(),
-                                                    /*Qualified=*/true);
-  const bool isTopLevel = variable.getDeclContext()->getRedeclContext()->isTranslationUnit();
-  return Path{(isTopLevel ? "::" : "") + qualified, variable.getType()};
+  const std::optional<std::string> text = scopes_.textOfGlobal(variable);
+  if (!text)
+    return std::nullopt;
+  return Path{
+      .text = *text, .type = variable.getType(), .root = text == name ? &variable : nullptr};
 }
 
 std::optional<Path> Paths::within(const Path &object, Offset offset) const {
@@ -147,104 +134,222 @@ std::optional<Path> Paths::behind(const Path &pointer, Offset offset) const {
     return std::nullopt;
   const Object pointee{"*" + pointer.text,
                        pointer.text == "this" ? "" : postfix(pointer.text) + "->", type};
-  const llvm::StringRef container = pointer.text;
-  const bool isData = container.ends_with(".data()");
-  if (!isData)
+  if (pointer.container.empty()) {
     if (std::optional<Path> path = descend(pointee, offset))
       return path;
-  // What lies behind a struct that was cast to a larger one is no second element.
-  if (!isData && castsPointers_ && type->isRecordType() && offset.indices.empty())
-    return std::nullopt;
+    // What lies behind a record that was cast to a larger one is no second element.
+    if (type->isRecordType() && offset.indices.empty() &&
+        !llvm::is_contained(offset.steps, sizeOf(type)))
+      return std::nullopt;
+  }
   const std::string index = takeIndex(offset, sizeOf(type));
-  const std::string array = postfix(container.drop_back(isData ? strlen(".data()") : 0).str());
+  const std::string array = postfix(pointer.container.empty() ? pointer.text : pointer.container);
   return descend(Object::named(array + "[" + index + "]", type), std::move(offset));
 }
 
 std::optional<Path> Paths::descend(const Object &object, Offset offset) const {
   if (const ArrayType *array = context_.getAsArrayType(object.type)) {
     const std::int64_t stride = sizeOf(array->getElementType());
-    if (stride == 0 || object.library != nullptr || offset.constant < 0)
+    if (stride == 0 || object.library != nullptr || offset.constant < 0 ||
+        hasOwnOperator(object, OO_Subscript))
       return std::nullopt;
     const std::string index = takeIndex(offset, stride);
-    return descend(Object::named(postfix(object.text) + "[" + index + "]", array->getElementType()),
-                   std::move(offset));
+    Object element =
+        Object::named(postfix(object.text) + "[" + index + "]", array->getElementType());
+    element.isInUnion = object.isInUnion;
+    return descend(element, std::move(offset));
   }
   if (const RecordDecl *record = object.type->getAsRecordDecl()) {
     record = record->getDefinition();
     return record == nullptr || record->isInvalidDecl() ? std::nullopt
                                                         : inRecord(object, *record, offset);
   }
-  if (offset.constant != 0 || !offset.indices.empty() || sizeOf(object.type) != offset.size)
+  if (offset.constant != 0 || !offset.indices.empty() || !isReadAs(object, offset))
     return std::nullopt;
-  if (object.library != nullptr)
-    return libraryMember(*object.library, object.member, {object.text, object.type}, object.prefix);
-  return Path{object.text, object.type};
+  return object.library != nullptr ? inLibrary(object) : Path{object.text, object.type};
 }
 
-Paths::Object Paths::memberOf(const Object &object, const FieldDecl &field) const {
-  const auto *owner = dyn_cast<CXXRecordDecl>(field.getParent());
-  if (owner != nullptr && owner->isLambda())
-    return Object::named(capturedName(*owner, field), field.getType());
+/// The same bits are another number in a type of another kind.
+bool Paths::isReadAs(const Object &scalar, const Offset &offset) const {
+  const QualType type = scalar.type.getAtomicUnqualifiedType();
+  if (sizeOf(scalar.type) != offset.size)
+    return false;
+  if (offset.type->isPointerTy())
+    return type->isPointerOrReferenceType();
+  if (offset.type->isFloatingPointTy())
+    return type->isRealFloatingType();
+  // Another member of a union may have set the bits that a `bool` does not use.
+  return type->isIntegralOrEnumerationType() &&
+         (!scalar.isInUnion || context_.getIntWidth(type) == context_.getTypeSize(type) ||
+          (offset.isTruth && type->isBooleanType()));
+}
+
+/// Whether a derived class gives the operator a meaning other than its standard base's.
+bool Paths::hasOwnOperator(const Object &object, OverloadedOperatorKind kind) const {
+  return qualifierFor(object.lineage, context_.DeclarationNames.getCXXOperatorName(kind)) != "";
+}
+
+std::optional<std::string> Paths::memberText(const Object &object, llvm::StringRef name,
+                                             bool isCalled) const {
+  const std::optional<std::string> qualifier =
+      qualifierFor(object.lineage, &context_.Idents.get(name));
+  if (!qualifier || scopes_.isMacro(name, isCalled))
+    return std::nullopt;
+  const std::string text = *qualifier + name.str();
+  const llvm::StringRef first =
+      llvm::StringRef(text).take_until([](char c) { return c == ':' || c == '<'; });
+  const bool needsThis =
+      object.prefix.empty() && scopes_.needsThis(first, object.lineage.size() > 1);
+  return (needsThis ? "this->" : object.prefix) + text + (isCalled ? "()" : "");
+}
+
+std::optional<Path> Paths::inLibrary(const Object &scalar) const {
+  const std::optional<llvm::StringRef> function =
+      libraryFunctionFor(*scalar.library, scalar.member, scalar.type);
+  if (!function)
+    return std::nullopt;
+  if (function->empty())
+    return llvm::any_of(std::array{OO_Arrow, OO_Star, OO_Subscript, OO_Minus},
+                        [&](auto kind) { return hasOwnOperator(scalar, kind); })
+               ? std::nullopt
+               : std::optional(Path{scalar.text, scalar.type});
+  const std::optional<std::string> call = memberText(scalar, *function, true);
+  if (!call)
+    return std::nullopt;
+  Path path{*call, scalar.type};
+  if (function == "data" && scalar.prefix.ends_with('.') && !hasOwnOperator(scalar, OO_Subscript))
+    path.container = scalar.text;
+  if (function == "end") {
+    path.start = memberText(scalar, "data", true).value_or("");
+    path.size = memberText(scalar, "size", true).value_or("");
+  }
+  return path;
+}
+
+/// Only a lambda's own body has names for its captures.
+std::optional<Path> Paths::inCapture(const Object &closure, const FieldDecl &field,
+                                     const Offset &offset) const {
+  const auto &record = cast<CXXRecordDecl>(*field.getParent());
+  if (!isOwnClosure(closure.text, record, *survey_.function))
+    return std::nullopt;
+  llvm::DenseMap<const ValueDecl *, FieldDecl *> captures;
+  FieldDecl *self = nullptr;
+  record.getCaptureFields(captures, self);
+  if (self == &field)
+    return descend(
+        Object::named(field.getType()->isPointerType() ? "this" : "*this", field.getType()),
+        offset);
+  const auto capture = llvm::find_if(captures, [&](auto &each) { return each.second == &field; });
+  if (capture == captures.end())
+    return std::nullopt;
+  // The elements of a pack all have one name.
+  const std::string name = capture->first->getNameAsString();
+  const auto isNamesake = [&](auto &each) { return each.first->getNameAsString() == name; };
+  if (llvm::count_if(captures, isNamesake) > 1 || scopes_.isMacro(name))
+    return std::nullopt;
+  std::optional<Path> path = descend(Object::named(name, field.getType()), offset);
+  if (path)
+    path->root = capture->first;
+  return path;
+}
+
+std::optional<Path> Paths::inField(const Object &object, const FieldDecl &field,
+                                   const Offset &offset) const {
+  if (const auto *owner = dyn_cast<CXXRecordDecl>(field.getParent()); owner && owner->isLambda())
+    return inCapture(object, field, offset);
   Object member = object;
   member.type = field.getType();
   member.member = field.getName();
-  if (object.library != nullptr || field.isAnonymousStructOrUnion() || isLibraryArray(field))
-    return member;
-  const std::string prefix = object.prefix.empty() && isAmbiguous(field) ? "this->" : object.prefix;
-  const bool isHidden = object.derived != nullptr && hides(*object.derived, field);
-  return Object::named(prefix + (isHidden ? field.getParent()->getNameAsString() + "::" : "") +
-                           field.getNameAsString(),
-                       field.getType());
+  if (object.library == nullptr && !field.isAnonymousStructOrUnion() && !isLibraryArray(field)) {
+    const CXXMethodDecl *getter =
+        survey_.named.contains(&field) ? nullptr : getterFor(field, *survey_.function);
+    const std::optional<std::string> text = getter != nullptr
+                                                ? memberText(object, getter->getName(), true)
+                                                : memberText(object, field.getName(), false);
+    if (!text)
+      return std::nullopt;
+    member = Object::named(*text, field.getType());
+  }
+  member.isInUnion = object.isInUnion || field.getParent()->isUnion();
+  return descend(member, offset);
 }
 
 std::optional<Path> Paths::inRecord(const Object &object, const RecordDecl &record,
                                     const Offset &offset) const {
+  if (object.library != nullptr && !isLibraryDetail(record))
+    return std::nullopt;
   Object whole = object;
+  const auto *derived = dyn_cast<CXXRecordDecl>(&record);
+  if (whole.library == nullptr && derived != nullptr && !record.isAnonymousStructOrUnion())
+    whole.lineage.push_back(derived);
   if (whole.library == nullptr && hidesMembers(record))
     whole.library = &record;
+  if (std::optional<Path> path = inFields(whole, record, offset); path || derived == nullptr)
+    return path;
   const ASTRecordLayout &layout = context_.getASTRecordLayout(&record);
-  const auto tryPart = [&](const Object &part, std::int64_t start) {
-    Offset rest = offset;
-    rest.constant -= start;
-    const bool inside = rest.constant >= 0 &&
-                        (rest.constant < sizeOf(part.type) || part.type->isIncompleteArrayType());
-    return inside ? descend(part, std::move(rest)) : std::nullopt;
-  };
+  for (const CXXBaseSpecifier &base : derived->bases()) {
+    if (base.isVirtual())
+      continue;
+    Object part = whole;
+    part.type = base.getType();
+    const CharUnits start = layout.getBaseClassOffset(part.type->getAsCXXRecordDecl());
+    if (const std::optional<Offset> rest = offsetIn(part.type, start.getQuantity(), offset))
+      if (std::optional<Path> path = descend(part, *rest))
+        return path;
+  }
+  return std::nullopt;
+}
+
+std::optional<Path> Paths::inFields(const Object &object, const RecordDecl &record,
+                                    const Offset &offset) const {
+  const ASTRecordLayout &layout = context_.getASTRecordLayout(&record);
+  std::optional<Path> found;
   // Of a union's members, those that the function names come first.
   for (const bool named : {true, false})
     for (const FieldDecl *field : record.fields()) {
+      if (field->isBitField() || survey_.named.contains(field) != named)
+        continue;
       const auto start =
           static_cast<std::int64_t>(layout.getFieldOffset(field->getFieldIndex()) / 8);
-      if (field->isBitField() || start > offset.constant ||
-          survey_.named.contains(field) != named ||
-          (start + sizeOf(field->getType()) <= offset.constant && sizeOf(field->getType()) > 0))
+      const std::optional<Offset> rest = offsetIn(field->getType(), start, offset);
+      std::optional<Path> path = rest ? inField(object, *field, *rest) : std::nullopt;
+      if (!path)
         continue;
-      if (std::optional<Path> path = tryPart(memberOf(whole, *field), start))
+      if (!record.isUnion() || !offset.type->isPointerTy())
         return path;
+      if (!found)
+        found = path;
+      if (sizeOf(path->type->getPointeeType()) != sizeOf(found->type->getPointeeType()))
+        found->isPunned = true;
     }
-  if (const auto *derived = dyn_cast<CXXRecordDecl>(&record))
-    for (const CXXBaseSpecifier &base : derived->bases()) {
-      Object part = whole;
-      part.type = base.getType();
-      part.derived = whole.derived != nullptr ? whole.derived : derived;
-      if (!base.isVirtual())
-        if (std::optional<Path> path = tryPart(
-                part, layout.getBaseClassOffset(part.type->getAsCXXRecordDecl()).getQuantity()))
-          return path;
-    }
-  return std::nullopt;
+  return found;
+}
+
+/// The offset from the start of a part, if it lies in that part.
+std::optional<Offset> Paths::offsetIn(QualType part, std::int64_t start,
+                                      const Offset &offset) const {
+  const std::int64_t constant = offset.constant - start;
+  if (constant < 0 || (constant >= sizeOf(part) && !part->isIncompleteArrayType()))
+    return std::nullopt;
+  Offset rest = offset;
+  rest.constant = constant;
+  return rest;
 }
 
 Wording Paths::wordingOf(const Path &scalar, bool inBytes) const {
   const QualType type = scalar.type.getAtomicUnqualifiedType();
-  if (!type->isPointerType() && !type->isReferenceType())
+  if (!type->isPointerOrReferenceType())
     return {scalar.text, type->isSignedIntegerOrEnumerationType()};
   const std::string text = (type->isReferenceType() ? "&" : "") + scalar.text;
-  const auto scale =
-      static_cast<std::uint64_t>(std::max<std::int64_t>(sizeOf(type->getPointeeType()), 1));
-  if (inBytes && scale > 1)
-    return {"(uintptr_t)" + text};
-  return {text, false, scale};
+  const QualType element = type->getPointeeType();
+  const std::int64_t size = sizeOf(element);
+  if (size == 1 || element->isVoidType())
+    return {text};
+  // The rows of a variable-length array have no one size to count in.
+  if (inBytes || scalar.isPunned || size == 0)
+    return {addressText(text)};
+  return {text, false, static_cast<std::uint64_t>(size),
+          context_.getTypeAlignInChars(element).getQuantity() >= size};
 }
 
 } // namespace scevd

@@ -3,10 +3,12 @@
 // From an offset in an object to the C that reads it: `p->rows[i].len`.
 
 #include "analysis/input/source/ast/source_text.h"
-#include "analysis/input/source/ast/survey.h"
+#include "analysis/input/source/naming/scopes.h"
 #include "analysis/input/source/notes.h"
 
-#include <llvm/ADT/StringMap.h>
+namespace llvm {
+class Type;
+} // namespace llvm
 
 namespace scevd {
 
@@ -17,21 +19,39 @@ struct Path {
   /// See Spelling.
   std::string start;
   std::string size;
+  /// For the data of a container: the text that a subscript can follow instead.
+  std::string container;
+  /// A global or a capture that its text begins with, and that a local may hide.
+  const clang::NamedDecl *root = nullptr;
+  /// Whether a union holds it with a pointer to something of another size.
+  bool isPunned = false;
+};
+
+/// A variable part of an offset.
+struct Index {
+  std::int64_t stride = 0;
+  std::string text;
+  /// Whether adding a number to it could wrap short of an address's width.
+  bool wraps = false;
 };
 
 /// A scalar's place in an object, in bytes.
 struct Offset {
   std::int64_t constant = 0;
-  /// Each is a stride, and the text of what it is multiplied by.
-  std::vector<std::pair<std::int64_t, std::string>> indices;
-  /// The scalar's size.
+  std::vector<Index> indices;
+  /// The sizes of the records that `constant` was seen to step over whole, as in `p[1]`.
+  std::vector<std::int64_t> steps;
+  /// What the scalar is read as, and its size.
+  const llvm::Type *type = nullptr;
   std::int64_t size = 0;
+  /// Whether it is known to be read as a `bool`.
+  bool isTruth = false;
 };
 
-/// Writes paths as one function's body would.
+/// Writes paths that would read that scalar, in its type, at the head of a function's loops.
 class Paths {
 public:
-  Paths(const Survey &survey, const SourceText &text);
+  Paths(const Survey &survey, const SourceText &text, const Scopes &scopes);
 
   /// Nothing for a variable that cannot be named there.
   [[nodiscard]] std::optional<Path> of(const clang::VarDecl &variable) const;
@@ -41,6 +61,7 @@ public:
 
   /// With `inBytes`, a pointer stands for its address, and says so.
   [[nodiscard]] Wording wordingOf(const Path &scalar, bool inBytes) const;
+  [[nodiscard]] const Scopes &scopes() const { return scopes_; }
 
 private:
   struct Object;
@@ -48,18 +69,25 @@ private:
   [[nodiscard]] std::optional<Path> descend(const Object &object, Offset offset) const;
   [[nodiscard]] std::optional<Path> inRecord(const Object &object, const clang::RecordDecl &record,
                                              const Offset &offset) const;
-  [[nodiscard]] Object memberOf(const Object &object, const clang::FieldDecl &field) const;
-  [[nodiscard]] bool isAmbiguous(const clang::NamedDecl &declaration) const;
+  [[nodiscard]] std::optional<Path> inFields(const Object &object, const clang::RecordDecl &record,
+                                             const Offset &offset) const;
+  [[nodiscard]] std::optional<Offset> offsetIn(clang::QualType part, std::int64_t start,
+                                               const Offset &offset) const;
+  [[nodiscard]] std::optional<Path> inField(const Object &object, const clang::FieldDecl &field,
+                                            const Offset &offset) const;
+  [[nodiscard]] std::optional<Path> inCapture(const Object &closure, const clang::FieldDecl &field,
+                                              const Offset &offset) const;
+  [[nodiscard]] std::optional<Path> inLibrary(const Object &scalar) const;
+  [[nodiscard]] std::optional<std::string> memberText(const Object &object, llvm::StringRef name,
+                                                      bool isCalled) const;
+  [[nodiscard]] bool hasOwnOperator(const Object &object, clang::OverloadedOperatorKind kind) const;
+  [[nodiscard]] bool isReadAs(const Object &scalar, const Offset &offset) const;
   [[nodiscard]] std::int64_t sizeOf(clang::QualType type) const;
 
   const Survey &survey_;
   const SourceText &text_;
-  const clang::ASTContext &context_;
-  /// The variables that the function declares or names, by name.
-  llvm::StringMap<llvm::SmallPtrSet<const clang::Decl *, 2>> namesakes_;
-  /// Those that it names without a scope.
-  llvm::SmallPtrSet<const clang::Decl *, 16> plainlyNamed_;
-  bool castsPointers_ = false;
+  const Scopes &scopes_;
+  clang::ASTContext &context_;
 };
 
 } // namespace scevd

@@ -1,6 +1,6 @@
 #include "analysis/input/source/naming/spellings.h"
 
-#include "analysis/unit/tags.h"
+#include "analysis/input/source/unit/pointer_groups.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -22,6 +22,7 @@ struct Way {
   void require(const Way &other) {
     llvm::append_range(spelling.needs, other.spelling.needs);
     llvm::append_range(spelling.reads, other.spelling.reads);
+    llvm::append_range(spelling.hiddenAt, other.spelling.hiddenAt);
   }
 };
 
@@ -41,7 +42,9 @@ public:
     if (!isNew || !load.isSimple() || !load.getType()->isIntOrPtrTy())
       return known->second;
     const llvm::DataLayout &layout = load.getDataLayout();
-    Offset offset{.size = static_cast<std::int64_t>(layout.getTypeAllocSize(load.getType()))};
+    Offset offset{.type = load.getType(),
+                  .size = static_cast<std::int64_t>(layout.getTypeAllocSize(load.getType())),
+                  .isTruth = load.hasMetadata(llvm::LLVMContext::MD_range)};
     Way ofIndices;
     std::vector<Way> ways;
     for (const llvm::Value *base = load.getPointerOperand(); base != nullptr;
@@ -51,6 +54,9 @@ public:
           return;
         Way way{*path, from.spelling};
         way.require(ofIndices);
+        for (const clang::NamedDecl *root : {from.path.root, path->root})
+          if (root != nullptr)
+            llvm::append_range(way.spelling.hiddenAt, paths_.scopes().loopsHiding(*root));
         way.spelling.reads.push_back(*numbering_.refer(&load).index);
         way.spelling.identity += "/" + std::to_string(offset.constant) + ":" + path->text;
         if (way.spelling.reads.size() <= mostReads)
@@ -103,11 +109,19 @@ private:
         !constant.isSignedIntN(32))
       return nullptr;
     offset.constant += constant.getSExtValue();
+    if (const auto *first =
+            gep->hasIndices() ? llvm::dyn_cast<llvm::Constant>(*gep->idx_begin()) : nullptr;
+        first != nullptr && !first->isNullValue() && gep->getSourceElementType()->isStructTy())
+      offset.steps.push_back(
+          static_cast<std::int64_t>(layout.getTypeAllocSize(gep->getSourceElementType())));
     for (const auto &[index, stride] : indices) {
       const std::optional<Way> name = indexName(*index, offset, stride.getSExtValue());
       if (!name)
         return nullptr;
-      offset.indices.emplace_back(stride.getSExtValue(), name->path.text);
+      const auto *widened = llvm::dyn_cast<llvm::ZExtInst>(index);
+      constexpr unsigned intBits = 32;
+      offset.indices.push_back({stride.getSExtValue(), name->path.text,
+                                widened != nullptr && widened->getSrcTy()->isIntegerTy(intBits)});
       ofIndices.require(*name);
     }
     return gep->getPointerOperand();
@@ -149,13 +163,7 @@ private:
 } // namespace
 
 bool usesAddresses(const llvm::Function &function) {
-  return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction &instruction) {
-    return llvm::isa<llvm::PtrToIntInst>(instruction) &&
-           !llvm::all_of(instruction.users(), [](const llvm::User *user) {
-             return hasTag(*user, Tag::PointerDifference) ||
-                    llvm::isa<llvm::ReturnInst, llvm::StoreInst, llvm::CallBase>(user);
-           });
-  });
+  return llvm::any_of(llvm::instructions(function), takesAddressForNumber);
 }
 
 std::vector<Spelling>

@@ -114,6 +114,20 @@ Variables::Variables(const Survey &survey, const Paths &paths, llvm::ArrayRef<Lo
   for (const auto [loop, readings] : llvm::zip(loops, readings_))
     if (loop.header != nullptr)
       plant(loop, natural, readings);
+  plantPlaceholders();
+}
+
+// Even a variable with an initialiser may be unset, since a jump can pass it.
+void Variables::plantPlaceholders() {
+  llvm::SmallSetVector<std::uint32_t, 16> probed;
+  for (const std::vector<Readings> &loop : readings_)
+    for (const Readings &each : loop)
+      if (each.onEntry != nullptr)
+        probed.insert(each.entry);
+  for (const std::uint32_t index : probed)
+    if (const Entry &entry = entries_[index];
+        !llvm::isa<clang::ParmVarDecl, clang::ImplicitParamDecl>(entry.declaration))
+      placeholders_.plant(*entry.local, *entry.type, entry.offset);
 }
 
 void Variables::add(const clang::VarDecl &declaration, llvm::Value &home) {
@@ -142,6 +156,7 @@ void Variables::addMembers(const Entry &whole, llvm::Type &type, std::uint64_t o
       addMembers(whole, *member, offset + layout.getStructLayout(record)->getElementOffset(index));
   } else if (isScalar(type)) {
     const Offset place{.constant = static_cast<std::int64_t>(offset),
+                       .type = &type,
                        .size = static_cast<std::int64_t>(layout.getTypeAllocSize(&type))};
     if (const std::optional<Path> path = paths_.within(whole.path, place))
       entries_.push_back({whole.declaration, *path, nullptr, whole.local, &type, offset});
@@ -187,6 +202,7 @@ void Variables::plant(const LocatedLoop &loop, const llvm::LoopInfo &natural,
 }
 
 void Variables::collect() {
+  placeholders_.remove();
   for (std::vector<Readings> &loop : readings_)
     for (Readings &each : loop)
       for (llvm::WeakTrackingVH *reading :

@@ -2,6 +2,7 @@
 
 #include "analysis/input/source/lowering/loop_blocks.h"
 #include "analysis/input/source/naming/paths.h"
+#include "analysis/input/source/naming/unset.h"
 
 namespace llvm {
 class AllocaInst;
@@ -74,12 +75,14 @@ private:
   void add(const clang::VarDecl &declaration, llvm::Value &home);
   void addMembers(const Entry &whole, llvm::Type &type, std::uint64_t offset);
   void plant(const LocatedLoop &loop, const llvm::LoopInfo &natural, std::vector<Readings> &all);
+  void plantPlaceholders();
   llvm::Instruction *probe(const Entry &entry, llvm::BasicBlock::iterator before);
 
   const Survey &survey_;
   const Paths &paths_;
   llvm::Function &function_;
   std::vector<Entry> entries_;
+  Placeholders placeholders_;
   /// By the loop's position.
   std::vector<std::vector<Readings>> readings_;
   llvm::DenseMap<const llvm::Value *, llvm::SmallVector<std::uint32_t, 2>> holders_;

@@ -119,6 +119,15 @@ Name SourceOrigin::nameOfVariable(std::uint32_t variable) const {
   return name;
 }
 
+const llvm::Argument *SourceOrigin::argumentOf(std::uint32_t variable) const {
+  const SourceVariable &described = notes_.variables[variable];
+  if (described.isParameter && described.isValue)
+    for (const llvm::Argument &argument : function_->args())
+      if (argument.getName() == described.wording.text)
+        return &argument;
+  return nullptr;
+}
+
 std::optional<NamedValue> SourceOrigin::named(const SourceLoop &loop, const LoopVariable &variable,
                                               const ValueRef &value) const {
   const SourceVariable &described = notes_.variables[variable.variable];
@@ -197,7 +206,8 @@ std::vector<NamedValue> SourceOrigin::find(const Question &question,
     return findExpression(question, loops);
   std::vector<NamedValue> values;
   for (const auto [index, variable] : llvm::enumerate(notes_.variables))
-    if (question.name ? variable.wording.text == *question.name
+    if (question.name ? variable.wording.text == *question.name ||
+                            variable.wording.text == addressText(*question.name)
                       : contains(variable.places, *question.position))
       llvm::append_range(values, findVariable(index, question.position));
   if (values.empty() && question.name)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/input/source/notes.h"
+#include "analysis/input/source/unit/parameter_bindings.h"
 #include "analysis/unit/origin.h"
 
 namespace scevd {
@@ -33,6 +34,11 @@ public:
     return byHeader_.lookup(header);
   }
   [[nodiscard]] Name nameOfVariable(std::uint32_t variable) const;
+  /// Null unless the variable is a parameter that is passed as one value.
+  [[nodiscard]] const llvm::Argument *argumentOf(std::uint32_t variable) const;
+
+  /// For the question at hand.
+  ParameterBindings bindings;
 
 private:
   [[nodiscard]] std::optional<NamedValue>
@@ -54,7 +60,8 @@ private:
 inline Name nameFor(const Wording &wording) {
   return {.text = wording.text,
           .sign = wording.isSigned ? Sign::Signed : Sign::Unsigned,
-          .scale = wording.scale};
+          .scale = wording.scale,
+          .restsOnArray = !wording.isAligned};
 }
 
 } // namespace scevd

@@ -30,7 +30,7 @@ public:
   Answer answer(const Question &question) override {
     if (!unit_)
       return withoutCode();
-    Answer answer = unit_->answer(question);
+    Answer answer = answerWithBindings(question);
     for (const auto [loop, written] : llvm::zip(answer.loops, notes_.loops)) {
       addSourceCauses(loop, written, notes_);
       for (ExitCount &exit : loop.exits)
@@ -55,6 +55,20 @@ public:
   }
 
 private:
+  Answer answerWithBindings(const Question &question) {
+    ParameterBindings bindings(origin_, question.bindings);
+    origin_.bindings = {};
+    if (bindings.areAmbiguous()) {
+      Question unbound = question;
+      unbound.bindings.clear();
+      bindings.choose(unit_->answer(unbound));
+    }
+    origin_.bindings = bindings;
+    Answer answer = unit_->answer(question);
+    bindings.explain(answer);
+    return answer;
+  }
+
   std::unique_ptr<llvm::Module> parse(const std::string &text) {
     llvm::SMDiagnostic error;
     std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(text, error, context_);

@@ -1,5 +1,6 @@
 // Which of the source's names stand for a value on entry to a loop.
 
+#include "analysis/input/source/unit/pointer_groups.h"
 #include "analysis/input/source/unit/source_origin.h"
 
 #include <map>
@@ -9,6 +10,23 @@ namespace {
 
 /// Of several names for one value, the one that a reader of the loop knows best comes first.
 enum class Rank : std::uint8_t { Bound, Parameter, Memory, Counter, Unmentioned, Own };
+
+bool isStartOf(const Spelling &end, const Spelling &start) {
+  return start.wording.text == end.start || start.wording.text == addressText(end.start);
+}
+
+/// What the pointers of a group count, at one loop.
+///
+/// A name that counts elements stands for an address divided by their size. If alignment does not
+/// make that whole, one pointer of the group can still be taken so, since moving all of them by the
+/// same amount changes no comparison. The others are then whole only if they lie in its array.
+struct Units {
+  bool areBytes = false;
+  /// The name of that one pointer.
+  std::string anchor;
+  /// Whether they all come from one pointer or one container, by steps of whole elements.
+  bool areWhole = false;
+};
 
 class SourceVocabulary final : public Vocabulary {
 public:
@@ -29,28 +47,36 @@ public:
 
   [[nodiscard]] std::vector<Name> namesOnEntry(const llvm::Value &value,
                                                const llvm::Loop *loop) const override {
+    std::vector<Name> names = namesInOwnUnits(value, loop);
+    if (llvm::all_of(names, [](const Name &name) { return name.scale == 1; }))
+      return names;
+    const PointerGroup *group = groups().of(value);
+    const Units units = group != nullptr ? unitsOf(*group, loop) : Units();
+    const bool isWhole = group == nullptr || units.areWhole || names.front().text == units.anchor;
+    for (Name &name : names) {
+      name.restsOnArray =
+          name.restsOnArray && !isWhole && !units.areBytes && name.origin == nullptr;
+      if (!units.areBytes || name.scale == 1 || name.origin != nullptr)
+        continue;
+      name.text = addressText(name.text);
+      name.scale = 1;
+      if (!name.identity.empty())
+        name.identity += "/bytes";
+    }
+    return names;
+  }
+
+  [[nodiscard]] std::vector<Name> namesToBind(const llvm::Value &value,
+                                              const llvm::Loop *loop) const override {
+    std::vector<Name> names = namesOnEntry(value, loop);
     const SourceLoop *written = writtenOf(loop);
     if (written == nullptr)
-      return parameterNames(value);
-    std::multimap<Rank, Name> ranked;
-    for (const Held &held : written->scope) {
-      if (!notes_.variables[held.variable].isValue || copyOf(held.value) != &value)
-        continue;
-      const Rank rank = rankOf(held.variable, *written, value);
-      Name &name = ranked.emplace(rank, origin_.nameOfVariable(held.variable))->second;
-      name.isFamiliar = rank != Rank::Own;
-      name.isInLoop = rank == Rank::Bound;
-    }
-    for (const auto &[_, spelling] : llvm::make_range(spellings_.equal_range(&value))) {
-      const std::optional<Name> name = nameIfTrue(*spelling, value, *written, *loop);
-      if (name && !spelling->size.empty())
-        if (std::optional<Name> size = sizeOfContainer(*spelling, *written, *loop, *name))
-          ranked.emplace(Rank::Bound, std::move(*size));
-      if (name)
-        ranked.emplace(Rank::Memory, *name);
-    }
-    std::vector<Name> names;
-    llvm::append_range(names, llvm::make_second_range(ranked));
+      return names;
+    const auto meansArgument = [&](const Name &name) {
+      return origin_.bindings.meansArgument(name.text, written - notes_.loops.data());
+    };
+    std::erase_if(names, meansArgument);
+    llvm::copy_if(parameterNames(value), std::back_inserter(names), meansArgument);
     return names;
   }
 
@@ -83,11 +109,82 @@ private:
     return written != nullptr ? copy_.copyOf(*written) : nullptr;
   }
 
+  [[nodiscard]] std::vector<Name> namesInOwnUnits(const llvm::Value &value,
+                                                  const llvm::Loop *loop) const {
+    const SourceLoop *written = writtenOf(loop);
+    if (written == nullptr)
+      return parameterNames(value);
+    std::multimap<Rank, Name> ranked;
+    for (const Held &held : written->scope) {
+      if (!notes_.variables[held.variable].isValue || copyOf(held.value) != &value)
+        continue;
+      const Rank rank = rankOf(held.variable, *written, value);
+      Name &name = ranked.emplace(rank, origin_.nameOfVariable(held.variable))->second;
+      name.isFamiliar = rank != Rank::Own;
+      name.isInLoop = rank == Rank::Bound;
+    }
+    for (const auto &[_, spelling] : llvm::make_range(spellings_.equal_range(&value))) {
+      const std::optional<Name> name = nameIfTrue(*spelling, value, *written, *loop);
+      if (name && !spelling->size.empty())
+        if (std::optional<Name> size = sizeOfContainer(*spelling, *written, *loop, *name))
+          ranked.emplace(Rank::Bound, std::move(*size));
+      if (name)
+        ranked.emplace(Rank::Memory, *name);
+    }
+    std::vector<Name> names;
+    llvm::append_range(names, llvm::make_second_range(ranked));
+    return names;
+  }
+
+  /// The end of a container is written in terms of its start, so the two are in one group.
+  [[nodiscard]] const PointerGroups &groups() const {
+    if (groups_)
+      return *groups_;
+    std::vector<PointerGroups::Pair> tied;
+    for (const Spelling &end : notes_.spellings) {
+      if (end.size.empty())
+        continue;
+      for (const Spelling &start : notes_.spellings)
+        if (isStartOf(end, start))
+          tied.emplace_back(copyOf({start.reads.back()}), copyOf({end.reads.back()}));
+    }
+    return groups_.emplace(copy_.function(), tied);
+  }
+
+  /// Elements of different sizes have only bytes in common.
+  [[nodiscard]] const Units &unitsOf(const PointerGroup &group, const llvm::Loop *loop) const {
+    const auto [known, isNew] = units_.try_emplace({&group, loop}, Units{group.meetsNumbers});
+    Units &units = known->second;
+    if (!isNew)
+      return units;
+    std::optional<std::uint64_t> scale;
+    // An offset from another pointer is seldom written by its own name, so it makes a poor anchor.
+    for (const bool isOffset : {false, true})
+      for (const llvm::Value *member : group.members) {
+        if (llvm::isa<llvm::GetElementPtrInst>(member) != isOffset)
+          continue;
+        const std::vector<Name> names = namesInOwnUnits(*member, loop);
+        if (names.empty() || names.front().origin != nullptr)
+          continue;
+        if (!scale)
+          units.anchor = names.front().text;
+        scale = scale.value_or(names.front().scale);
+        units.areBytes = units.areBytes || names.front().scale != scale;
+      }
+    units.areWhole = scale && group.stride % *scale == 0 &&
+                     llvm::count_if(group.roots, [&](const llvm::Value *root) {
+                       const std::vector<Name> names = namesInOwnUnits(*root, loop);
+                       return names.empty() || names.front().origin == nullptr;
+                     }) == 1;
+    return units;
+  }
+
   [[nodiscard]] std::vector<Name> parameterNames(const llvm::Value &value) const {
-    for (const auto [index, variable] : llvm::enumerate(notes_.variables))
-      if (llvm::isa<llvm::Argument>(value) && variable.isParameter && variable.isValue &&
-          variable.wording.text == value.getName())
-        return {origin_.nameOfVariable(index)};
+    if (llvm::isa<llvm::Argument>(value))
+      for (std::uint32_t variable = 0; variable < notes_.variables.size(); ++variable)
+        if (const llvm::Argument *argument = origin_.argumentOf(variable);
+            argument != nullptr && copy_.copyOf(*argument) == &value)
+          return {origin_.nameOfVariable(variable)};
     return {};
   }
 
@@ -104,15 +201,33 @@ private:
     return isMentioned ? Rank::Counter : Rank::Unmentioned;
   }
 
+  /// Whether the value is what a counter in memory held before a loop around this one changed it.
+  [[nodiscard]] bool isStartOfOuterCounter(const llvm::Value &value, const llvm::Loop &loop) const {
+    const auto &added = copy_.memory().addedFor;
+    return llvm::isa<llvm::LoadInst>(value) && added.contains(&value) &&
+           llvm::any_of(value.users(), [&](const llvm::User *user) {
+             const auto *counter = llvm::dyn_cast<llvm::PHINode>(user);
+             const llvm::Loop *outer = counter != nullptr
+                                           ? copy_.analyses().loops.getLoopFor(counter->getParent())
+                                           : nullptr;
+             return added.contains(counter) && outer != nullptr && outer != &loop &&
+                    outer->contains(&loop) && outer->getHeader() == counter->getParent();
+           });
+  }
+
   [[nodiscard]] std::optional<Name> nameIfTrue(const Spelling &spelling, const llvm::Value &value,
                                                const SourceLoop &written,
                                                const llvm::Loop &loop) const {
+    if (llvm::is_contained(spelling.hiddenAt, &written - notes_.loops.data()))
+      return std::nullopt;
     for (const Held &need : spelling.needs) {
       const auto held = std::ranges::find(written.scope, need.variable, &Held::variable);
       if (held == written.scope.end() ||
           (need.value.index && copyOf(need.value) != copyOf(held->value)))
         return std::nullopt;
     }
+    if (isStartOfOuterCounter(value, loop))
+      return std::nullopt;
     Name name = nameFor(spelling.wording);
     name.identity = spelling.identity;
     name.range = notes_.places[spelling.reads.back()].range;
@@ -132,7 +247,7 @@ private:
   [[nodiscard]] std::optional<Name> sizeOfContainer(const Spelling &end, const SourceLoop &written,
                                                     const llvm::Loop &loop, Name size) const {
     for (const Spelling &start : notes_.spellings) {
-      if (start.wording.text != end.start)
+      if (!isStartOf(end, start))
         continue;
       size.origin = copyOf({start.reads.back()});
       if (!nameIfTrue(start, *size.origin, written, loop))
@@ -149,6 +264,8 @@ private:
   WorkingCopy &copy_;
   /// By the value that their load became.
   std::multimap<const llvm::Value *, const Spelling *> spellings_;
+  mutable std::optional<PointerGroups> groups_;
+  mutable std::map<std::pair<const PointerGroup *, const llvm::Loop *>, Units> units_;
 };
 
 } // namespace
