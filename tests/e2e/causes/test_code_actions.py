@@ -158,6 +158,103 @@ def test_a_change_that_is_wrong_or_useless_is_not_offered(opened, loop, kind):
     assert kind not in actions(document)
 
 
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        "enum { bound = 7 };\n#define FILL bound",
+        "typedef char bound[7];\n#define SIZE(type) sizeof(type)\n#define FILL SIZE(bound)",
+        "enum { bound = 7 };\n#define FILL bo##und",
+        "typedef char bound[7];\n#define FILL sizeof(bo##und)",
+        "#define bound other\n#define FILL 7",
+    ],
+    ids=["enumerator", "type", "pasted", "pasted-type", "macro"],
+)
+@pytest.mark.parametrize("language", ["c", "cpp"])
+def test_a_copy_takes_no_name_that_a_macro_brings(opened, declarations, language):
+    document = opened(f"{declarations}\n{ALIASED.replace('a[i] = 0', 'a[i] = FILL')}", language)
+    assert "i < bound2;" in apply(document, actions(document)["Copy"])
+
+
+GUARDS = """#define TWO_STATEMENTS a[i] = 0; use(1)
+struct check { check(int *); operator int() const { return 0; } };
+struct queue {
+  int n;
+  mutable int reads;
+  int first(int *p) const { if (!p) throw 1; return 0; }
+  int counted() const { ++reads; return n; }
+  int unseen() const;
+  operator int() const { return n; }
+};
+struct two { int i, k; };
+void use(int);
+void f(int *a, int *len, queue &q, int k, two both) {
+"""
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "for (int i = len ? 0 : throw 1; i < *len; i++) a[i] = 0;",
+        "for (int i = ({ if (!len) return; 0; }); i < *len; i++) a[i] = 0;",
+        "for (int i = q.first(len); i < *len; i++) a[i] = 0;",
+        "for (int i = check(len); i < *len; i++) a[i] = 0;",
+        "for (int i = 0; (len ? void() : throw 1, i) < *len; i++) a[i] = 0;",
+        "int i, *p = &k; use(*p); for (i = 0, k = 3; i < *p; i++) a[i] = 0;",
+        "for (auto [i, k] = both; i < len[k]; i++) a[i] = 0;",
+        "for (int i = 0; i < q.counted(); i++) use(i);",
+        "for (int i = 0; i < q; i++) use(i);",
+        "if (k) for (int i = 0; i < *len; i++) TWO_STATEMENTS;",
+    ],
+    ids=[
+        *("throw", "return", "callee-throws", "constructor", "other-side", "set-by-alias"),
+        *("binding", "side-effect", "conversion", "macro-ends-it"),
+    ],
+)
+def test_no_read_moves_past_what_could_matter_to_it(opened, loop):
+    assert "Copy" not in actions(opened(f"{GUARDS}{loop}\n}}\n", "cpp"))
+
+
+def test_no_copy_stands_where_a_jump_into_the_loop_would_pass_it(opened):
+    document = opened(
+        "void f(int *a, int *len, int i) {\n"
+        "  goto in;\n  for (; i < *len; i++) { in: a[i] = 0; }\n}\n"
+    )
+    assert "Copy" not in actions(document)
+
+
+def test_a_copy_of_a_call_out_of_sight_says_what_it_assumes(opened):
+    document = opened(f"{GUARDS}for (int i = 0; i < q.unseen(); i++) use(i);\n}}\n", "cpp")
+    assert actions(document)["Copy"]["title"].endswith("and reading it has no side effects)")
+
+
+@pytest.mark.parametrize(
+    ("use", "offered"),
+    [
+        ("a[i] = i * 2 + 1", True),
+        ("plain(i)", True),
+        ("row[i] = (char)i", True),
+        ("int twice = 2 * i", True),
+        ("overloaded(i)", False),
+        ("deduced(i)", False),
+        ("print(0, i)", False),
+        ("a[0] = sizeof i", False),
+        ("auto copy = i", False),
+        ("decltype(i) other = 255", False),
+        ("const unsigned char &same = i", False),
+    ],
+)
+def test_a_counter_is_widened_only_where_its_type_picks_nothing(opened, use, offered):
+    document = opened(
+        "void plain(int), overloaded(int), overloaded(unsigned char), print(int, ...);\n"
+        "template <class T> void deduced(T);\n"
+        "struct Row { int &operator[](long); int operator[](long) const; };\n"
+        "void f(int *a, int n, Row row) {\n"
+        f"  for (unsigned char i = 0; i < n; i++) {{ {use}; }}\n}}\n",
+        "cpp",
+    )
+    assert ("Widen" in actions(document)) == offered
+
+
 def test_nothing_is_offered_elsewhere_or_for_other_kinds(opened):
     document = opened(ALIASED)
     assert actions(document, at="a[i]") == {}

@@ -59,7 +59,7 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
   SourceNotes notes;
   for (const auto [position, loop] : llvm::enumerate(loops)) {
     variables.describe(position, loop, numbering);
-    loop.notes.remedies = remediesFor(survey, *loop.written, text);
+    loop.notes.remedies = remediesFor(survey, *loop.written, text, preprocessor);
     notes.loops.push_back(std::move(loop.notes));
   }
   for (const Variables::Entry &entry : variables.entries())

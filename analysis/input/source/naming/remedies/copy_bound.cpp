@@ -1,11 +1,11 @@
 // Only the first comparison of a `for` or `while` is changed. It is evaluated on every entry, so
-// reading its bound just before cannot fault where the old code did not.
+// reading its bound just before cannot fault where the old code did not, provided that nothing
+// that ran in between could change the bound or leave.
 
-#include "analysis/input/source/naming/remedies/loop_syntax.h"
+#include "analysis/input/source/naming/remedies/effects.h"
+#include "analysis/input/source/naming/remedies/free_name.h"
 
-#include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
-#include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 #include <llvm/ADT/StringExtras.h>
@@ -16,30 +16,15 @@ namespace {
 
 using namespace clang;
 
-bool onlyReads(const CallExpr &call) {
-  const FunctionDecl *callee = call.getDirectCallee();
-  if (const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee))
-    return method->isConst() || method->getOverloadedOperator() == OO_Subscript ||
-           llvm::is_contained({"at", "begin", "end", "data", "front", "back"},
-                              method->getNameAsString());
-  return callee != nullptr && (callee->hasAttr<PureAttr>() || callee->hasAttr<ConstAttr>() ||
-                               callee->getBuiltinID() == Builtin::BIstrlen);
-}
-
-/// Whether the code may do more than compute, and set local variables.
-bool hasEffect(const Stmt *code) {
-  return anyPart(code, [](const Stmt &part) {
-    if (const auto *call = dyn_cast<CallExpr>(&part))
-      return !onlyReads(*call);
-    if (const Expr *target = exposedBy(part)) {
-      const VarDecl *variable = variableIn(target);
-      return variable == nullptr || !variable->hasLocalStorage() ||
-             variable->getType()->isReferenceType();
-    }
-    const auto *value = dyn_cast<Expr>(&part);
-    return value != nullptr &&
-           (value->getType().isVolatileQualified() || value->getType()->isAtomicType());
-  });
+/// Whether the bound can be read before the loop's first clause, and mean the same there.
+bool canPassStart(const LoopSyntax &loop) {
+  const auto *counted = dyn_cast<ForStmt>(loop.written.statement);
+  const Stmt *start = counted != nullptr ? counted->getInit() : nullptr;
+  const auto *declaration = dyn_cast_or_null<DeclStmt>(start);
+  return effectOf(start, loop) == Effect::None &&
+         (declaration == nullptr || llvm::all_of(declaration->decls(), [](const Decl *declared) {
+            return declared->getKind() == Decl::Var;
+          }));
 }
 
 /// Whether the loop plainly changes the bound, or declares a part of it.
@@ -117,21 +102,6 @@ public:
     followsPragma_ = above.drop_front(above.rfind('\n') + 1).ltrim().starts_with("#pragma");
   }
 
-  /// A name that the function's text does not hold, nor a macro in it use.
-  [[nodiscard]] std::string freeName() const {
-    const SourceRange whole =
-        sources_.getExpansionRange(loop_.survey.function->getSourceRange()).getAsRange();
-    const llvm::StringRef text = file_.slice(sources_.getFileOffset(whole.getBegin()),
-                                             sources_.getFileOffset(whole.getEnd()));
-    for (unsigned number = 1;; ++number) {
-      std::string name = "bound" + (number == 1 ? "" : std::to_string(number));
-      if (!text.contains(name) && llvm::none_of(loop_.survey.named, [&](const ValueDecl *used) {
-            return used->getNameAsString() == name;
-          }))
-        return name;
-    }
-  }
-
   [[nodiscard]] std::vector<TextEdit> editsFor(const std::string &declaration) const {
     const std::optional<TextEdit> before = loop_.insertBefore(start_, "");
     if (!before || followsPragma_)
@@ -160,7 +130,10 @@ private:
   [[nodiscard]] std::vector<TextEdit> inBraces(Range before, const std::string &declaration) const {
     const clang::SourceLocation last = lastToken();
     const std::optional<Range> closing = loop_.text.rangeOf(last);
-    if (!closing)
+    // A macro that ends the loop may hold further statements, which the braces would take in.
+    const clang::SourceLocation end = loop_.written.range.getEnd();
+    if (!closing || (end.isMacroID() &&
+                     !Lexer::isAtEndOfMacroExpansion(end, sources_, loop_.context.getLangOpts())))
       return {};
     const Range after{closing->end, closing->end};
     const llvm::StringRef text = file_.slice(offset_, sources_.getFileOffset(last) + 1);
@@ -195,7 +168,7 @@ private:
   bool followsPragma_ = false;
 };
 
-std::optional<Remedy> copyOf(const LoopSyntax &loop, const Expr &bound) {
+std::optional<Remedy> copyOf(const LoopSyntax &loop, const Expr &bound, Effect effect) {
   const LangOptions &language = loop.context.getLangOpts();
   const llvm::StringRef written =
       Lexer::getSourceText(CharSourceRange::getTokenRange(bound.getSourceRange()),
@@ -203,13 +176,16 @@ std::optional<Remedy> copyOf(const LoopSyntax &loop, const Expr &bound) {
   if (written.empty() || !llvm::json::isUTF8(written))
     return std::nullopt;
   const Placement placement(loop);
-  const std::string name = placement.freeName();
+  const std::string name = freeName(loop, "bound");
   // A bit-field compares as the type that it is promoted to, and not as its own.
   const QualType promoted = loop.context.isPromotableBitField(const_cast<Expr *>(&bound));
   const QualType type = promoted.isNull() ? bound.getType() : promoted;
-  const std::string declared = language.CPlusPlus11 && promoted.isNull()
-                                   ? "const auto " + name
-                                   : loop.declare(type.withConst(), name);
+  const bool isDeduced = language.CPlusPlus11 && promoted.isNull();
+  // Another instance of a template may need another type.
+  if (!isDeduced && loop.survey.function->isTemplateInstantiation())
+    return std::nullopt;
+  const std::string declared =
+      isDeduced ? "const auto " + name : loop.declare(type.withConst(), name);
   std::vector<TextEdit> edits = placement.editsFor(declared + " = " + written.str() + ";");
   const std::optional<TextEdit> use = loop.replace(bound.getSourceRange(), name);
   if (edits.empty() || !use)
@@ -223,7 +199,9 @@ std::optional<Remedy> copyOf(const LoopSyntax &loop, const Expr &bound) {
                     [&](const TextEdit &edit) { return use->range.start < edit.range.start; }),
       *use);
   const std::string shown = loop.text.textAt(bound.getSourceRange());
-  return Remedy{"copy-bound", "Copy " + shown + " to a local", "the loop does not change " + shown,
+  return Remedy{"copy-bound", "Copy " + shown + " to a local",
+                "the loop does not change " + shown +
+                    (effect == Effect::Unseen ? ", and reading it has no side effects" : ""),
                 std::move(edits)};
 }
 
@@ -231,17 +209,24 @@ std::optional<Remedy> copyOf(const LoopSyntax &loop, const Expr &bound) {
 
 std::optional<Remedy> copyBound(const LoopSyntax &loop) {
   const BinaryOperator *test = loop.comparisons().front();
-  const auto *counted = dyn_cast<ForStmt>(loop.written.statement);
-  if (test == nullptr || isa<DoStmt>(loop.written.statement) ||
-      (counted != nullptr && hasEffect(counted->getInit())))
+  // A jump into the loop would pass the copy.
+  if (test == nullptr || isa<DoStmt>(loop.written.statement) || loop.written.jumpInto != nullptr ||
+      !canPassStart(loop))
     return std::nullopt;
-  for (const Expr *side : {test->getRHS(), test->getLHS()}) {
+  for (const auto &[side, other] :
+       {std::pair(test->getRHS(), test->getLHS()), std::pair(test->getLHS(), test->getRHS())}) {
     // Parentheses stay, since they may be the ends of a macro.
     const Expr &bound = *side->IgnoreImpCasts();
     const QualType type = bound.getType();
-    if ((type->isIntegralOrEnumerationType() || type->isPointerType()) &&
-        mayLieInMemory(loop, bound) && !hasEffect(&bound) && !changesInLoop(loop, bound))
-      return copyOf(loop, bound);
+    // The text of a conversion is that of the object, which is not what to copy.
+    const auto *call = dyn_cast<CXXMemberCallExpr>(&bound);
+    if (!(type->isIntegralOrEnumerationType() || type->isPointerType()) ||
+        (call != nullptr && isa_and_nonnull<CXXConversionDecl>(call->getDirectCallee())) ||
+        !mayLieInMemory(loop, bound) || changesInLoop(loop, bound))
+      continue;
+    if (const Effect effect = effectOf(&bound, loop);
+        effect != Effect::Some && effectOf(other, loop) == Effect::None)
+      return copyOf(loop, bound, effect);
   }
   return std::nullopt;
 }

@@ -45,7 +45,8 @@ std::string LoopSyntax::declare(QualType type, llvm::StringRef name) const {
   // A member such as `size_type` means nothing here, but the `size_t` behind it does.
   const auto *alias = type->getAs<TypedefType>();
   while (alias != nullptr && (!alias->getDecl()->getDeclContext()->isFileContext() ||
-                              alias->getDecl()->getName().starts_with("__")))
+                              alias->getDecl()->getName().starts_with("__") ||
+                              written.locals.contains(alias->getDecl()->getName())))
     alias = alias->desugar()->getAs<TypedefType>();
   const std::string qualifier = type.isConstQualified() ? "const " : "";
   if (alias != nullptr)

@@ -12,6 +12,7 @@ struct LoopSyntax {
   const WrittenLoop &written;
   const SourceText &text;
   const clang::ASTContext &context;
+  clang::Preprocessor &preprocessor;
   const clang::Expr &condition;
 
   /// An edit at the start of a token, or in place of some. Nothing for text from a macro's body.

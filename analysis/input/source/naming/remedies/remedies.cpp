@@ -40,11 +40,12 @@ std::vector<Remedy> addRestrict(const LoopSyntax &loop) {
 } // namespace
 
 std::vector<Remedy> remediesFor(const Survey &survey, const WrittenLoop &loop,
-                                const SourceText &text) {
+                                const SourceText &text, Preprocessor &preprocessor) {
   const Expr *condition = conditionOf(*loop.statement);
   if (condition == nullptr || !loop.range.getBegin().isFileID())
     return {};
-  const LoopSyntax syntax{survey, loop, text, survey.function->getASTContext(), *condition};
+  const LoopSyntax syntax{survey,       loop,      text, survey.function->getASTContext(),
+                          preprocessor, *condition};
   std::vector<Remedy> remedies = widenCounter(syntax);
   if (std::optional<Remedy> copy = copyBound(syntax))
     remedies.push_back(std::move(*copy));

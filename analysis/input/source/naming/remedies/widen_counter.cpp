@@ -1,4 +1,5 @@
 #include "analysis/input/source/naming/remedies/loop_syntax.h"
+#include "analysis/input/source/naming/remedies/type_uses.h"
 
 #include <clang/AST/TypeLoc.h>
 
@@ -19,14 +20,6 @@ bool canRetype(const LoopSyntax &loop, const VarDecl &variable) {
     return other.first != &variable && other.first->getBeginLoc() == variable.getBeginLoc();
   });
   return !sharesType;
-}
-
-bool hasAddressTaken(const LoopSyntax &loop, const VarDecl &variable) {
-  return llvm::any_of(loop.survey.expressions, [&](const Expr *expression) {
-    const auto *unary = dyn_cast<UnaryOperator>(expression);
-    return unary != nullptr && unary->getOpcode() == UO_AddrOf &&
-           variableIn(unary->getSubExpr()) == &variable;
-  });
 }
 
 /// The bound's own type if that is wider, and the next that holds one more than the bound.
@@ -60,7 +53,7 @@ std::vector<Remedy> widenCounter(const LoopSyntax &loop) {
           widerTypes(loop.context, counter->getType(), bound->IgnoreParenImpCasts()->getType());
       const auto steps = [&](const Stmt &part) { return variableIn(exposedBy(part)) == counter; };
       if (types.empty() || !anyPart(loop.written.statement, steps) ||
-          hasAddressTaken(loop, *counter))
+          !onlyValueMatters(*counter, *loop.survey.function))
         continue;
       const std::string name = counter->getNameAsString();
       for (const QualType type : types) {
