@@ -111,7 +111,7 @@ class Program:
     arguments: list[str] = field(default_factory=list)
     # Each run's values, in the order of `inputs`. None stands for a run that is left out.
     runs: list[tuple[int, ...] | None] = field(default_factory=list)
-    # The assumptions that it breaks, by a definition in a file that scevd does not see.
+    # The assumptions that it breaks, as by a definition in a file that scevd does not see.
     breaks: set[str] = field(default_factory=set)
 
     def plain(self) -> str:

@@ -59,6 +59,10 @@ def odd_strides(f: Writer) -> None:
     name, size = f.unique("cell"), f.pick("3", "4", "8", "12")
     f.declare(f"struct {name} {{ char bytes[{size}]; }}; static char {name}_room[400];")
     start, end = (f.parameter(it, U64, between(0, n)) for it, n in (("from", 9), ("to", 200)))
+    if f.chance(0.7):
+        end = f"{start} + {end} / {size} * {size}"
+    else:  # Part of an element apart, the two lie in no one array.
+        f.program.breaks.add("in-bounds")
     with f.helper(f"int {name}_f", f"struct {name} *p", f"struct {name} *end"):
         if f.chance(0.7):
             tallied(f, f.pick("p < end", "p <= end", "p + 1 <= end"), "p++")
