@@ -121,7 +121,9 @@ class Program:
         def probes(found: re.Match[str]) -> str:
             after, site = found[1] or "", self.sites[int(found[2])]
             names = site.names if site.followed or not after else ()
-            return after + "".join(f"{name.probe()}, " for name in names)
+            words = "".join(f"{name.probe()}, " for name in names)
+            # Clang 22 never finishes parsing `(::n)` as C, so that gets a plain error.
+            return after + (words if self.setting.cpp else words.replace("::", "no_scope_in_c_"))
 
         return NAMES.sub(probes, line.probed)
 

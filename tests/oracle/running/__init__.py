@@ -13,6 +13,8 @@ from tests.oracle.running.records import Log, read_logs
 from tests.oracle.setting import CLANG, GCC, Setting
 
 HERE = Path(__file__).parent
+# Seconds after which a compiler counts as hung.
+PATIENCE = 120
 PROBES = ("-w", "-include", HERE / "probes.h", "-D__assert_fail=failAssertion")
 UNDEFINED = (
     "signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,"
@@ -58,7 +60,13 @@ class CompileError(Exception):
 
 
 def build(*command: str | Path) -> None:
-    done = subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False)
+    limited = [
+        "timeout",
+        "--verbose",
+        str(PATIENCE),
+        *command,
+    ]  # It ends the driver's children too.
+    done = subprocess.run(limited, stderr=subprocess.PIPE, text=True, check=False)
     if done.returncode:
         raise CompileError(done.stderr)
 
