@@ -52,7 +52,7 @@ def replaced(f: Writer) -> None:
     elif setting.cpp:
         write(f, bounded_by("", "$()"), "@ $_use() { return $(); }", shared=f"inline {FOUR}")
     else:
-        write(f, bounded_by(f"inline {FOUR}", "$()"), HUNDRED, breaks="library")
+        write(f, bounded_by(f"inline {FOUR}", "$()"), HUNDRED, breaks="no-interposition")
 
 
 @kind(4)
