@@ -7,7 +7,9 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Regex.h>
 
 namespace scevd {
 namespace {
@@ -25,8 +27,12 @@ void spread(Blocks &blocks,
 }
 
 bool mayNotReturn(const llvm::Instruction &instruction) {
+  static const llvm::Regex callsOut(
+      R"((^|[^a-z])(syscall|sysenter|svc|swi|ecall|int|call|bl)([^a-z]|$))");
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  return call != nullptr && !call->isInlineAsm() && (!call->doesNotThrow() || !call->willReturn());
+  if (call != nullptr && call->isInlineAsm())
+    return callsOut.match(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString());
+  return call != nullptr && (!call->doesNotThrow() || !call->willReturn());
 }
 
 bool mayLongjmp(const llvm::Instruction &instruction) {
@@ -73,21 +79,28 @@ public:
         continue;
       if (loop.contains(&instruction))
         afterInner_.insert(instruction.getParent());
-      else
-        hasOuter_ |=
-            llvm::isPotentiallyReachable(instruction.getParent(), loop.getHeader(), nullptr, &tree);
+      else if (llvm::isPotentiallyReachable(instruction.getParent(), loop.getHeader(), nullptr,
+                                            &tree))
+        before_.push_back(llvm::cast<llvm::CallBase>(&instruction));
     }
     spread(afterInner_, [&](auto &, const llvm::BasicBlock &to) {
       return &to != loop.getHeader() && loop.contains(&to);
     });
   }
 
-  /// A call that may jump to a `setjmp` before the loop.
+  [[nodiscard]] bool mayLeave() const { return !before_.empty(); }
+
+  /// A call that may jump to a `setjmp` before the loop. Or that `setjmp`, if it looks meant for a
+  /// signal's handler, which needs no call.
   [[nodiscard]] const llvm::Instruction *wayOut() const {
-    for (const llvm::BasicBlock *block :
-         hasOuter_ ? loop_.getBlocks() : llvm::ArrayRef<llvm::BasicBlock *>())
+    if (!mayLeave())
+      return nullptr;
+    for (const llvm::BasicBlock *block : loop_.blocks())
       if (const auto call = llvm::find_if(*block, mayLongjmp); call != block->end())
         return &*call;
+    for (const llvm::CallBase *setjmp : before_)
+      if (loop_.hasNoExitBlocks() || setjmp->getCalledOperand()->getName().contains("sig"))
+        return setjmp;
     return nullptr;
   }
 
@@ -106,7 +119,7 @@ public:
 private:
   const llvm::Loop &loop_;
   Blocks afterInner_;
-  bool hasOuter_ = false;
+  llvm::SmallVector<const llvm::CallBase *> before_;
 };
 
 } // namespace
@@ -127,7 +140,7 @@ std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const llvm::DominatorT
   std::vector<ExitTest> sometimes;
   const Jumps jumps(loop, tree);
   for (llvm::BasicBlock *block : exiting) {
-    if (leavesOnlyByFailedCall(*block, loop))
+    if (!jumps.mayLeave() && leavesOnlyByFailedCall(*block, loop))
       continue;
     const bool everyTrip = latch != nullptr && tree.dominates(block, latch);
     std::vector<ExitTest> &tests = everyTrip ? always : sometimes;
@@ -144,7 +157,10 @@ std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const llvm::DominatorT
       tests.push_back({block, stay, everyTrip, stays->size() == 1});
   }
   if (const llvm::Instruction *call = jumps.wayOut())
-    sometimes.push_back({.block = const_cast<llvm::BasicBlock *>(call->getParent()), .jump = call});
+    sometimes.push_back({.block = loop.contains(call)
+                                      ? const_cast<llvm::BasicBlock *>(call->getParent())
+                                      : loop.getHeader(),
+                         .jump = call});
   // Blocks are listed in reverse postorder, so dominators already come first.
   llvm::append_range(always, sometimes);
   return always;

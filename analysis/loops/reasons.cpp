@@ -64,6 +64,9 @@ Reason explainJump(const llvm::Instruction &jump, const Vocabulary &words) {
   const std::optional<Range> range = words.rangeOf(jump);
   if (!llvm::isa<llvm::CallBase>(jump))
     return {"longjmp", "A longjmp may lead back into the loop after this exit.", range};
+  if (returnsTwice(jump))
+    return {"longjmp", "It ends early if a signal's handler jumps to this function's setjmp.",
+            range};
   if (!llvm::isa<llvm::InvokeInst>(jump))
     return {"longjmp",
             "It ends early if " + words.describe(jump) + " jumps to this function's setjmp.",

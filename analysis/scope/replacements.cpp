@@ -47,7 +47,8 @@ FactsByHome Replacements::apply(llvm::Module &program) const {
     std::vector<Fact> &own = facts[homeOf(function)] = {{Fact::Kind::TrustBroken}};
     for (const auto [position, value] : llvm::enumerate(valuesOf(function))) {
       auto *call = llvm::dyn_cast<llvm::CallBase>(value);
-      if (call == nullptr || !replaced.contains(call->getCalledFunction()))
+      if (call == nullptr ||
+          !(replaced.contains(call->getCalledFunction()) || isReplacedCopy(*call)))
         continue;
       own.push_back(
           {.kind = Fact::Kind::Replaced, .subject = static_cast<std::uint32_t>(position)});

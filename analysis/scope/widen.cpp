@@ -108,17 +108,26 @@ FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
   return found;
 }
 
-/// Whether calls of it rest on no other module replacing it. None does in a whole program.
-bool needsTrust(const llvm::Function &function, bool wholeProgram) {
-  return !function.use_empty() && (function.hasFnAttribute(Label::StandIn) ||
-                                   (!wholeProgram && function.hasFnAttribute(Label::Source) &&
-                                    function.hasExternalLinkage() && mayBeReplaced(function)));
+/// Whether its uses rest on no other module replacing it. None does in a whole program, and IR says
+/// by a flag of its module whether one may.
+bool needsTrust(const llvm::GlobalObject &global, bool wholeProgram) {
+  const auto *function = llvm::dyn_cast<llvm::Function>(&global);
+  if (global.use_empty() || (function != nullptr && function->hasFnAttribute(Label::StandIn)))
+    return !global.use_empty();
+  const auto isSource = [](const llvm::Function &each) {
+    return each.hasFnAttribute(Label::Source);
+  };
+  return !wholeProgram && global.hasExternalLinkage() && mayBeReplaced(global) &&
+         (function != nullptr || llvm::cast<llvm::GlobalVariable>(global).isConstant()) &&
+         llvm::any_of(*global.getParent(), isSource);
 }
 
 /// What is found only with trust in such bodies says so.
 FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram) {
-  const auto isAtStake = [&](const llvm::Function &each) { return needsTrust(each, wholeProgram); };
-  if (llvm::none_of(module, isAtStake))
+  const auto isAtStake = [&](const llvm::GlobalObject &each) {
+    return needsTrust(each, wholeProgram);
+  };
+  if (llvm::none_of(module, isAtStake) && llvm::none_of(module.globals(), isAtStake))
     return analyse(module, wholeProgram);
   const std::unique_ptr<llvm::Module> wary = llvm::CloneModule(module);
   for (llvm::Function &function : llvm::make_filter_range(*wary, isAtStake)) {
@@ -127,6 +136,8 @@ FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram) 
       for (llvm::CallBase *call : directCallsOf(function))
         distrust(*call);
   }
+  for (llvm::GlobalVariable &table : llvm::make_filter_range(wary->globals(), isAtStake))
+    table.setExternallyInitialized(true);
   for (llvm::Function &function : llvm::make_filter_range(module, isAtStake))
     for (llvm::CallBase *call : directCallsOf(function))
       trust(*call);

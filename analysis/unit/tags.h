@@ -26,6 +26,8 @@ struct Label {
   static constexpr llvm::StringLiteral Home = "scevd.home";
   /// Its file has a body for it, or replaces what it rests on, so it is not the library's.
   static constexpr llvm::StringLiteral Defined = "scevd.defined";
+  /// Its body is only for inlining, and the one that is linked may differ.
+  static constexpr llvm::StringLiteral InlineOnly = "scevd.inline-only";
   /// See addStandIn().
   static constexpr llvm::StringLiteral StandIn = "scevd.stand-in";
   /// A hash of its body as written, where another file may have a second one.

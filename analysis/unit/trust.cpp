@@ -7,6 +7,8 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace scevd {
@@ -77,14 +79,15 @@ void distrust(llvm::CallBase &call) {
   forgetCallee(call);
 }
 
-bool mayBeReplaced(const llvm::Function &function) {
-  if (function.isDeclaration() || function.hasFnAttribute(llvm::Attribute::AlwaysInline))
+bool mayBeReplaced(const llvm::GlobalObject &global) {
+  const auto *function = llvm::dyn_cast<llvm::Function>(&global);
+  if (global.isDeclaration() ||
+      (function != nullptr && function->hasFnAttribute(llvm::Attribute::AlwaysInline)))
     return false;
-  // C++ demands that all definitions of an inline function agree.
-  if (function.hasAvailableExternallyLinkage())
-    return !function.getName().starts_with("_Z") && !function.getName().starts_with("?");
-  return function.hasExternalLinkage() && !function.isDSOLocal() &&
-         function.getParent()->getTargetTriple().isOSBinFormatELF();
+  if (global.hasAvailableExternallyLinkage())
+    return function != nullptr && function->hasFnAttribute(Label::InlineOnly);
+  return global.hasExternalLinkage() && !global.isDSOLocal() &&
+         global.getParent()->getTargetTriple().isOSBinFormatELF();
 }
 
 void addStandIn(llvm::CallBase &call) {
@@ -140,6 +143,23 @@ bool replacesAllocator(const llvm::Module &module) {
            (!function.isDeclarationForLinker() && !function.hasLocalLinkage() &&
             isAllocator(function));
   });
+}
+
+bool isReplacedCopy(const llvm::CallBase &call) {
+  const auto *bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call);
+  if (bulk == nullptr)
+    return false;
+  const char *copier = llvm::isa<llvm::MemMoveInst>(bulk) ? "memmove" : "memcpy";
+  const llvm::Function *own =
+      call.getModule()->getFunction(llvm::isa<llvm::MemSetInst>(bulk) ? "memset" : copier);
+  return own != nullptr && !own->isDeclarationForLinker() &&
+         llvm::any_of(llvm::instructions(*own), [](const llvm::Instruction &each) {
+           const auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
+           return store != nullptr ? llvm::isa<llvm::GlobalValue>(
+                                         llvm::getUnderlyingObject(store->getPointerOperand()))
+                                   : each.mayWriteToMemory() &&
+                                         !llvm::isa<llvm::IntrinsicInst, llvm::LoadInst>(each);
+         });
 }
 
 bool maySetErrno(const llvm::Instruction &instruction) {

@@ -11,6 +11,7 @@
 namespace llvm {
 class CallBase;
 class Function;
+class GlobalObject;
 class Instruction;
 class LoadInst;
 class Module;
@@ -41,9 +42,9 @@ void forgetCallee(llvm::CallBase &call);
 /// Likewise, and that it returns: another definition is still taken to do that.
 void distrust(llvm::CallBase &call);
 
-/// Whether the linker or the loader may run another body than this one, though it need not: a C99
-/// `inline` definition, or one that a shared library exports.
-bool mayBeReplaced(const llvm::Function &function);
+/// Whether the linker or the loader may run another definition than this one, though it need not: a
+/// C99 `inline` definition, or one that a shared library exports.
+bool mayBeReplaced(const llvm::GlobalObject &global);
 /// Puts a stand-in behind a call that is about to be inlined. Trusted, it passes the result on.
 /// Distrusted, it gives any result and may write whatever another body could.
 void addStandIn(llvm::CallBase &call);
@@ -54,6 +55,9 @@ bool hasLibraryName(const llvm::Function &function);
 /// Whether the module has its own `malloc`, `operator new` or the like, or sets a new-handler.
 bool replacesAllocator(const llvm::Module &module);
 bool isAllocator(const llvm::Function &function);
+/// Whether the call is LLVM's `memcpy`, `memmove` or `memset`, and may become one of the module's
+/// own, which does more than that.
+bool isReplacedCopy(const llvm::CallBase &call);
 /// LLVM takes it that an allocator changes no memory of the program's, but it sets `errno`.
 bool maySetErrno(const llvm::Instruction &instruction);
 bool mayBeErrno(const llvm::LoadInst &load);

@@ -1,5 +1,7 @@
 #include "analysis/unit/working_copy.h"
 
+#include "analysis/unit/tags.h"
+
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -63,7 +65,9 @@ void WorkingCopy::weighCalls(Trust given) {
     auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
     if (call == nullptr || call->getCalledFunction() == nullptr)
       continue;
-    if (isInSight(*call->getCalledFunction())) {
+    if (llvm::isa<llvm::MemIntrinsic>(call) && call->hasFnAttr(Label::Defined)) {
+      forgetCallee(*call);
+    } else if (isInSight(*call->getCalledFunction())) {
       // LLVM knows the library's functions by their names alone.
       call->removeFnAttr(llvm::Attribute::Builtin);
       call->addFnAttr(llvm::Attribute::NoBuiltin);

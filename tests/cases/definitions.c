@@ -60,3 +60,9 @@ void patched(void) {
   for (int i = 0; i < calibrated; i++) use(i); //? runs 100
   for (int i = 0; i < kept; i++) use(i); //? runs 100
 }
+
+int late(void) { return 3; }
+void weak_later(void) {
+  for (int i = 0; i < late(); i++) use(i); //? runs 9
+}
+int late(void) __attribute__((weak));

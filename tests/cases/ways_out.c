@@ -70,3 +70,19 @@ forward: //? runs 2
 last: //? runs 2
   switch (j++) { case 0: goto back; case 1: goto last; }
 }
+
+static void step(void) { if (++left == 4) longjmp(point, 1); }
+void jumps_in_callee(void) {
+  if (setjmp(point)) return;
+  for (;;) step(); //? runs 4
+}
+
+sigjmp_buf alarmed;
+void until_signal(void) {
+  if (sigsetjmp(alarmed, 1)) return;
+  for (long i = 0; i < 100000000000; i++) left ^= 1; //? runs 5 | reason longjmp
+}
+
+void quit(void) {
+  for (;;) __asm__ volatile("syscall"); //? assumes calls-return
+}

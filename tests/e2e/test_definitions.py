@@ -39,6 +39,8 @@ def bound_and_trust(count):
         (CALLS_LIMIT, ["-fPIC", "-fsemantic-interposition"], {"no-interposition"}),
         (CALLS_LIMIT, ["-fPIC", "-fvisibility=hidden"], set()),
         ("static " + CALLS_LIMIT, ["-fPIC"], set()),
+        ("const int limits[2] = {4, 4};\n" + loop("limits[i & 1]"), ["-fPIC"], {"no-interposition"}),
+        ("extern inline __attribute__((gnu_inline)) " + CALLS_LIMIT, ["-xc++"], {"no-interposition"}),
         (LONG_LIMIT + loop("limit()"), ["-fPIC"], {"no-interposition"}),
         (CALLS_LIMIT + "void g(void) { for (int i = 0; i < 4; i++) limit(); }", ["-fPIC"], set()),
     ],
@@ -130,3 +132,20 @@ def test_a_method_that_nothing_calls_may_run(count, attribute):
         bound_and_trust(count({"a.cpp": "static int limit = 3;\n" + method + loop("limit")}))[0]
         == 99
     )
+
+
+def test_another_module_s_function_may_throw(count):
+    text = "void hook() {}\nvoid f() { for (;;) try { hook(); } catch (...) { break; } }"
+    assert count({"a.cpp": text})["kind"] == "endless"
+    assert count({"b.cpp": text}, "-fPIC")["kind"] == "unknown"
+
+
+@pytest.mark.parametrize(("more", "is_exact"), [("", True), ("made++;", False)])
+def test_a_program_s_own_memset_may_do_more(count, more, is_exact):
+    own = f"void *memset(void *to, int c, size_t n) {{ {more} while (n) ((char *)to)[--n] = c; return to; }}\n"
+    text = "char area[99]; size_t size;\n" + ALLOCATES % "memset(area, 0, size)"
+    for files in (
+        {"one.c": f"{HEADERS}extern int made;\n{own}{text}"},
+        {"a.c": HEADERS + text, "b.c": f"{HEADERS}int made;\n{own}"},
+    ):
+        assert (count(files)["exact"] is not None) == is_exact

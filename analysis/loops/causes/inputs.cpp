@@ -67,6 +67,16 @@ public:
     });
   }
 
+  /// Whether a callee in sight is given an input, and may refuse it.
+  [[nodiscard]] bool mayStopIn(const llvm::BasicBlock &block) const {
+    return llvm::any_of(block, [&](const llvm::Instruction &each) {
+      const auto *call = llvm::dyn_cast<llvm::CallBase>(&each);
+      return call != nullptr && call->getCalledFunction() != nullptr && !call->willReturn() &&
+             isInSight(*call->getCalledFunction()) &&
+             llvm::any_of(call->args(), [&](auto &passed) { return dependsOnInputs(*passed); });
+    });
+  }
+
 private:
   bool mayHold(const Comparison &test) {
     if (!lifter_.canLift(*test.left))
@@ -140,6 +150,8 @@ bool isReached(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs) {
   blocks.insert(model.loop().getLoopPreheader());
   for (std::size_t visited = 0; visited < blocks.size(); ++visited) {
     llvm::BasicBlock *block = blocks[visited];
+    if (reach.mayStopIn(*block))
+      continue;
     if (block->isEntryBlock())
       return true;
     for (llvm::BasicBlock *from : llvm::predecessors(block))

@@ -174,9 +174,10 @@ Summary Effects::ofCall(const llvm::CallBase &call) const {
   const llvm::MemoryEffects elsewhere = call.getMemoryEffects()
                                             .getWithoutLoc(llvm::IRMemLocation::ArgMem)
                                             .getWithoutLoc(llvm::IRMemLocation::InaccessibleMem);
-  if (const auto *bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
+  const auto *bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call);
+  if (bulk != nullptr && !call.hasFnAttr(Label::Defined)) {
     summary.writes = {accessTo(llvm::MemoryLocation::getForDest(bulk).getWithoutAATags(), layout)};
-  } else if (!elsewhere.onlyReadsMemory()) {
+  } else if (bulk != nullptr || !elsewhere.onlyReadsMemory()) {
     summary = opaque();
   } else if (!call.onlyReadsMemory() && !call.onlyAccessesInaccessibleMemory()) {
     for (const llvm::Use &argument : call.args())

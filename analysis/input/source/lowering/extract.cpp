@@ -2,6 +2,7 @@
 
 #include "analysis/unit/analyses.h"
 #include "analysis/unit/tags.h"
+#include "analysis/unit/trust.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -76,7 +77,7 @@ private:
   [[nodiscard]] bool isSmallTable(const llvm::GlobalVariable &variable) const {
     constexpr std::uint64_t mostBytes = 1024;
     return variable.isConstant() && variable.hasDefinitiveInitializer() &&
-           !isPlacedByHand(variable) &&
+           !mayBeReplaced(variable) && !isPlacedByHand(variable) &&
            module_.getDataLayout().getTypeAllocSize(variable.getValueType()) <= mostBytes &&
            !variable.getInitializer()->needsRelocation();
   }

@@ -1,7 +1,9 @@
 #include "analysis/input/source/lowering/generator.h"
 
 #include "analysis/input/source/lowering/code_options.h"
+#include "analysis/unit/tags.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/DiagnosticFrontend.h>
 #include <clang/Basic/TargetInfo.h>
@@ -19,6 +21,21 @@ const Decl *decodeDeclaration(const llvm::MDOperand &address) {
       llvm::mdconst::extract<llvm::ConstantInt>(address)->getZExtValue());
 }
 
+/// GCC makes a function weak by a declaration after its definition. Clang drops that attribute, so
+/// only the text still has it, perhaps as a macro.
+void keepLateWeakness(FunctionDecl &function) {
+  if (!function.doesThisDeclarationHaveABody() || !function.isExternallyVisible())
+    return;
+  ASTContext &context = function.getASTContext();
+  const SourceManager &sources = context.getSourceManager();
+  for (const FunctionDecl *later = function.getMostRecentDecl();
+       later != nullptr && later != &function; later = later->getPreviousDecl()) {
+    const auto [file, offset] = sources.getDecomposedExpansionLoc(later->getBeginLoc());
+    if (sources.getBufferData(file).substr(offset).split(';').first.contains_insensitive("weak"))
+      function.addAttr(WeakAttr::CreateImplicit(context));
+  }
+}
+
 } // namespace
 
 Generator::Generator(CompilerInstance &compiler, llvm::LLVMContext &context, const Damage &damage)
@@ -31,6 +48,8 @@ Generator::Generator(CompilerInstance &compiler, llvm::LLVMContext &context, con
                                  compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
                                  options_, context);
   generator_->Initialize(ast_);
+  // Or Clang takes it that an exported function throws no more than its body here does.
+  generator_->GetModule()->setSemanticInterposition(true);
 }
 
 void Generator::HandleDiagnostic(DiagnosticsEngine::Level /*level*/, const Diagnostic &diagnostic) {
@@ -42,6 +61,8 @@ void Generator::HandleDiagnostic(DiagnosticsEngine::Level /*level*/, const Diagn
 }
 
 void Generator::add(Decl &declaration) {
+  if (auto *function = dyn_cast<FunctionDecl>(&declaration))
+    keepLateWeakness(*function);
   if (damage_.any() && isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
     for (Decl *inner : cast<DeclContext>(declaration).decls())
       add(*inner);
@@ -72,6 +93,15 @@ std::unique_ptr<llvm::Module> Generator::takeModule() {
   std::unique_ptr<llvm::Module> module = generator_->ReleaseModule();
   if (!module)
     throw std::runtime_error("Clang generated no code for the file");
+  module->setModuleFlag(llvm::Module::Error, "SemanticInterposition",
+                        ast_.getLangOpts().SemanticInterposition ? 1 : 0);
+  // C++ demands that all definitions of an inline function agree. C and `gnu_inline` do not.
+  for (llvm::Function &function : *module)
+    if (const Decl *declaration = function.hasAvailableExternallyLinkage()
+                                      ? generator_->GetDeclForMangledName(function.getName())
+                                      : nullptr)
+      if (!ast_.getLangOpts().CPlusPlus || declaration->hasAttr<GNUInlineAttr>())
+        function.addFnAttr(Label::InlineOnly);
   return module;
 }
 

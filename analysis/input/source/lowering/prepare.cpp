@@ -62,6 +62,12 @@ void threadShortCircuit(llvm::BasicBlock &join) {
     llvm::FoldSingleEntryPHINodes(&join);
 }
 
+bool isCaught(const llvm::CallBase &call) {
+  const auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(&call);
+  return invoke != nullptr && (!invoke->getUnwindDest()->isLandingPad() ||
+                               invoke->getLandingPadInst()->getNumClauses() > 0);
+}
+
 } // namespace
 
 void removeDeadEnds(llvm::Function &function) {
@@ -92,6 +98,10 @@ Preparation::Preparation(llvm::Module &module, llvm::DenseSet<const llvm::Functi
       function.addFnAttr(Label::Defined);
     else if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin))
       llvm::inferNonMandatoryLibFuncAttrs(function, libraryInfoFor(function));
+    if (function.isIntrinsic())
+      for (llvm::CallBase *call : directCallsOf(function))
+        if (isReplacedCopy(*call))
+          call->addFnAttr(llvm::Attribute::get(module.getContext(), Label::Defined));
   }
 }
 
@@ -110,8 +120,11 @@ void Preparation::prepare(llvm::Function &function) {
     if (callee == nullptr || growth > mostGrowth || call->isMustTailCall() ||
         !prepareToInline(*callee))
       continue;
-    if (mayBeReplaced(*callee))
+    if (mayBeReplaced(*callee)) {
+      if (isCaught(*call)) // Another body may throw, and a stand-in cannot.
+        continue;
       addStandIn(*call);
+    }
     growth += callee->getInstructionCount();
     llvm::InlineFunctionInfo info;
     (void)llvm::InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr,

@@ -39,8 +39,8 @@ TripCount countOf(const SourceLoop &loop) {
         {{"never-repeats", "Every path through the body leaves the loop.", loop.head}});
   case State::NotInstantiated:
     return {.reasons = {{"not-instantiated",
-                         "No code is made for this loop: its template is never instantiated, or it "
-                         "runs only at compile time.",
+                         "No code is made for this loop where it stands: its template is never "
+                         "instantiated, it runs only at compile time, or it is part of a default.",
                          loop.head}}};
   case State::Broken:
     return {.reasons = {{"compile-error", "Its function does not compile.", loop.head}}};
