@@ -77,11 +77,11 @@ def test_a_failure_prints_a_true_case(shared_client, runner):
     check_loop(document, document.position("for (")["line"], annotation)
 
 
-def test_the_count_of_the_exit_taken_is_held_beside_an_unknown_one(shared_client, runner):
+def test_the_count_of_the_exit_taken_is_held_beside_another(shared_client, runner):
     f = writer()
     f.parameter("n", I32, between(0, 9))
     f.local("i", I32, "0")
-    with f.loop("for", "sample()", "i++"):
+    with f.loop("for", "i < 20", "i++"):
         f.say("if (i == n) break;")
     program, plant = f.finish(), in_exits(change("exact", "text", to="{} + 1".format))
     assert judged(shared_client, runner, program) == []
