@@ -60,6 +60,7 @@ bool leavesOnlyByFailedCall(const llvm::BasicBlock &block, const llvm::Loop &loo
   spread(after, [](auto &, auto &) { return true; });
   Blocks ordinary;
   ordinary.insert(&block.getParent()->getEntryBlock());
+  ordinary.insert(loop.getHeader()); // It may lie in a handler.
   spread(ordinary, [](auto &, const llvm::BasicBlock &to) { return !to.isEHPad(); });
   return llvm::none_of(after, [&](const llvm::BasicBlock *each) {
     const llvm::Instruction &last = *each->getTerminator();

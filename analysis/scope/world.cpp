@@ -64,12 +64,21 @@ World::World(llvm::Module &module, bool wholeProgram)
 }
 
 void World::noteAssembly(llvm::StringRef text) {
-  const auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); };
-  for (; !text.empty(); text = text.drop_while(isInName).drop_until(isInName)) {
-    const llvm::StringRef word = text.take_while(isInName);
-    inAssembly_.insert(word);
-    if (word.starts_with("_")) // Some targets put one before each name.
-      inAssembly_.insert(word.drop_front());
+  // A dollar sign may be part of a name, where IR doubles it, or mark an operand.
+  for (const char extra : {'_', '$'}) {
+    const auto isInName = [&](char c) {
+      return llvm::isAlnum(c) || c == '_' || c == extra || !llvm::isASCII(c);
+    };
+    for (llvm::StringRef rest = text; !rest.empty();
+         rest = rest.drop_while(isInName).drop_until(isInName)) {
+      std::string word = rest.take_while(isInName).str();
+      word.erase(
+          std::ranges::unique(word, [](char a, char b) { return a == '$' && b == '$'; }).begin(),
+          word.end());
+      inAssembly_.insert(word);
+      if (word.starts_with("_")) // Some targets put one before each name.
+        inAssembly_.insert(word.substr(1));
+    }
   }
 }
 

@@ -44,6 +44,13 @@ llvm::Function &standInFor(llvm::Function &callee, llvm::ArrayRef<llvm::Value *>
   return made;
 }
 
+/// Leaves of the call only what its own attributes say.
+void hideCallee(llvm::CallBase &call) {
+  if (returnsTwice(call))
+    call.addFnAttr(llvm::Attribute::ReturnsTwice);
+  call.setCalledOperand(llvm::PoisonValue::get(call.getCalledOperand()->getType()));
+}
+
 } // namespace
 
 Trust trustIn(const llvm::CallBase &call) {
@@ -67,16 +74,17 @@ void trust(llvm::CallBase &call) {
 }
 
 void forgetCallee(llvm::CallBase &call) {
-  if (returnsTwice(call))
-    call.addFnAttr(llvm::Attribute::ReturnsTwice);
-  call.setCalledOperand(llvm::PoisonValue::get(call.getCalledOperand()->getType()));
+  for (const auto kind :
+       {llvm::Attribute::Memory, llvm::Attribute::NoUnwind, llvm::Attribute::WillReturn})
+    call.removeFnAttr(kind);
+  hideCallee(call);
 }
 
 void distrust(llvm::CallBase &call) {
   for (const auto kind : {llvm::Attribute::NoUnwind, llvm::Attribute::WillReturn})
     if (call.hasFnAttr(kind))
       call.addFnAttr(kind);
-  forgetCallee(call);
+  hideCallee(call);
 }
 
 bool mayBeReplaced(const llvm::GlobalObject &global) {
@@ -124,24 +132,24 @@ bool hasLibraryName(const llvm::Function &function) {
           libraryInfoFor(function).getLibFunc(function.getName(), known));
 }
 
-bool isAllocator(const llvm::Function &function) {
+bool isAllocator(const llvm::GlobalValue &function) {
   static const llvm::StringSet<> names{"malloc", "calloc",        "realloc",      "reallocf",
                                        "free",   "aligned_alloc", "reallocarray", "memalign",
                                        "valloc", "pvalloc",       "strdup",       "strndup",
                                        "sbrk",   "_sbrk",         "__strdup",     "__strndup"};
   const llvm::StringRef name = function.getName();
   const auto isOperator = [&](llvm::StringRef start) { return name.starts_with(start); };
+  // The placement forms are inline, and take the memory that they are given.
   return names.contains(name) ||
-         (llvm::any_of(std::array{"_Znw", "_Zna", "_Zdl", "_Zda", "??2", "??3", "??_U", "??_V"},
-                       isOperator) &&
-          hasLibraryName(function));
+         (!function.hasLinkOnceLinkage() &&
+          llvm::any_of(std::array{"_Znw", "_Zna", "_Zdl", "_Zda", "??2@", "??3@", "??_U@", "??_V@"},
+                       isOperator));
 }
 
 bool replacesAllocator(const llvm::Module &module) {
-  return llvm::any_of(module, [](const llvm::Function &function) {
-    return function.getName().contains("set_new_handler") ||
-           (!function.isDeclarationForLinker() && !function.hasLocalLinkage() &&
-            isAllocator(function));
+  return llvm::any_of(module.global_values(), [](const llvm::GlobalValue &global) {
+    return global.getName().contains("set_new_handler") ||
+           (!global.isDeclarationForLinker() && !global.hasLocalLinkage() && isAllocator(global));
   });
 }
 

@@ -12,6 +12,7 @@ namespace llvm {
 class CallBase;
 class Function;
 class GlobalObject;
+class GlobalValue;
 class Instruction;
 class LoadInst;
 class Module;
@@ -37,9 +38,9 @@ Trust trustIn(const llvm::CallBase &call);
 llvm::StringRef trustedName(const llvm::Function &callee);
 /// Lets analyses see through the call. It stays in place.
 void trust(llvm::CallBase &call);
-/// Leaves of the call only what its own attributes say.
+/// Makes it a call of unknown code.
 void forgetCallee(llvm::CallBase &call);
-/// Likewise, and that it returns: another definition is still taken to do that.
+/// Leaves of the call what its declaration promises, and that it returns.
 void distrust(llvm::CallBase &call);
 
 /// Whether the linker or the loader may run another definition than this one, though it need not: a
@@ -54,7 +55,7 @@ bool isInSight(const llvm::Function &function);
 bool hasLibraryName(const llvm::Function &function);
 /// Whether the module has its own `malloc`, `operator new` or the like, or sets a new-handler.
 bool replacesAllocator(const llvm::Module &module);
-bool isAllocator(const llvm::Function &function);
+bool isAllocator(const llvm::GlobalValue &function);
 /// Whether the call is LLVM's `memcpy`, `memmove` or `memset`, and may become one of the module's
 /// own, which does more than that.
 bool isReplacedCopy(const llvm::CallBase &call);

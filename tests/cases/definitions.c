@@ -66,3 +66,15 @@ void weak_later(void) {
   for (int i = 0; i < late(); i++) use(i); //? runs 9
 }
 int late(void) __attribute__((weak));
+
+static inline int width(int n) { return __builtin_constant_p(n) ? 4 : 8; }
+void by_optimiser(void) {
+  for (int i = 0; i < width(1); i++) use(i); //? runs 8 | runs 4
+}
+
+static int in$assembly = 3;
+void assembled(void) {
+  in$assembly = 4;
+  __asm__ volatile("movl $9, in$assembly(%%rip)" ::: "memory");
+  for (int i = 0; i < in$assembly; i++) use(i); //? runs 9
+}

@@ -86,3 +86,11 @@ void until_signal(void) {
 void quit(void) {
   for (;;) __asm__ volatile("syscall"); //? assumes calls-return
 }
+
+void setjmp_in_test(void) {
+  while (setjmp(point) < 5) longjmp(point, ++left); //? runs 5
+  for (int i = 0; setjmp(point) < 9; i++) { //? runs 15
+    work();
+    if (i == 2) break;
+  }
+}

@@ -70,3 +70,34 @@ int only_cleaned_up(const std::vector<int> &cells) {
 void ends_the_program() noexcept {
   for (int i = 0; i < 10; i++) pull(); //? 10 | assumes calls-return
 }
+
+void in_handler() {
+  try { pull(); } catch (...) {
+    for (int tries = 0; tries < 3; tries++) { //? runs 1 | no-exit-value tries
+      try { pull(); break; } catch (...) {}
+    }
+    throw;
+  }
+}
+
+[[gnu::pure]] int checked(int);
+int pure_may_throw() {
+  int sum = 0;
+  for (int i = 0; i < 100; i++) { //? runs 4
+    try { sum += checked(i); } catch (...) { break; }
+  }
+  return sum;
+}
+
+int past_a_destructor(int n) {
+  int sum = 0;
+  {
+    Guard guard;
+    for (int i = 0; i < n; i++) { //? n=10 -> no-exit-value sum
+      sum += 2;
+      if (i == 3) goto out;
+    }
+  }
+out:
+  return sum;
+}

@@ -39,8 +39,16 @@ def bound_and_trust(count):
         (CALLS_LIMIT, ["-fPIC", "-fsemantic-interposition"], {"no-interposition"}),
         (CALLS_LIMIT, ["-fPIC", "-fvisibility=hidden"], set()),
         ("static " + CALLS_LIMIT, ["-fPIC"], set()),
-        ("const int limits[2] = {4, 4};\n" + loop("limits[i & 1]"), ["-fPIC"], {"no-interposition"}),
-        ("extern inline __attribute__((gnu_inline)) " + CALLS_LIMIT, ["-xc++"], {"no-interposition"}),
+        (
+            "const int limits[2] = {4, 4};\n" + loop("limits[i & 1]"),
+            ["-fPIC"],
+            {"no-interposition"},
+        ),
+        (
+            "extern inline __attribute__((gnu_inline)) " + CALLS_LIMIT,
+            ["-xc++"],
+            {"no-interposition"},
+        ),
         (LONG_LIMIT + loop("limit()"), ["-fPIC"], {"no-interposition"}),
         (CALLS_LIMIT + "void g(void) { for (int i = 0; i < 4; i++) limit(); }", ["-fPIC"], set()),
     ],
@@ -78,6 +86,11 @@ def test_another_body_in_sight_ends_the_trust(count, text, flags, other, expecte
         ("(void)new int", "void *operator new(size_t n) { made++; return malloc(n); }"),
         ("(void)new int[2]", "void *operator new(size_t n) { made++; return malloc(n); }"),
         ("(void)new int", "#include <new>\nvoid g() { std::set_new_handler([] { made++; }); }"),
+        (
+            "(void)!calloc(1, 1)",
+            'extern "C" { void *mine(size_t) { made++; return 0; }\n'
+            '__attribute__((alias("mine"))) void *malloc(size_t) noexcept; }',
+        ),
         ("(void)!calloc(1, 1)", 'extern "C" void *malloc(size_t) noexcept { made++; return 0; }'),
     ],
 )
@@ -149,3 +162,9 @@ def test_a_program_s_own_memset_may_do_more(count, more, is_exact):
         {"a.c": HEADERS + text, "b.c": f"{HEADERS}int made;\n{own}"},
     ):
         assert (count(files)["exact"] is not None) == is_exact
+
+
+def test_a_header_s_promise_does_not_bind_a_replacement(count):
+    own = "int made; unsigned long strlen(const char *s) { return made++; }"
+    text = HEADERS + "char *text;\n" + ALLOCATES % "(void)!strlen(text)"
+    assert count({"a.c": text, "b.c": own})["exact"] is None

@@ -102,6 +102,8 @@ def test_a_long_chain_gets_a_short_reply_that_says_so(shared_client):
 
 def test_too_many_premises_leave_a_count_unknown(shared_client, tmp_path):
     steps = "".join(f"y = y * 3 + x; y = y - {k} * x; " for k in range(100))
-    text = f"void f(long x) {{ for (long i = 0;; i++) {{ long y = i; {steps} if (y > 5) break; }} }}"
+    text = (
+        f"void f(long x) {{ for (long i = 0;; i++) {{ long y = i; {steps} if (y > 5) break; }} }}"
+    )
     (loop,) = shared_client.open(text, (tmp_path / "a.c").as_uri(), "c").loops()
     assert [reason["code"] for reason in loop["tripCount"]["reasons"]] == ["limit-reached"]

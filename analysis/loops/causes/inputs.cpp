@@ -32,7 +32,9 @@ bool aimsAt(const llvm::Instruction &writer, const llvm::LoadInst &load) {
   const llvm::Value *object = llvm::getUnderlyingObject(load.getPointerOperand());
   const auto isObject = [&](const llvm::Value *operand) {
     const llvm::Value *other = llvm::getUnderlyingObject(operand);
-    return other == object || readOnePlace(*other, *object);
+    // A local that a call is given may hold a pointer to the object.
+    return other == object || readOnePlace(*other, *object) ||
+           (llvm::isa<llvm::CallBase>(writer) && llvm::isa<llvm::AllocaInst>(other));
   };
   return llvm::any_of(writer.operand_values(), isObject) ||
          (llvm::isa<llvm::CallBase>(writer) && llvm::isa<llvm::GlobalVariable>(object));
@@ -41,7 +43,13 @@ bool aimsAt(const llvm::Instruction &writer, const llvm::LoadInst &load) {
 class Reach {
 public:
   Reach(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs)
-      : model_(model), lifter_(model.lifter()), inputs_(inputs) {}
+      : model_(model), lifter_(model.lifter()), inputs_(inputs) {
+    areStored_ = llvm::any_of(llvm::instructions(lifter_.copy().function()), [&](auto &each) {
+      const auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
+      return store != nullptr && !model.loop().contains(store) &&
+             dependsOnInputs(*store->getValueOperand());
+    });
+  }
 
   bool isOpen(llvm::BasicBlock &from, const llvm::BasicBlock &to) {
     llvm::Instruction &last = *from.getTerminator();
@@ -67,13 +75,22 @@ public:
     });
   }
 
+  bool dividesByZero(llvm::BasicBlock &block) {
+    return llvm::any_of(block, [&](llvm::Instruction &each) {
+      Premises ignored;
+      return each.isIntDivRem() && lifter_.canLift(each) &&
+             lifter_.lift(*each.getOperand(1), Sign::Unsigned, ignored).is(0);
+    });
+  }
+
   /// Whether a callee in sight is given an input, and may refuse it.
   [[nodiscard]] bool mayStopIn(const llvm::BasicBlock &block) const {
     return llvm::any_of(block, [&](const llvm::Instruction &each) {
       const auto *call = llvm::dyn_cast<llvm::CallBase>(&each);
       return call != nullptr && call->getCalledFunction() != nullptr && !call->willReturn() &&
-             isInSight(*call->getCalledFunction()) &&
-             llvm::any_of(call->args(), [&](auto &passed) { return dependsOnInputs(*passed); });
+             isInSight(*call->getCalledFunction()) && llvm::any_of(call->args(), [&](auto &passed) {
+               return areStored_ || dependsOnInputs(*passed);
+             });
     });
   }
 
@@ -103,6 +120,8 @@ private:
         return true;
       if (instruction == nullptr)
         continue;
+      if (areStored_ && instruction->mayReadFromMemory())
+        return true;
       slice.insert_range(instruction->operand_values());
       // A join depends on the branches that choose among its values.
       if (const auto *join = llvm::dyn_cast<llvm::PHINode>(instruction);
@@ -125,6 +144,8 @@ private:
   LoopModel &model_;
   Lifter &lifter_;
   llvm::ArrayRef<llvm::Value *> inputs_;
+  /// Whether any read may see them.
+  bool areStored_ = false;
 };
 
 } // namespace
@@ -146,11 +167,14 @@ bool isInput(const llvm::Value &value, LoopModel &model) {
 
 bool isReached(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs) {
   Reach reach(model, inputs);
+  const auto dividesByZero = [&](llvm::BasicBlock *block) { return reach.dividesByZero(*block); };
+  if (llvm::any_of(model.loop().blocks(), dividesByZero))
+    return false;
   llvm::SmallSetVector<llvm::BasicBlock *, 16> blocks;
   blocks.insert(model.loop().getLoopPreheader());
   for (std::size_t visited = 0; visited < blocks.size(); ++visited) {
     llvm::BasicBlock *block = blocks[visited];
-    if (reach.mayStopIn(*block))
+    if (reach.mayStopIn(*block) || dividesByZero(block))
       continue;
     if (block->isEntryBlock())
       return true;

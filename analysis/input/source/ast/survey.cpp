@@ -1,6 +1,7 @@
 #include "analysis/input/source/ast/survey.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 
@@ -22,6 +23,7 @@ struct Shape {
   const Stmt *firstRepeated;
   /// The part that `continue` leads to, if that is not the first.
   const Stmt *continued = nullptr;
+  const Stmt *test = nullptr;
 };
 
 std::optional<Shape> shapeOf(const Stmt &statement, const ASTContext &context) {
@@ -32,16 +34,33 @@ std::optional<Shape> shapeOf(const Stmt &statement, const ASTContext &context) {
     return Shape{{loop->getForLoc(), loop->getRParenLoc()},
                  first({loop->getConditionVariableDeclStmt(), loop->getCond(), loop->getInc(),
                         loop->getBody()}),
-                 loop->getInc()};
+                 loop->getInc(),
+                 loop->getCond()};
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(&statement))
     return Shape{{loop->getForLoc(), loop->getRParenLoc()},
                  first({loop->getCond(), loop->getLoopVarStmt()})};
   if (const auto *loop = dyn_cast<WhileStmt>(&statement))
     return Shape{{loop->getWhileLoc(), loop->getRParenLoc()},
-                 first({loop->getConditionVariableDeclStmt(), loop->getCond()})};
+                 first({loop->getConditionVariableDeclStmt(), loop->getCond()}),
+                 nullptr,
+                 loop->getCond()};
   if (const auto *loop = dyn_cast<DoStmt>(&statement); loop != nullptr && !runsOnce(*loop, context))
     return Shape{loop->getDoLoc(), loop->getBody(), loop->getCond()};
   return std::nullopt;
+}
+
+/// A `longjmp` to it enters the body again, and passes no header.
+const Stmt *setjmpIn(const Stmt *code) {
+  if (code == nullptr)
+    return nullptr;
+  const auto *call = dyn_cast<CallExpr>(code);
+  if (const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr)
+    if (callee->hasAttr<ReturnsTwiceAttr>() || callee->getNameAsString().ends_with("setjmp"))
+      return call;
+  for (const Stmt *part : code->children())
+    if (const Stmt *found = setjmpIn(part))
+      return found;
+  return nullptr;
 }
 
 class Surveyor {
@@ -105,6 +124,7 @@ private:
 
   void note(const Expr &expression) {
     result.expressions.push_back(&expression);
+    justEnded_.reset();
     if (const auto *member = dyn_cast<MemberExpr>(&expression))
       result.named.insert(member->getMemberDecl());
     if (const auto *address = dyn_cast<AddrLabelExpr>(&expression))
@@ -149,12 +169,21 @@ private:
           std::exchange(restarted_, part == shape.continued ? std::optional(index) : std::nullopt);
       visit(part);
       restarted_ = outer;
+      if (part == shape.test || part == shape.continued)
+        if (const Stmt *call = setjmpIn(part))
+          result.loops[index].jumpInto = call;
     }
     open_.pop_back();
+    justEnded_ = index;
   }
 
   void noteJump(Stmt *&slot) {
     const Spot here{slot, open_, result.loops.size()};
+    if (!isa<LabelStmt, NullStmt>(slot))
+      justEnded_.reset();
+    if (justEnded_ && isa<LabelStmt>(slot))
+      result.loops[*justEnded_].followedBy.push_back(result.loops.size());
+    result.hasHandler |= isa<CXXCatchStmt>(slot);
     if (auto *label = dyn_cast<LabelStmt>(slot)) {
       WrittenLoop &added = result.loops[add(slot, label->getIdentLoc(), label->getIdentLoc())];
       noteScope(added);
@@ -293,6 +322,8 @@ private:
   llvm::SmallPtrSet<const Stmt *, 8> statementExpressions_;
   /// The loop whose step or test a `continue` here would start again.
   std::optional<std::size_t> restarted_;
+  /// The loop that no statement has followed yet.
+  std::optional<std::size_t> justEnded_;
   std::vector<std::size_t> open_;
   std::vector<Spot> switches_;
   std::vector<Spot> jumps_;

@@ -24,10 +24,12 @@ struct WrittenLoop {
   llvm::SetVector<const clang::VarDecl *> mentioned;
   /// Those that its head or its body declares.
   llvm::SmallPtrSet<const clang::VarDecl *, 4> declared;
-  /// A jump from outside to a label within, or a `continue` that starts its step or test again.
+  /// A jump from outside to a label within, or a `continue` or `setjmp` in its step or test.
   const clang::Stmt *jumpInto = nullptr;
   /// The later labels outside it that it jumps to, by index.
   std::vector<std::size_t> jumpsOutTo;
+  /// The labels of the next statement in the text, be it in a block further out.
+  std::vector<std::size_t> followedBy;
   /// For a label: whether a later statement may jump to it.
   bool jumpedBackTo = false;
   /// Names its blocks in IR; see marks.h.
@@ -57,6 +59,7 @@ struct Survey {
   llvm::SetVector<const clang::ValueDecl *> named;
   /// Each before its parts.
   std::vector<const clang::Expr *> expressions;
+  bool hasHandler = false;
 
   [[nodiscard]] bool mayLoop() const;
 };

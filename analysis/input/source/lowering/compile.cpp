@@ -124,6 +124,9 @@ private:
     for (std::size_t next = 0; damage_->any() && next < topLevel_.size(); ++next)
       damage_->dropBodies(*topLevel_[next]);
     markLoops(surveys);
+    for (const Survey &survey : surveys)
+      if (survey.hasHandler)
+        Generator::letCalleesThrow(survey);
     generator_.emplace(parse_.compiler, context_, *damage_);
     for (Decl *declaration : topLevel_)
       generator_->add(*declaration);

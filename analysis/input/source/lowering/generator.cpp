@@ -74,6 +74,18 @@ void Generator::add(Decl &declaration) {
 
 void Generator::addTableOf(CXXRecordDecl &record) { generator_->HandleVTable(&record); }
 
+void Generator::letCalleesThrow(const Survey &survey) {
+  for (const Expr *expression : survey.expressions) {
+    const auto *call = dyn_cast<CallExpr>(expression);
+    const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    const auto *type = callee != nullptr ? callee->getType()->getAs<FunctionProtoType>() : nullptr;
+    if (type == nullptr || type->isNothrow() || callee->hasAttr<NoThrowAttr>())
+      continue;
+    for (FunctionDecl *each : callee->redecls())
+      each->dropAttrs<PureAttr, ConstAttr>();
+  }
+}
+
 std::string Generator::demand(const FunctionDecl &function) {
   // The variant for a base class holds the body; Microsoft's ABI has no such constructor.
   const bool hasVariants = ast_.getTargetInfo().getCXXABI().hasConstructorVariants();

@@ -19,6 +19,9 @@ public:
   /// For a class whose virtual table this file must define.
   void addTableOf(clang::CXXRecordDecl &record);
   [[nodiscard]] clang::ASTConsumer &consumer() const { return *generator_; }
+  /// Clang takes it that a `pure` function does not throw, and GCC does not. For a function that
+  /// would catch that, call this before any code is added.
+  static void letCalleesThrow(const Survey &survey);
   /// Has the function generated even if nothing uses it. Gives its linkage name.
   std::string demand(const clang::FunctionDecl &function);
   std::unique_ptr<llvm::Module> takeModule();

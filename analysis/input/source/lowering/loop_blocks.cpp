@@ -115,6 +115,10 @@ private:
   /// The statement after a loop may have labels, and then jumps out of the loop reach it as well.
   [[nodiscard]] llvm::BasicBlock *endOf(const WrittenLoop &written) const {
     llvm::BasicBlock *end = blockOf(written, Mark::End);
+    for (const std::size_t label : written.followedBy)
+      if (end != nullptr && llvm::is_contained(written.jumpsOutTo, label) &&
+          !survey_.loops[label].jumpedBackTo)
+        end = blockOf(survey_.loops[label], Mark::Body);
     llvm::SmallPtrSet<const llvm::BasicBlock *, 8> passed;
     for (llvm::BasicBlock *at = end;
          at != nullptr && at->size() == 1 && passed.insert(at).second;) {

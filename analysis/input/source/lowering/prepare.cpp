@@ -62,6 +62,12 @@ void threadShortCircuit(llvm::BasicBlock &join) {
     llvm::FoldSingleEntryPHINodes(&join);
 }
 
+/// `__builtin_constant_p` depends on the compiler's inlining, and must not on ours.
+void leaveUndecided(llvm::Function &isConstant) {
+  for (llvm::CallBase *call : directCallsOf(isConstant))
+    llvm::ReplaceInstWithInst(call, new llvm::FreezeInst(llvm::PoisonValue::get(call->getType())));
+}
+
 bool isCaught(const llvm::CallBase &call) {
   const auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(&call);
   return invoke != nullptr && (!invoke->getUnwindDest()->isLandingPad() ||
@@ -98,6 +104,8 @@ Preparation::Preparation(llvm::Module &module, llvm::DenseSet<const llvm::Functi
       function.addFnAttr(Label::Defined);
     else if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin))
       llvm::inferNonMandatoryLibFuncAttrs(function, libraryInfoFor(function));
+    if (function.getIntrinsicID() == llvm::Intrinsic::is_constant)
+      leaveUndecided(function);
     if (function.isIntrinsic())
       for (llvm::CallBase *call : directCallsOf(function))
         if (isReplacedCopy(*call))
