@@ -1,6 +1,7 @@
 #include "analysis/unit/aliasing.h"
 
 #include "analysis/unit/trust.h"
+#include "analysis/unit/unsupported.h"
 
 #include <llvm/IR/Instructions.h>
 
@@ -47,6 +48,7 @@ void Aliasing::spare(const llvm::Value &writer, const llvm::Value &load, bool us
 bool Aliasing::isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load) {
   const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
   return address != nullptr && !instruction.isVolatile() && !instruction.isAtomic() &&
+         !instruction.hasMetadata(concurrentTag) &&
          llvm::getLoadStoreType(&instruction) == load.getType() &&
          proved_.isMustAlias(address, load.getPointerOperand());
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/loops/causes/slice.h"
 #include "analysis/unit/tags.h"
+#include "analysis/unit/unsupported.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -13,7 +14,19 @@ public:
   Diagnosis(LoopModel &model, const llvm::Value *subject)
       : model_(model), words_(model.function().words), subject_(subject) {}
 
+  /// A flag is to blame for floats only if nothing else hides their values.
   std::optional<Reason> causeIn(const Slice &slice) {
+    const std::optional<Reason> reason = plainCauseIn(slice);
+    const bool isOpen = !reason || reason->code == "floating-point";
+    for (const llvm::Instruction *instruction : slice)
+      if (!unsupportedCause(*instruction).empty() &&
+          (isOpen || !llvm::isa<llvm::IntrinsicInst>(instruction)))
+        return Reason{"unsupported-flag", unsupportedCause(*instruction).str(), std::nullopt};
+    return reason;
+  }
+
+private:
+  std::optional<Reason> plainCauseIn(const Slice &slice) {
     for (const auto check :
          {&Diagnosis::unpromotedLocal, &Diagnosis::sharedMemory, &Diagnosis::listWalk,
           &Diagnosis::changedMemory, &Diagnosis::otherInput, &Diagnosis::tooLarge,
@@ -24,7 +37,6 @@ public:
     return std::nullopt;
   }
 
-private:
   Reason about(const llvm::Value &value, const char *code, const std::string &predicate) const {
     // Said of a value itself, "It depends on %x, which is …" becomes "%x is …".
     constexpr std::string_view which = ", which ";
@@ -75,6 +87,8 @@ private:
     if (!clobber)
       return std::nullopt;
     const llvm::Instruction &writer = *clobber->writer;
+    if (!unsupportedCause(writer).empty())
+      return Reason{"unsupported-flag", unsupportedCause(writer).str(), words_.rangeOf(*load)};
     const bool isCall = llvm::isa<llvm::CallBase>(writer) || hasTag(writer, Tag::Inlined);
     const std::string read = words_.describe(*load);
     const std::string changed = words_.describe(*clobber->load);

@@ -2,10 +2,16 @@
 //
 // Rounding makes formulas wrong (0.001f takes 1001 steps to reach 1), so the arithmetic is simply
 // done, as IEEE 754 defines it. A trip that changes no counter repeats for ever. Code that may be
-// contracted, reassociated or kept in the x87's wider registers has no one result, and is left out.
+// contracted, reassociated or kept in wider registers has no one result, and is left out. So is a
+// run that meets a denormal number in a function that may flush it to zero.
+
+#include "analysis/loops/rules/floating_point.h"
 
 #include "analysis/loops/rules/rules.h"
 
+#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
 namespace scevd {
@@ -30,9 +36,7 @@ public:
     if (const auto *constant = llvm::dyn_cast<llvm::ConstantFP>(&value))
       return add(value, constant->getValueAPF());
     auto *instruction = llvm::dyn_cast<Instruction>(&value);
-    if (instruction == nullptr || !value.getType()->isIEEELikeFPTy() ||
-        ++visited_ > mostRegisters ||
-        (llvm::isa<llvm::FPMathOperator>(value) && instruction->getFastMathFlags().any()))
+    if (instruction == nullptr || !value.getType()->isIEEELikeFPTy() || ++visited_ > mostRegisters)
       return std::nullopt;
     if (llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(value))
       return compileInteger(*instruction);
@@ -151,20 +155,69 @@ private:
   std::size_t visited_ = 0;
 };
 
+/// Whether the target keeps floats in wider registers, or the function's attributes loosen them.
+bool hasOwnArithmetic(const llvm::Function &function) {
+  const llvm::Triple &target = function.getParent()->getTargetTriple();
+  const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  return target.getArch() == llvm::Triple::x86 || target.getArch() == llvm::Triple::m68k ||
+         (target.isX86() && llvm::any_of(llvm::split(features, ','),
+                                         [](llvm::StringRef feature) {
+                                           return feature == "-sse" || feature == "-sse2";
+                                         })) ||
+         function.hasFnAttribute(llvm::Attribute::StrictFP) ||
+         function.getFnAttribute("unsafe-fp-math").getValueAsString() == "true";
+}
+
+bool mayFlushDenormals(const llvm::Function &function) {
+  return function.getDenormalMode(APFloat::IEEEsingle()) != llvm::DenormalMode::getIEEE() ||
+         function.getDenormalMode(APFloat::IEEEdouble()) != llvm::DenormalMode::getIEEE();
+}
+
 } // namespace
+
+bool hasLooseFloats(const Instruction &test, const llvm::Loop *within) {
+  llvm::SmallSetVector<const Instruction *, 16> steps;
+  steps.insert(&test);
+  bool rounds = false;
+  bool multiplies = false;
+  bool adds = false;
+  for (std::size_t next = 0; next < steps.size(); ++next) {
+    const Instruction &step = *steps[next];
+    const auto *call = llvm::dyn_cast<llvm::IntrinsicInst>(&step);
+    if ((call == nullptr && llvm::isa<llvm::LoadInst, llvm::CallBase>(step)) ||
+        (within != nullptr && !within->contains(&step)))
+      continue;
+    if (llvm::isa<llvm::FPMathOperator>(step)) {
+      llvm::FastMathFlags flags = step.getFastMathFlags();
+      const unsigned opcode = flags.allowContract() ? step.getOpcode() : 0;
+      multiplies |= opcode == Instruction::FMul || opcode == Instruction::FDiv;
+      adds |= opcode == Instruction::FAdd || opcode == Instruction::FSub;
+      rounds |= !llvm::isa<llvm::FCmpInst>(step);
+      flags.setAllowContract(false);
+      if (flags.any() || (call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::fmuladd))
+        return true;
+    }
+    for (const llvm::Value *operand : step.operand_values())
+      if (const auto *earlier = llvm::dyn_cast<Instruction>(operand))
+        steps.insert(earlier);
+  }
+  return (multiplies && adds) || (rounds && hasOwnArithmetic(*test.getFunction()));
+}
 
 std::optional<Limit> limitByFloatingPoint(const TestFacts &test) {
   const auto *comparison = llvm::dyn_cast_or_null<llvm::FCmpInst>(test.test.stay->condition);
-  if (comparison == nullptr || comparison->getFastMathFlags().any() ||
-      test.loop.getLoopLatch() == nullptr || test.loop.getLoopPreheader() == nullptr ||
-      comparison->getModule()->getTargetTriple().getArch() == llvm::Triple::x86)
+  if (comparison == nullptr || test.loop.getLoopLatch() == nullptr ||
+      test.loop.getLoopPreheader() == nullptr || hasLooseFloats(*comparison))
     return std::nullopt;
   Machine machine(test.loop, test.lifter);
   const auto left = machine.compile(*comparison->getOperand(0));
   const auto right = machine.compile(*comparison->getOperand(1));
   if (!left || !right || !machine.close())
     return std::nullopt;
+  const bool flushes = mayFlushDenormals(*comparison->getFunction());
   for (std::size_t trip = 0; trip < mostOperations / machine.size(); ++trip) {
+    if (flushes && llvm::any_of(machine.registers, std::mem_fn(&APFloat::isDenormal)))
+      return std::nullopt;
     if (llvm::FCmpInst::compare(machine.registers[*left], machine.registers[*right],
                                 comparison->getPredicate()) != test.test.stay->truth)
       return Limit{Limit::Kind::Exactly, static_cast<std::int64_t>(trip)};

@@ -4,6 +4,7 @@
 // The working copy promises no progress, so they rest on nothing but the flags of the
 // instructions. ScalarEvolution does not say which it used, so each flag is a premise.
 
+#include "analysis/loops/rules/floating_point.h"
 #include "analysis/loops/rules/rules.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
@@ -65,10 +66,13 @@ std::vector<Limit> limitsByScalarEvolution(const llvm::Loop &loop, const ExitTes
     return {};
   }
 
+  // It runs short loops with the default arithmetic, whatever the code's own.
+  const bool ranFloats = hasLooseFloats(*test.block->getTerminator(), &loop);
   std::vector<Limit> limits;
   for (const auto &[kind, count] :
        {std::pair{Limit::Kind::Exactly, exact}, std::pair{Limit::Kind::WithinRange, most}}) {
-    if (llvm::isa<llvm::SCEVCouldNotCompute>(count))
+    if (llvm::isa<llvm::SCEVCouldNotCompute>(count) ||
+        (ranFloats && llvm::isa<llvm::SCEVConstant>(count)))
       continue;
     Premises premises = premisesOf(loop, test, lifter.copy().memory());
     const std::optional<Expr> passes = lifter.lift(*count, Sign::Unsigned, premises);
