@@ -25,7 +25,7 @@ void serialize(auto &archive, TextEdit &x) { archive(x.range, x.newText); }
 void serialize(auto &archive, Remedy &x) { archive(x.code, x.title, x.assumes, x.edits); }
 void serialize(auto &archive, SourceLoop &x) {
   archive(x.state, x.label, x.range, x.head, x.cause, x.parent, x.header, x.body, x.scope,
-          x.variables, x.remedies);
+          x.variables, x.remedies, x.unsupported, x.isReplicated);
 }
 void serialize(auto &archive, Spelling &x) {
   archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size, x.hiddenAt);

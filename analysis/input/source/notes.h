@@ -77,6 +77,8 @@ struct SourceLoop {
     NotInstantiated,
     /// Its function has errors.
     Broken,
+    /// A flag changes its function in a way that is not followed, as `unsupported` says.
+    Unsupported,
   };
 
   State state = State::NotInstantiated;
@@ -92,6 +94,9 @@ struct SourceLoop {
   std::vector<Held> scope;
   std::vector<LoopVariable> variables;
   std::vector<Remedy> remedies;
+  std::string unsupported;
+  /// Whether each of several threads runs all its trips.
+  bool isReplicated = false;
 };
 
 /// One way to write what a load reads. It is true at a loop's entry if the variables hold those

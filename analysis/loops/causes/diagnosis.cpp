@@ -16,7 +16,7 @@ public:
 
   /// A flag is to blame for floats only if nothing else hides their values.
   std::optional<Reason> causeIn(const Slice &slice) {
-    const std::optional<Reason> reason = plainCauseIn(slice);
+    std::optional<Reason> reason = plainCauseIn(slice);
     const bool isOpen = !reason || reason->code == "floating-point";
     for (const llvm::Instruction *instruction : slice)
       if (!unsupportedCause(*instruction).empty() &&

@@ -52,7 +52,8 @@ std::string Files::resolve(const llvm::Twine &path) const {
   llvm::SmallString<256> result;
   path.toVector(result);
   llvm::sys::path::make_absolute(directory_, result);
-  return result.str().str();
+  const auto link = links_.find(result);
+  return link != links_.end() ? link->second : result.str().str();
 }
 
 Files::Entry Files::find(const std::string &path) {

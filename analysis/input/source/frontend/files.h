@@ -38,6 +38,8 @@ public:
 
   /// Sets where relative paths start. The folder need not exist.
   void enter(const llvm::Twine &folder) { directory_ = resolve(folder); }
+  /// Has the file at `target` appear at `path` too. Both are absolute.
+  void link(const std::string &path, const std::string &target) { links_[path] = target; }
   bool isFile(const llvm::Twine &path);
   bool areSame(const llvm::Twine &first, const llvm::Twine &second);
 
@@ -58,6 +60,7 @@ private:
   Stamp stamp(const std::string &path, const Entry &entry, bool ofContent);
 
   std::string directory_ = "/";
+  llvm::StringMap<std::string> links_;
   /// The texts whose files are not on disk.
   llvm::vfs::InMemoryFileSystem unsaved_;
   std::map<llvm::sys::fs::UniqueID, const std::string *> texts_;

@@ -2,10 +2,12 @@
 
 #include "analysis/input/source/frontend/confined_disk.h"
 #include "analysis/input/source/frontend/errors.h"
+#include "analysis/input/source/frontend/extensions/extensions.h"
 #include "analysis/input/source/frontend/preamble.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 
 namespace scevd {
@@ -31,7 +33,7 @@ compile(const SourceRequest &request, const Plan &plan, Files &files, Dependenci
         llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
   clang::DiagnosticConsumer unused;
   auto compiler = makeCompilerWithPreamble(plan, request.path, files, unused, dependencies);
-  Parse parse{*compiler};
+  Parse parse{*compiler, plan.invocation.semantics};
   ErrorLog errors(request, parse.errors);
   compiler->getDiagnostics().setClient(&errors, false);
 
@@ -39,7 +41,11 @@ compile(const SourceRequest &request, const Plan &plan, Files &files, Dependenci
   auto makeConsumer = [&] {
     compiler->getPreprocessor().addPPCallbacks(
         watchInclusions(*compiler, request.path, inclusions));
-    return consume(parse);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    installExtensions(*compiler, parse.semantics);
+    consumers.push_back(makeExtensionConsumer(*compiler, parse.semantics));
+    consumers.push_back(consume(parse));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   };
   ParseAction action(makeConsumer);
   compiler->ExecuteAction(action);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/input/source/frontend/command/semantics.h"
 #include "analysis/source.h"
 
 #include <clang/Basic/SourceLocation.h>
@@ -15,6 +16,7 @@ namespace scevd {
 /// A parse under way. It is complete when the consumer gets HandleTranslationUnit.
 struct Parse {
   clang::CompilerInstance &compiler;
+  const Semantics &semantics;
   /// Each inclusion of the requested file. None of its declarations comes from a preamble.
   std::vector<clang::FileID> subjects;
   /// Where the compiler found errors, those in a preamble included.

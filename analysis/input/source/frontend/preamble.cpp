@@ -1,5 +1,6 @@
 #include "analysis/input/source/frontend/preamble.h"
 
+#include "analysis/input/source/frontend/extensions/extensions.h"
 #include "analysis/input/source/frontend/recent.h"
 
 #include <clang/Frontend/PrecompiledPreamble.h>
@@ -51,9 +52,13 @@ unsigned preambleSize(const llvm::MemoryBuffer &buffer, const clang::LangOptions
 
 class Watcher : public clang::PreambleCallbacks {
 public:
-  explicit Watcher(const std::string &subject) : subject_(subject) {}
+  Watcher(const std::string &subject, const Semantics &semantics)
+      : subject_(subject), semantics_(semantics) {}
 
-  void BeforeExecute(clang::CompilerInstance &compiler) override { compiler_ = &compiler; }
+  void BeforeExecute(clang::CompilerInstance &compiler) override {
+    compiler_ = &compiler;
+    installExtensions(compiler, semantics_);
+  }
   std::unique_ptr<clang::PPCallbacks> createPPCallbacks() override {
     return watchInclusions(*compiler_, subject_, inclusions);
   }
@@ -63,6 +68,7 @@ public:
 
 private:
   const std::string &subject_;
+  const Semantics &semantics_;
   clang::CompilerInstance *compiler_ = nullptr;
 };
 
@@ -74,7 +80,7 @@ void build(Preamble &preamble, const Invocation &invocation, const llvm::MemoryB
   clang::DiagnosticConsumer ignored;
   auto diagnostics = clang::CompilerInstance::createDiagnostics(files, options.getDiagnosticOpts(),
                                                                 &ignored, false);
-  Watcher watcher(subject);
+  Watcher watcher(subject, invocation.semantics);
   preamble.compiled.reset();
   preamble.stamps = files.record(invocation.command.file, [&] {
     auto built = clang::PrecompiledPreamble::Build(
@@ -97,9 +103,11 @@ const Preamble *findPreamble(const Plan &plan, const llvm::MemoryBuffer &text,
   unsigned size = preambleSize(text, invocation.options->getLangOpts(), plan.subjectOffset);
   if (size == 0 && invocation.options->getPreprocessorOpts().Includes.empty())
     return nullptr;
-  std::uint64_t key = llvm::xxh3_64bits(invocation.command.directory + '\n' +
-                                        llvm::join(invocation.command.arguments, "\n") + '\n' +
-                                        text.getBuffer().take_front(size).str());
+  std::uint64_t key = llvm::xxh3_64bits(
+      invocation.command.directory + '\n' + llvm::join(invocation.command.arguments, "\n") + '\n' +
+      llvm::join(invocation.command.dropped, "\n") + '\n' +
+      std::to_string(static_cast<int>(invocation.semantics.family)) + '\n' +
+      text.getBuffer().take_front(size).str());
   if (std::exchange(lastKeys[subject], key) != key)
     return nullptr;
   Preamble &preamble = preambles[subject];

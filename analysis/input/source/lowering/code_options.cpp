@@ -20,6 +20,11 @@ clang::CodeGenOptions codeOptionsFor(const clang::CodeGenOptions &project) {
   options.NullPointerIsValid = project.NullPointerIsValid;
   options.SimplifyLibCalls = project.SimplifyLibCalls;
   options.NoCommon = project.NoCommon;
+  options.StrictReturn = project.StrictReturn;
+  options.StrictFloatCastOverflow = project.StrictFloatCastOverflow;
+  options.AssumeSaneOperatorNew = project.AssumeSaneOperatorNew;
+  options.MergeAllConstants = project.MergeAllConstants;
+  options.setFiniteLoops(project.getFiniteLoops());
   options.FloatABI = project.FloatABI;
   options.RelocationModel = project.RelocationModel;
   options.setExceptionHandling(project.getExceptionHandling());

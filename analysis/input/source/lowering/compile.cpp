@@ -2,6 +2,7 @@
 
 #include "analysis/input/source/ast/marks.h"
 #include "analysis/input/source/lowering/extract.h"
+#include "analysis/input/source/lowering/flags/following.h"
 #include "analysis/input/source/lowering/generator.h"
 #include "analysis/input/source/lowering/lowered_function.h"
 #include "analysis/input/source/lowering/whole_module.h"
@@ -160,12 +161,18 @@ private:
       return;
     }
 
+    FlagLimits limits = followFlags(*module, parse_);
+    limits.apart.insert_range(functions);
     ModuleWriter writer(*module);
-    Preparation preparation(*module, {functions.begin(), functions.end()});
+    Preparation preparation(*module, std::move(limits.apart));
     const auto globals = globalsOf(*module);
     for (const auto [survey, function] : llvm::zip(surveys, functions)) {
       if (function == nullptr || function->isDeclaration()) {
         addWithoutCode(survey, State::NotInstantiated, all);
+        continue;
+      }
+      if (const auto cause = limits.unsupported.find(function); cause != limits.unsupported.end()) {
+        addWithoutCode(survey, State::Unsupported, all, cause->second);
         continue;
       }
       const SourceText text(*survey.function);
@@ -174,16 +181,19 @@ private:
       notes.displayName = plainName(*survey.function);
       add(survey, text, notes, {.text = extract(*function), .function = function->getName().str()});
     }
-    if (writesModule())
+    if (writesModule() && limits.isComplete)
       result_.module = writer.write(isIncluded(request_.path));
   }
 
   void addWithoutCode(const Survey &survey, State state,
-                      llvm::function_ref<bool(const WrittenLoop &)> wanted) {
+                      llvm::function_ref<bool(const WrittenLoop &)> wanted,
+                      const std::string &unsupported = "") {
     const SourceText text(*survey.function);
     const std::string name = plainName(*survey.function);
-    add(survey, text, {.displayName = name, .loops = listLoops(survey, text, state, wanted)},
-        {.function = name});
+    SourceNotes notes{.displayName = name, .loops = listLoops(survey, text, state, wanted)};
+    for (SourceLoop &loop : notes.loops)
+      loop.unsupported = unsupported;
+    add(survey, text, notes, {.function = name});
   }
 
   void add(const Survey &survey, const SourceText &text, const SourceNotes &notes,

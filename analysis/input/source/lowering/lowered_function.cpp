@@ -1,5 +1,6 @@
 #include "analysis/input/source/lowering/lowered_function.h"
 
+#include "analysis/input/source/lowering/flags/threads.h"
 #include "analysis/input/source/lowering/subscripts.h"
 #include "analysis/input/source/naming/places.h"
 #include "analysis/input/source/naming/remedies/remedies.h"
@@ -46,12 +47,22 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
                   Preparation &preparation, clang::Preprocessor &preprocessor,
                   const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
   std::vector<LocatedLoop> loops = locateLoops(survey, text, function);
+  llvm::SmallPtrSet<const LocatedLoop *, 4> underDirective;
+  for (LocatedLoop &loop : loops)
+    if (const auto *header = llvm::cast_or_null<llvm::BasicBlock>(loop.header)) {
+      loop.notes.isReplicated = isRunByEachThread(*header);
+      if (isUnderDirective(*header))
+        underDirective.insert(&loop);
+    }
   tagSubscripts(survey, function);
   const Scopes scopes(survey, preprocessor);
   const Paths paths(survey, text, scopes);
   Variables variables(survey, paths, loops, function, globals);
-  preparation.prepare(function);
+  do
+    preparation.prepare(function);
+  while (unpinVariables(function));
   variables.collect();
+  finishThreads(function);
   settleLoops(loops, function);
 
   const Numbering numbering(function);
@@ -59,7 +70,8 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
   SourceNotes notes;
   for (const auto [position, loop] : llvm::enumerate(loops)) {
     variables.describe(position, loop, numbering);
-    loop.notes.remedies = remediesFor(survey, *loop.written, text, preprocessor);
+    if (!underDirective.contains(&loop))
+      loop.notes.remedies = remediesFor(survey, *loop.written, text, preprocessor);
     notes.loops.push_back(std::move(loop.notes));
   }
   for (const Variables::Entry &entry : variables.entries())

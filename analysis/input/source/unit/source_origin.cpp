@@ -44,6 +44,8 @@ TripCount countOf(const SourceLoop &loop) {
                          loop.head}}};
   case State::Broken:
     return {.reasons = {{"compile-error", "Its function does not compile.", loop.head}}};
+  case State::Unsupported:
+    return {.reasons = {{"unsupported-flag", loop.unsupported, loop.head}}};
   }
   return {};
 }
@@ -103,6 +105,7 @@ std::vector<Site> SourceOrigin::sites(const llvm::LoopInfo &loops) const {
       site.hasTotal = parent == nullptr ? around == nullptr
                                         : parent->hasTotal && around != nullptr &&
                                               around->getHeader() == parent->header;
+      site.hasTotal = site.hasTotal && !written.isReplicated;
     } else if (parent == nullptr || written.state == State::Unreachable) {
       site.loop.total = {site.loop.tripCount.exact, site.loop.tripCount.max};
     }

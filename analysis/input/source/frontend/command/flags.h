@@ -10,6 +10,8 @@ namespace scevd {
 struct Flags {
   Arguments kept;
   Arguments dropped;
+  /// Every flag as one word, in its usual spelling, for readSemantics().
+  Arguments all;
   /// The values of `-x`, `-std` and `--target`, which are not in `kept`; empty if not given.
   std::string language;
   std::string standard;

@@ -1,5 +1,6 @@
 #include "analysis/input/source/frontend/command/invocation.h"
 
+#include "analysis/input/source/frontend/command/adaptation.h"
 #include "analysis/input/source/frontend/command/toolchain.h"
 
 #include <clang/Basic/TargetInfo.h>
@@ -44,10 +45,9 @@ std::unique_ptr<clang::CompilerInvocation> runDriver(const Arguments &arguments,
 bool isExcusedBy(llvm::StringRef flag, llvm::StringRef error) {
   if (!flag.starts_with("-m") && !flag.starts_with("-f"))
     return false;
-  auto [name, value] = flag.split('=');
-  // These decide the widths of types and the values of characters.
-  if (llvm::is_contained({"-mabi", "-m16", "-m32", "-m64", "-mx32", "-fexec-charset"}, name))
+  if (isIndispensable(flag))
     return false;
+  auto [name, value] = flag.split('=');
   return error.contains(("'" + name + "'").str()) || error.contains((name + "=").str()) ||
          (!value.empty() && error.contains(("'" + value + "'").str()));
 }
@@ -113,6 +113,11 @@ Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language l
   bool isCxx = language == Language::Cxx;
   Toolchain toolchain = findToolchain(command, flags, isCxx, allowedCompilers, files);
   Arguments dialect = languageFlags(command, flags, isCxx);
+  Semantics semantics = readSemantics(flags.all, toolchain.family);
+  Arguments followed;
+  const auto isFollowed = [&](const std::string &flag) { return semantics.follows(flag); };
+  llvm::copy_if(flags.dropped, std::back_inserter(followed), isFollowed);
+  std::erase_if(flags.dropped, isFollowed);
   for (;;) {
     Arguments arguments{toolchain.driver};
     for (const Arguments *part : {&toolchain.before, &dialect, &flags.kept, &toolchain.after})
@@ -122,15 +127,22 @@ Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language l
     std::string error;
     if (auto options = runDriver(arguments, files, error)) {
       adaptToAnalysis(*options);
+      applySemantics(semantics, *options, toolchain.driver, files);
       arguments[0] = "clang";
       arguments.erase(arguments.end() - 2);
+      arguments.insert(arguments.end() - 1, followed.begin(), followed.end());
       return {{command.file, command.directory, arguments, command.origin, flags.dropped},
-              std::move(options)};
+              std::move(options),
+              std::move(semantics)};
     }
     auto culprit = llvm::find_if(flags.kept, [&](auto &flag) { return isExcusedBy(flag, error); });
     if (culprit == flags.kept.end())
       throw BadCommand{"bad-flags", "Clang rejects the flags: " + error};
     flags.dropped.push_back(*culprit);
+    // A processor that Clang does not know may well fuse.
+    if (!semantics.limitsFusing &&
+        (culprit->starts_with("-march=") || culprit->starts_with("-mcpu=")))
+      semantics.fusing = *culprit;
     bool isForwarded = culprit != flags.kept.begin() && culprit[-1] == "-Xclang";
     flags.kept.erase(culprit - isForwarded, culprit + 1);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/input/source/frontend/command/flags.h"
+#include "analysis/input/source/frontend/command/semantics.h"
 #include "analysis/source.h"
 
 namespace clang {
@@ -20,6 +21,7 @@ std::optional<Language> languageOf(const ProjectCommand &command, const Flags &f
 struct Invocation {
   CompileCommand command;
   std::shared_ptr<const clang::CompilerInvocation> options;
+  Semantics semantics;
 };
 
 /// Also moves `files` to the command's folder. Throws BadCommand.

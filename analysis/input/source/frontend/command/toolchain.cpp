@@ -50,6 +50,13 @@ CompilerFacts factsFromName(llvm::StringRef name) {
   return {.target = parts[1].str(), .isGcc = !parts[2].starts_with("clang")};
 }
 
+Family familyFromName(const ProjectCommand &command) {
+  const std::string name = path::filename(command.compiler).lower();
+  if (llvm::Regex("clang|^(icx|icpx|emcc|em\\+\\+)").match(name))
+    return Family::Clang;
+  return isClCommand(command) ? Family::Microsoft : Family::Gcc;
+}
+
 bool isBareMetal(const Triple &target) { return target.getOS() == Triple::UnknownOS; }
 
 /// The subfolder with the highest version for a name, or nothing.
@@ -138,6 +145,7 @@ Toolchain findToolchain(const ProjectCommand &command, Flags &flags, bool isCxx,
                       : factsFromName(path::filename(program));
     toolchain.driver = absolutePath(program, "../clang");
   }
+  toolchain.family = isQueried && !facts.isGcc ? Family::Clang : familyFromName(command);
   if (!flags.target.empty())
     facts.target = flags.target;
   if (facts.target.empty())

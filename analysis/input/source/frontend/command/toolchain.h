@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/input/source/frontend/command/flags.h"
+#include "analysis/input/source/frontend/command/semantics.h"
 
 namespace scevd {
 
@@ -12,6 +13,7 @@ struct Toolchain {
   Arguments before;
   /// The system's include folders, which come after the project's.
   Arguments after;
+  Family family = Family::Gcc;
 };
 
 /// Whether the compiler's name makes every file C++, as `g++` does.

@@ -1,0 +1,164 @@
+#include "analysis/input/source/frontend/command/semantics.h"
+
+#include "analysis/input/source/frontend/command/command.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace scevd {
+namespace {
+
+using llvm::StringRef;
+
+struct Refusal {
+  /// Matches a whole flag.
+  llvm::StringLiteral pattern;
+  llvm::StringLiteral change;
+};
+
+constexpr Refusal refusals[] = {
+    {"-m(int8|int32|short)", "the width of int"},
+    {"-mlong(32|64)|-mlarge|-maddress-mode=short", "the width of long or of a pointer"},
+    {"-fshort-double|-f(double|long-double)=.*|-m(32|64)bit-doubles|-m.*-single-only",
+     "the width of double"},
+    {"-mlong-double=64", "the width of long double"},
+    {"-mfp16-format=alternative", "the format of __fp16"},
+    {"-mstructure-size-boundary=(32|64)|-malign-(int|300|natural|power)|-mno-bit-align|"
+     "-foverride-record-layout=.*|-frandomize-layout-seed-file=.*",
+     "the layout of structs"},
+    {"-fsso-struct=(big|little)-endian|-mwords-little-endian", "the order of bytes"},
+    {"-fno-for-scope|[-/]Zc:forScope-", "the scope of a loop's variables"},
+    {"-?-traditional(-cpp)?|-remap-file=.*", "the text that is compiled"},
+};
+
+void refuseIfUnsupported(const std::string &flag) {
+  static const std::vector<llvm::Regex> patterns = [] {
+    std::vector<llvm::Regex> all;
+    for (const Refusal &refusal : refusals)
+      all.emplace_back(("^(" + refusal.pattern + ")$").str());
+    return all;
+  }();
+  for (const auto [pattern, refusal] : llvm::zip(patterns, refusals))
+    if (pattern.match(flag))
+      throw BadCommand{"bad-flags", "Clang cannot change " + refusal.change.str() + " as " + flag +
+                                        " does, so counts would be wrong"};
+}
+
+/// The flags of a command, where a later one overrides an earlier.
+class Words {
+public:
+  explicit Words(const std::vector<std::string> &words) : words_(words) {}
+
+  /// The last flag that is one of `names`. A name that ends in `=` takes any value.
+  [[nodiscard]] StringRef last(std::initializer_list<StringRef> names) const {
+    for (const StringRef word : llvm::reverse(words_))
+      if (llvm::any_of(names, [&](StringRef name) {
+            return name.ends_with("=") ? word.starts_with(name) : word == name;
+          }))
+        return word;
+    return "";
+  }
+
+  /// The last flag of `on`, unless one of `off` follows it.
+  [[nodiscard]] StringRef on(std::initializer_list<StringRef> on,
+                             std::initializer_list<StringRef> off) const {
+    const StringRef set = last(on);
+    const StringRef unset = last(off);
+    const auto position = [&](StringRef word) { return llvm::find(llvm::reverse(words_), word); };
+    return unset.empty() || position(set) < position(unset) ? set : "";
+  }
+
+  /// The last flag of this name, unless its value is one of the `usual`, in any case.
+  [[nodiscard]] StringRef unusual(StringRef name, std::initializer_list<StringRef> usual) const {
+    const StringRef flag = last({name});
+    return llvm::is_contained(usual, flag.split('=').second.lower()) ? "" : flag;
+  }
+
+private:
+  const std::vector<std::string> &words_;
+};
+
+void readThreading(const Words &words, Semantics &semantics) {
+  semantics.openMp =
+      words.on({"-fopenmp", "-fopenmp=", "-qopenmp", "-fiopenmp", "/openmp:llvm"}, {"-fno-openmp"});
+  if (semantics.openMp.empty()) {
+    semantics.openMp = words.on({"-fopenmp-simd", "-qopenmp-simd"}, {"-fno-openmp-simd"});
+    semantics.onlySimd = !semantics.openMp.empty();
+  }
+  (void)words.last({"-fopenmp-version="})
+      .split('=')
+      .second.getAsInteger(10, semantics.openMpVersion);
+  semantics.openAcc = words.on({"-fopenacc"}, {"-fno-openacc"});
+}
+
+void readFloatingPoint(const Words &words, Semantics &semantics) {
+  for (const StringRef flag :
+       {words.unusual("-mfpmath=", {"sse", "vfp", "vfp2", "vfp3", "vfp4"}),
+        words.on({"-mdaz-ftz"}, {"-mno-daz-ftz"}), words.on({"-mpc32", "-mpc64"}, {"-mpc80"}),
+        words.unusual("-fdenormal-fp-math=", {"ieee", "ieee,ieee"}),
+        words.unusual("-fdenormal-fp-math-f32=", {"ieee", "ieee,ieee"}),
+        words.on({"-frounding-math", "-ffp-model=strict"}, {"-fno-rounding-math"}),
+        words.unusual("-mfp-rounding-mode=", {"n"}), words.on({"-mflush-to-zero"}, {})})
+    if (!flag.empty())
+      semantics.otherRounding = flag;
+  semantics.usesSse = words.last({"-mfpmath="}) == "-mfpmath=sse";
+
+  const StringRef contraction = words.last({"-ffp-contract=", "-mfused-madd", "-mno-fused-madd"});
+  if (contraction.contains("=fast") || contraction == "-mfused-madd")
+    semantics.fusing = contraction;
+  else
+    semantics.limitsFusing = !contraction.empty() || semantics.family != Family::Gcc;
+
+  semantics.fastMath = words.last(
+      {"-ffast-math", "-Ofast", "-ffp-model=fast", "-ffp-model=aggressive",
+       "-funsafe-math-optimizations", "-fassociative-math", "-mreassociate", "-freciprocal-math",
+       "-fapprox-func", "-ffinite-math-only", "-fno-honor-nans", "-fno-honor-infinities",
+       "-menable-no-nans", "-menable-no-infs", "-fno-signed-zeros"});
+}
+
+} // namespace
+
+Semantics readSemantics(const std::vector<std::string> &all, Family family) {
+  llvm::for_each(all, refuseIfUnsupported);
+  const Words words(all);
+  Semantics semantics{.family = family};
+  readThreading(words, semantics);
+  readFloatingPoint(words, semantics);
+  // Clang accepts these and ignores them.
+  if (family == Family::Gcc) {
+    semantics.hasFloatConstants =
+        !words.on({"-fsingle-precision-constant"}, {"-fno-single-precision-constant"}).empty();
+    semantics.hasUnsignedBitFields = !words
+                                          .on({"-funsigned-bitfields", "-fno-signed-bitfields"},
+                                              {"-fsigned-bitfields", "-fno-unsigned-bitfields"})
+                                          .empty();
+    semantics.trapsThrow = words.on({"-fnon-call-exceptions"}, {"-fno-non-call-exceptions"});
+  }
+  if (const StringRef flag = words.last({"-fasync-exceptions", "/EHa", "-EHa"}); !flag.empty())
+    semantics.trapsThrow = flag;
+  semantics.inputCharset = words.unusual("-finput-charset=", {"utf-8", "utf8"});
+  semantics.wideCharset = words.unusual("-fwide-exec-charset=", {"utf-32le", "ucs-4le"});
+  for (const StringRef flag : all)
+    if (flag.starts_with("-fsanitize=") || flag.starts_with("-fno-sanitize="))
+      semantics.sanitizers.emplace_back(flag);
+  semantics.forbidsInterposition =
+      !words.on({"-fno-semantic-interposition"}, {"-fsemantic-interposition"}).empty();
+  return semantics;
+}
+
+bool Semantics::follows(StringRef flag) const {
+  return llvm::is_contained({openMp, openAcc}, flag) ||
+         (openMpVersion != 0 && flag.starts_with("-fopenmp-version=")) ||
+         (hasFloatConstants && flag == "-fsingle-precision-constant") ||
+         (hasUnsignedBitFields && flag.ends_with("signed-bitfields"));
+}
+
+bool isIndispensable(StringRef flag) {
+  static const llvm::Regex decisive(
+      "^-(m(abi|16|32|64|x32|double|long-double-[0-9]+|align-double|(big|little)-endian|"
+      "ms-bitfields)|f(exec-charset|pack-struct|max-type-align|new-alignment|fp-eval-method|"
+      "fixed-point|c\\+\\+-abi|trivial-auto-var-init|strict-flex-arrays))(=|$)");
+  return decisive.match(flag);
+}
+
+} // namespace scevd

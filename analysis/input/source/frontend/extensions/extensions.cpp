@@ -1,0 +1,140 @@
+#include "analysis/input/source/frontend/extensions/extensions.h"
+
+#include "analysis/input/source/frontend/extensions/declarations.h"
+#include "analysis/input/source/frontend/extensions/directives.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace scevd {
+namespace {
+
+using namespace clang;
+
+std::string macroFor(Sighting sighting) {
+  return "__scevd_sighting_" + std::to_string(static_cast<int>(sighting));
+}
+
+StringRef textOf(const Token &token) {
+  if (token.isLiteral() && token.getLiteralData() != nullptr)
+    return {token.getLiteralData(), token.getLength()};
+  return token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+}
+
+/// Whether the argument of GCC's `optimize` or `target` may change how floats are rounded.
+bool loosensFloats(const Token &token) {
+  static const llvm::Regex options("fast|math|fp-contract|precision|fma|avx512|arch=|no-sse");
+  return token.is(tok::string_literal) && options.match(textOf(token));
+}
+
+class GccOptionsPragma final : public PragmaHandler {
+public:
+  using PragmaHandler::PragmaHandler;
+
+  void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &token) override {
+    for (; token.isNot(tok::eod); preprocessor.Lex(token))
+      if (loosensFloats(token))
+        noteSighting(preprocessor, Sighting::FloatPragma, token.getLocation());
+  }
+};
+
+/// Sees each token on its way to the parser.
+class TokenWatcher {
+public:
+  TokenWatcher(CompilerInstance &compiler, const Semantics &semantics)
+      : compiler_(compiler), semantics_(semantics) {}
+
+  void operator()(const Token &token) {
+    if (token.isAnnotation())
+      return;
+    if (token.isLiteral())
+      checkLiteral(token);
+    if (!semantics_.openMp.empty() && previous_ == "omp" &&
+        token.isOneOf(tok::coloncolon, tok::colon))
+      isInOmp_ = true;
+    else if (std::exchange(isInOmp_, false) &&
+             llvm::is_contained({"directive", "sequence", "decl"}, textOf(token)))
+      note(Sighting::OpenMpAttribute, token);
+    if (semantics_.hasUnsignedBitFields && endsMember_)
+      unsignOpenRecord(compiler_);
+    endsMember_ = token.isOneOf(tok::semi, tok::comma);
+    previous_ = token.is(tok::identifier) ? textOf(token) : "";
+    isInOptimize_ = previous_ == "optimize" || previous_ == "__optimize__" ||
+                    (isInOptimize_ && token.isOneOf(tok::l_paren, tok::string_literal, tok::comma));
+  }
+
+private:
+  void note(Sighting sighting, const Token &token) {
+    noteSighting(compiler_.getPreprocessor(), sighting, token.getLocation());
+  }
+
+  void checkLiteral(const Token &token) {
+    if (isInOptimize_ && semantics_.family == Family::Gcc && loosensFloats(token))
+      note(Sighting::FloatPragma, token);
+    if (!semantics_.inputCharset.empty() && !llvm::isASCII(textOf(token)))
+      note(Sighting::ForeignLiteral, token);
+    if (!semantics_.wideCharset.empty() &&
+        token.isOneOf(tok::wide_string_literal, tok::wide_char_constant) &&
+        !compiler_.getSourceManager().isInSystemHeader(token.getLocation()))
+      note(Sighting::WideLiteral, token);
+  }
+
+  CompilerInstance &compiler_;
+  const Semantics &semantics_;
+  /// The last token, if it was an identifier.
+  StringRef previous_;
+  bool isInOmp_ = false;
+  bool isInOptimize_ = false;
+  bool endsMember_ = false;
+};
+
+class ExtensionConsumer final : public ASTConsumer {
+public:
+  ExtensionConsumer(CompilerInstance &compiler, const Semantics &semantics)
+      : compiler_(compiler), semantics_(semantics) {}
+
+  /// The watcher misses a record in a method, whose tokens the parser puts by until the class ends.
+  void HandleTagDeclDefinition(TagDecl *record) override {
+    if (semantics_.hasUnsignedBitFields)
+      unsignBitFields(*record);
+  }
+
+  void HandleTranslationUnit(ASTContext &) override { compiler_.getLangOpts().Sanitize.clear(); }
+
+private:
+  CompilerInstance &compiler_;
+  const Semantics &semantics_;
+};
+
+} // namespace
+
+void noteSighting(Preprocessor &preprocessor, Sighting sighting, SourceLocation at) {
+  if (wasSighted(preprocessor, sighting))
+    return;
+  MacroInfo *macro = preprocessor.AllocateMacroInfo(preprocessor.getSourceManager().getFileLoc(at));
+  macro->setDefinitionEndLoc(macro->getDefinitionLoc());
+  preprocessor.appendDefMacroDirective(preprocessor.getIdentifierInfo(macroFor(sighting)), macro);
+}
+
+bool wasSighted(Preprocessor &preprocessor, Sighting sighting) {
+  return preprocessor.isMacroDefined(macroFor(sighting));
+}
+
+void installExtensions(CompilerInstance &compiler, const Semantics &semantics) {
+  Preprocessor &preprocessor = compiler.getPreprocessor();
+  preprocessor.setTokenWatcher(TokenWatcher(compiler, semantics));
+  if (semantics.family == Family::Gcc)
+    for (const char *name : {"optimize", "target"})
+      preprocessor.AddPragmaHandler("GCC", new GccOptionsPragma(name));
+  installDirectives(compiler, semantics);
+}
+
+std::unique_ptr<ASTConsumer> makeExtensionConsumer(CompilerInstance &compiler,
+                                                   const Semantics &semantics) {
+  return std::make_unique<ExtensionConsumer>(compiler, semantics);
+}
+
+} // namespace scevd

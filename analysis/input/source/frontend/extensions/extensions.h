@@ -1,0 +1,45 @@
+#pragma once
+
+// What Clang's parser does not do for the project's flags is done beside its preprocessor.
+
+#include "analysis/input/source/frontend/command/semantics.h"
+
+#include <clang/Basic/SourceLocation.h>
+
+#include <memory>
+
+namespace clang {
+class ASTConsumer;
+class CompilerInstance;
+class Preprocessor;
+} // namespace clang
+
+namespace scevd {
+
+/// Something in the text that bears on the whole file. Each is kept as a macro, so that a preamble
+/// remembers it.
+enum class Sighting : std::uint8_t {
+  ThreadPrivate,
+  /// `declare variant`, which may send a call to another function.
+  Variant,
+  /// A directive may make calls that the generated code lacks.
+  HiddenCalls,
+  /// A directive in the syntax of attributes.
+  OpenMpAttribute,
+  /// `#pragma GCC optimize`, `#pragma GCC target` or the attribute `optimize`, about floats.
+  FloatPragma,
+  ForeignLiteral,
+  WideLiteral,
+};
+
+void noteSighting(clang::Preprocessor &preprocessor, Sighting sighting, clang::SourceLocation at);
+bool wasSighted(clang::Preprocessor &preprocessor, Sighting sighting);
+
+/// The compiler has its preprocessor, and is about to parse. `semantics` must outlive it.
+void installExtensions(clang::CompilerInstance &compiler, const Semantics &semantics);
+
+/// To come before the consumer that generates code.
+std::unique_ptr<clang::ASTConsumer> makeExtensionConsumer(clang::CompilerInstance &compiler,
+                                                          const Semantics &semantics);
+
+} // namespace scevd

@@ -1,0 +1,175 @@
+#include "analysis/input/source/lowering/flags/following.h"
+
+#include "analysis/input/source/frontend/extensions/extensions.h"
+#include "analysis/input/source/lowering/flags/float_modes.h"
+#include "analysis/input/source/lowering/flags/threads.h"
+#include "analysis/input/source/lowering/flags/unknowns.h"
+
+#include <clang/AST/StmtCXX.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace scevd {
+namespace {
+
+bool catches(const clang::Stmt *statement) {
+  return statement != nullptr &&
+         (llvm::isa<clang::CXXTryStmt>(statement) || llvm::any_of(statement->children(), catches));
+}
+
+/// GCC fills variables with another byte than Clang does.
+void forgetPattern(llvm::Function &function) {
+  for (llvm::Instruction &fill : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto *bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&fill);
+    llvm::Value *filled =
+        bulk != nullptr ? bulk->getRawDest() : llvm::getLoadStorePointerOperand(&fill);
+    if (filled != nullptr && fill.hasMetadata(llvm::LLVMContext::MD_annotation))
+      Unknowns(*fill.getNextNode(),
+               "-ftrivial-auto-var-init=pattern fills variables as the compiler sees fit.")
+          .overwrite(*filled);
+  }
+}
+
+/// Has the wider scopes take it that code out of sight may change the variables that any code does.
+void exposeWrittenGlobals(llvm::Module &module) {
+  std::vector<llvm::GlobalValue *> written;
+  for (llvm::GlobalVariable &global : module.globals())
+    if (!global.isConstant() && !global.getName().starts_with("llvm.") &&
+        !llvm::all_of(global.users(), llvm::IsaPred<llvm::LoadInst>))
+      written.push_back(&global);
+  llvm::appendToCompilerUsed(module, written);
+}
+
+/// Whether making, combining or ending the copies of a listed variable may call functions.
+bool mayCallForCopies(const Region &region) {
+  return llvm::any_of(region.items, [](const Region::Item &item) {
+    const auto *local = llvm::dyn_cast<llvm::AllocaInst>(item.address);
+    const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(item.address);
+    return item.clause != "section" && item.clause != "map" &&
+           (local != nullptr ? local->getAllocatedType()->isStructTy()
+                             : global == nullptr || global->getValueType()->isStructTy());
+  });
+}
+
+class Follower {
+public:
+  Follower(llvm::Module &module, const Parse &parse)
+      : module_(module), parse_(parse), semantics_(parse.semantics) {}
+
+  FlagLimits run() {
+    const bool hasFloatPragma = sighted(Sighting::FloatPragma);
+    const bool hasOtherPattern = semantics_.family != Family::Clang &&
+                                 parse_.compiler.getLangOpts().getTrivialAutoVarInit() ==
+                                     clang::LangOptions::TrivialAutoVarInitKind::Pattern;
+    const bool hasVariants = sighted(Sighting::Variant);
+    const std::string everywhere = causeForAll();
+    for (llvm::Function *function : definitions()) {
+      if (!everywhere.empty())
+        giveUp(*function, everywhere);
+      if (hasVariants)
+        limits_.apart.insert(function);
+      if (!semantics_.openMp.empty() || !semantics_.openAcc.empty())
+        followDirectives(*function);
+      if (hasOtherPattern)
+        forgetPattern(*function);
+      hideLooseFloats(*function, semantics_, hasFloatPragma);
+    }
+    if (!semantics_.trapsThrow.empty())
+      giveUpOnHandlers();
+    if (waits_)
+      exposeWrittenGlobals(module_);
+    if (hasVariants || sighted(Sighting::HiddenCalls))
+      limits_.isComplete = false;
+    return std::move(limits_);
+  }
+
+private:
+  [[nodiscard]] bool sighted(Sighting sighting) const {
+    return wasSighted(parse_.compiler.getPreprocessor(), sighting);
+  }
+
+  [[nodiscard]] std::vector<llvm::Function *> definitions() const {
+    std::vector<llvm::Function *> all;
+    for (llvm::Function &function : module_)
+      if (!function.isDeclaration())
+        all.push_back(&function);
+    return all;
+  }
+
+  void giveUp(const llvm::Function &function, const std::string &cause) {
+    limits_.unsupported.try_emplace(&function, cause);
+    limits_.apart.insert(&function);
+    limits_.isComplete = false;
+  }
+
+  /// A constant may carry a literal's size or value into any function.
+  [[nodiscard]] std::string causeForAll() const {
+    if (sighted(Sighting::ForeignLiteral))
+      return semantics_.inputCharset + " changes the file's literals that are not ASCII.";
+    if (sighted(Sighting::WideLiteral))
+      return semantics_.wideCharset + " changes the file's wide literals.";
+    if (sighted(Sighting::OpenMpAttribute))
+      return "With " + semantics_.openMp + ", directives are followed only as pragmas, and the " +
+             "file has one as an attribute.";
+    return "";
+  }
+
+  void followDirectives(llvm::Function &function) {
+    const Directives directives = takeDirectives(function);
+    if (!directives.unknown.empty())
+      return giveUp(
+          function,
+          "With " +
+              (directives.unknown.starts_with("acc") ? semantics_.openAcc : semantics_.openMp) +
+              ", what #pragma " + directives.unknown + " does is not followed.");
+    if (directives.regions.empty())
+      return;
+    limits_.apart.insert(&function);
+    if (parse_.compiler.getLangOpts().CPlusPlus &&
+        llvm::any_of(directives.regions, mayCallForCopies))
+      limits_.isComplete = false;
+    waits_ |= sequentialize(
+        function, directives.regions,
+        {.cause = "With " + semantics_.openMp +
+                  ", another thread, another trip or a clause may change its value.",
+         .onlySimd = semantics_.onlySimd,
+         .hasThreadVariables =
+             sighted(Sighting::ThreadPrivate) ||
+             llvm::any_of(module_.globals(), std::mem_fn(&llvm::GlobalVariable::isThreadLocal))});
+  }
+
+  /// Clang leads only calls to a handler, and makes no code for one that no call leads to.
+  void giveUpOnHandlers() {
+    const llvm::NamedMDNode *notes = module_.getNamedMetadata("clang.global.decl.ptrs");
+    if (notes == nullptr)
+      return;
+    for (const llvm::MDNode *note : notes->operands()) {
+      const auto *function =
+          llvm::mdconst::dyn_extract_or_null<llvm::Function>(note->getOperand(0));
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang gives the address as a number.
+      const auto *declaration = reinterpret_cast<const clang::Decl *>(
+          llvm::mdconst::extract<llvm::ConstantInt>(note->getOperand(1))->getZExtValue());
+      if (function != nullptr && !function->isDeclaration() && catches(declaration->getBody()))
+        giveUp(*function,
+               "With " + semantics_.trapsThrow +
+                   ", any instruction that traps may jump to a handler in the function.");
+    }
+  }
+
+  llvm::Module &module_;
+  const Parse &parse_;
+  const Semantics &semantics_;
+  FlagLimits limits_;
+  bool waits_ = false;
+};
+
+} // namespace
+
+FlagLimits followFlags(llvm::Module &module, const Parse &parse) {
+  return Follower(module, parse).run();
+}
+
+} // namespace scevd
