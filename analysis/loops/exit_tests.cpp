@@ -28,7 +28,7 @@ void spread(Blocks &blocks,
 
 bool mayNotReturn(const llvm::Instruction &instruction) {
   static const llvm::Regex callsOut(
-      R"((^|[^a-z])(syscall|sysenter|svc|swi|ecall|int|call|bl)([^a-z]|$))");
+      R"((^|[^a-z])(syscall|sysenter|svc|swi|ecall|int|[a-z]?call[a-z]?|bl[rx]?|bx|jalr?|ud2|udf)([^a-z]|$))");
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call != nullptr && call->isInlineAsm())
     return callsOut.match(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString());

@@ -129,7 +129,7 @@ std::optional<Derived> LoopModel::onTrip(llvm::Value &value, Sign sign) {
   return closed;
 }
 
-/// What every entry divides by is not zero, and is lifted only where it is not negative.
+/// Adds that the divisors are not 0, for the divisions that every entry into the loop makes.
 Facts LoopModel::withDivisors(Facts known) {
   const llvm::DominatorTree &tree = function_.copy.analyses().dominators;
   llvm::SmallVector<llvm::BasicBlock *> ends;

@@ -24,7 +24,7 @@ std::string claimOf(std::string text, const std::string &part,
                     const std::vector<Assumption> &assumptions) {
   for (const Assumption &assumption : assumptions)
     if (!text.empty() && std::ranges::count(assumption.appliesTo, part) > 0)
-      text += '\n' + assumption.text;
+      text += '\n' + assumption.code + assumption.condition.value_or("");
   return text;
 }
 

@@ -35,7 +35,8 @@ struct Fact {
     SparesByType,
     /// The program replaces what a trusted call is about.
     Replaced,
-    /// It replaces something, so no fact of the file that rests on trust holds. It has no subject.
+    /// The program replaces some function, so the file's facts that rest on trust are void. This
+    /// fact has no subject.
     TrustBroken,
   };
 

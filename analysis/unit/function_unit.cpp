@@ -9,6 +9,7 @@
 #include "analysis/unit/notation.h"
 #include "analysis/values/values.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Demangle/Demangle.h>
 
@@ -103,17 +104,22 @@ public:
   std::vector<Loop> loops() {
     const std::vector<Loop> &wary = loopsGiven(Trust::None);
     std::vector<Loop> loops = loopsGiven(trust_);
+    if (trust_ == Trust::None)
+      return loops;
     // No loop is endless on trust, and nothing after it out of reach.
-    const auto isEndless = [](const Loop &loop) {
-      return loop.tripCount.kind == CountKind::Endless;
-    };
-    if (trust_ == Trust::None || !std::ranges::equal(loops, wary, {}, isEndless, isEndless))
-      return wary;
-    for (const auto [index, loop] : llvm::enumerate(loops))
-      if (const llvm::BasicBlock *header = sites_[index].header)
+    llvm::df_iterator_default_set<const llvm::BasicBlock *> behindEndless;
+    for (const auto [loop, plain, site] : llvm::zip(loops, wary, sites_))
+      if (loop.tripCount.kind == CountKind::Endless && plain.tripCount.kind != CountKind::Endless)
+        llvm::for_each(llvm::depth_first_ext(site.header, behindEndless), std::identity());
+    for (const auto [index, loop] : llvm::enumerate(loops)) {
+      const llvm::BasicBlock *header = sites_[index].header;
+      if (header == nullptr || behindEndless.contains(header))
+        loop = wary[index];
+      else
         noteTrust(
             loop, wary[index],
             assumptionsOf(leastTrustFor(index), stock_.loops().getLoopFor(header)->getBlocks()));
+    }
     return loops;
   }
 

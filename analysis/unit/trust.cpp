@@ -148,7 +148,8 @@ bool isAllocator(const llvm::GlobalValue &function) {
 
 bool replacesAllocator(const llvm::Module &module) {
   return llvm::any_of(module.global_values(), [](const llvm::GlobalValue &global) {
-    return global.getName().contains("set_new_handler") ||
+    return global.getName().starts_with("_ZSt15set_new_handler") ||
+           global.getName().starts_with("?set_new_handler@std@") ||
            (!global.isDeclarationForLinker() && !global.hasLocalLinkage() && isAllocator(global));
   });
 }

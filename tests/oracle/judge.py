@@ -8,7 +8,7 @@ from tests.oracle.claims import Fault, Json, Trial, formula, ir_names, unchecked
 from tests.oracle.evaluator import UnreadableError, UnrecordedError
 from tests.oracle.program import Program
 from tests.oracle.running.records import Ending, Entry, Log
-from tests.oracle.subjects import Answers, FlagsRefusedError, Listed, Subject, among
+from tests.oracle.subjects import Answers, Listed, Subject, among
 from tests.oracle.verdict import Failure, Verdict
 from tests.support.client import RpcError
 
@@ -24,11 +24,7 @@ class Judge:
         self._failures: list[Failure] = []
 
     def judge(self) -> Verdict:
-        try:
-            answers = self._ask()
-        except FlagsRefusedError:
-            self.verdict.figures["refused"] += 1
-            return self.verdict
+        answers = self._ask()
         programs = self.subject.programs
         for program in programs:
             add_hanging_runs(program, answers[program.name])
@@ -106,7 +102,7 @@ class Judge:
                 ):
                     trial = Trial(entry, self.verdict.held, program.breaks)
                     trial.hang(it.loop["tripCount"])
-                    for fault in trial.faults * among(it.instances, entry):
+                    for fault in trial.faults if among(it.instances, entry) else ():
                         self._fail(fault, program, it.site, entry)
             self._try_reaching(program, it, values, log)
 

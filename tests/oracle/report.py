@@ -26,7 +26,6 @@ def summary(verdict: Verdict) -> str:
         f"  by language: {listed(verdict.languages)}",
         f"  by part: {listed(verdict.parts)}",
         f"  by compiler, Csmith's aside: {listed(verdict.compilers)}",
-        f"{figures['refused']:,} batches were refused for their flags",
         f"{figures['entries']:,} entries checked, {figures['over budget']:,} of them over budget",
         f"{figures['bound']:,} entries asked about again with bindings",
         f"{verdict.held.total():,} claims held against a run: {listed(verdict.held)}",

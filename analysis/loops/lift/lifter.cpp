@@ -13,7 +13,7 @@ namespace {
 
 /// A larger expression is not read by anyone; the value keeps its own name instead.
 constexpr unsigned largestExpansion = 40;
-/// None may be dropped, so a value that rests on more is not expanded at all.
+/// A premise is never dropped. A value that would need more than this keeps its own name.
 constexpr std::size_t mostPremises = 48;
 constexpr unsigned deepestExpansion = 400;
 /// No loop over integers of up to `widestType` bits outlasts this many bits of trips, short of

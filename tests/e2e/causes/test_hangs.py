@@ -20,6 +20,11 @@ def opened(editor, tmp_path):
     ("parameters", "head", "values"),
     [
         ("int n", "for (unsigned char i = 0; i < n; i++)", {"n": 256}),
+        (
+            "int n",
+            'int puts(const char *); puts(""); for (unsigned char i = 0; i < n; i++)',
+            {"n": 256},
+        ),
         ("int n, int m", "if (m > 3) for (unsigned char i = 0; i < n; i++)", {"n": 256}),
         ("int n", "switch (n) case 1: case 256: for (unsigned char i = 0; i < n; i++)", {"n": 256}),
         ("int n", "for (short i = 0; i < n; i++)", {"n": 32768}),

@@ -146,3 +146,23 @@ exit:
 """
     project.write("a.ll", text)
     assert constant(project.ask("a.ll")["loops"][0]["tripCount"]["exact"]) == count
+
+
+@pytest.mark.parametrize(
+    ("flag", "loop", "trips"),
+    [
+        ("-fsingle-precision-constant", "for (double x = 0; x < 1.0; x += 0.1)", "10"),
+        ("-fsingle-precision-constant", "for (double x = 0; x < 1.0; x += step)", "10"),
+        (
+            "-ffp-eval-method=double",
+            "for (float x = 0; x + 16777216.0f < 16777217.0; x += .25f)",
+            "4",
+        ),
+    ],
+)
+def test_a_flag_holds_for_every_version_of_a_file(project, flag, loop, trips):
+    text = f"#include <stdint.h>\nconst double step = 0.1;\nvoid f() {{ {loop} {{}} }}\n"
+    document = project.open("a.cpp", text)
+    for _ in range(3):
+        document.replace("{}", " {}")
+        assert document.loops(flags=[flag])[0]["tripCount"]["exact"]["text"] == trips

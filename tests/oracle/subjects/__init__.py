@@ -18,10 +18,6 @@ PATIENCE = 600
 Place = tuple[str, int | None, list[int | None]]
 
 
-class FlagsRefusedError(Exception):
-    """scevd will not answer under these flags, which is no wrong claim."""
-
-
 @dataclass
 class Listed:
     """A loop in an answer."""
@@ -97,8 +93,6 @@ class Subject(abc.ABC):
         answers: dict[str, Answers] = defaultdict(Answers)
         answer = document.send("scev/loops", **self.params, **params).result(PATIENCE)
         problems, by_id = answer["problems"], {}
-        if any(problem["code"] == "bad-flags" for problem in problems):
-            raise FlagsRefusedError
         for loop in answer["loops"]:
             if not (placed := self.place(document, loop)):
                 continue

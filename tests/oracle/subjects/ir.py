@@ -224,4 +224,4 @@ def typed(function: Function, header: str, name: Name) -> Name | None:
     if not (of := function.type_of(name.text)):
         return None
     pointer = of == "ptr"
-    return Name(name.text, I64 if pointer else Integer(of, int(of[1:]), signed=True), pointer)
+    return Name(name.text, I64 if pointer else Integer(of, int(of[1:]), signed=of != "i1"), pointer)

@@ -100,6 +100,11 @@ const Preamble *findPreamble(const Plan &plan, const llvm::MemoryBuffer &text,
   static Recent<Preamble, 4> preambles;
 
   const Invocation &invocation = plan.invocation;
+  // A preamble would lose the method of evaluation, and its constants would not be rounded.
+  if (invocation.semantics.hasFloatConstants ||
+      invocation.options->getLangOpts().getFPEvalMethod() !=
+          clang::LangOptions::FEM_UnsetOnCommandLine)
+    return nullptr;
   unsigned size = preambleSize(text, invocation.options->getLangOpts(), plan.subjectOffset);
   if (size == 0 && invocation.options->getPreprocessorOpts().Includes.empty())
     return nullptr;

@@ -1,5 +1,6 @@
 #include "analysis/input/source/frontend/extensions/declarations.h"
 
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Sema/Sema.h>
 
@@ -41,6 +42,29 @@ void unsignOpenRecord(CompilerInstance &compiler) {
   if (compiler.hasSema())
     if (auto *record = dyn_cast_or_null<RecordDecl>(compiler.getSema().CurContext))
       unsignBitFields(*record);
+}
+
+void roundFloatConstants(Decl &declaration) {
+  struct Rounder final : DynamicRecursiveASTVisitor {
+    bool VisitFloatingLiteral(FloatingLiteral *literal) override {
+      llvm::APFloat value = literal->getValue();
+      bool inexact = false;
+      if (!literal->getType()->isSpecificBuiltinType(BuiltinType::Double))
+        return true;
+      value.convert(llvm::APFloat::IEEEsingle(), llvm::APFloat::rmNearestTiesToEven, &inexact);
+      value.convert(literal->getSemantics(), llvm::APFloat::rmNearestTiesToEven, &inexact);
+      literal->setValue(*context, value);
+      return true;
+    }
+    bool VisitVarDecl(VarDecl *variable) override {
+      if (EvaluatedStmt *known = variable->getEvaluatedStmt())
+        known->WasEvaluated = false;
+      return true;
+    }
+    const ASTContext *context = nullptr;
+  } rounder;
+  rounder.context = &declaration.getASTContext();
+  rounder.TraverseDecl(&declaration);
 }
 
 void allowAddressOf(CompilerInstance &compiler, const IdentifierInfo &name) {

@@ -4,6 +4,7 @@
 
 namespace clang {
 class CompilerInstance;
+class Decl;
 class IdentifierInfo;
 class TagDecl;
 } // namespace clang
@@ -18,5 +19,9 @@ void unsignOpenRecord(clang::CompilerInstance &compiler);
 
 /// Lets C take the address of the local variables of this name, by dropping their `register`.
 void allowAddressOf(clang::CompilerInstance &compiler, const clang::IdentifierInfo &name);
+
+/// For `-fsingle-precision-constant`. Clang casts each constant to `float`, but drops that cast
+/// where the constant becomes a `double` again.
+void roundFloatConstants(clang::Decl &declaration);
 
 } // namespace scevd

@@ -4,6 +4,7 @@
 #include "analysis/input/source/frontend/extensions/directives.h"
 
 #include <clang/AST/ASTConsumer.h>
+#include <clang/AST/DeclGroup.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
@@ -100,6 +101,13 @@ public:
   void HandleTagDeclDefinition(TagDecl *record) override {
     if (semantics_.hasUnsignedBitFields)
       unsignBitFields(*record);
+  }
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    if (semantics_.hasFloatConstants)
+      for (Decl *declaration : group)
+        roundFloatConstants(*declaration);
+    return true;
   }
 
   void HandleTranslationUnit(ASTContext &) override { compiler_.getLangOpts().Sanitize.clear(); }
