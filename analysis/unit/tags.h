@@ -14,6 +14,8 @@ struct Tag {
   static constexpr llvm::StringLiteral Subscript = "scevd.subscript";
   /// It subtracts two pointers, which must lie in one object.
   static constexpr llvm::StringLiteral PointerDifference = "scevd.difference";
+  /// It ends the header of a loop whose count OpenMP works out beforehand, so that it cannot hang.
+  static constexpr llvm::StringLiteral Finite = "scevd.finite";
 };
 
 /// Attributes that a function is given on its way into a unit or a World.

@@ -47,9 +47,9 @@ public:
     result_.kind = kinds[std::min(polynomial->degree(), kinds.size() - 1)];
     const Expr step = straight->replace(trip_, trip_ + 1) - *straight;
     if (polynomial->degree() > 0)
-      result_.step = toFormula(step, name_);
+      result_.step = toFormula(apartFromTrip(step), name_);
     if (value_.getType()->isPointerTy())
-      result_.strideBytes = toFormula(step);
+      result_.strideBytes = toFormula(apartFromTrip(step));
 
     Facts facts = model_.facts();
     if (runs_ && !runs_->premises.hasCondition())
@@ -70,6 +70,19 @@ public:
   }
 
 private:
+  /// A variable of the user's that is called `trip` reads `(trip)`.
+  [[nodiscard]] Expr apartFromTrip(const Expr &value) const {
+    const Symbol &trip = *trip_.soleAtom()->symbol;
+    return value.replace([&](const Atom &atom) -> std::optional<Expr> {
+      if (!atom.symbol || atom.symbol->id == trip.id ||
+          atom.symbol->variable.name != trip.variable.name)
+        return std::nullopt;
+      Symbol renamed = *atom.symbol;
+      renamed.variable.name = "(" + trip.variable.name + ")";
+      return Expr(std::move(renamed));
+    });
+  }
+
   /// Lists what the step rests on; false if that is known to fail.
   bool state(const Premises &premises) {
     if (!runs_) {

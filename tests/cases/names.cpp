@@ -318,3 +318,10 @@ int unset_by_a_callee(bool keep, int sum) {
     sum += keep ? saved : 0;
   return sum;
 }
+
+namespace tuning { int rounds; }
+static int rounds_now() { return tuning::rounds; }
+template <class tuning> struct Tuned {
+  int run() { int c = 0; for (int i = 0; i < rounds_now(); i++) c++; return c; } //? reads max(::tuning::rounds, 0)
+};
+template struct Tuned<int>;

@@ -145,3 +145,10 @@ def test_a_bad_number_is_refused(shared_client, params):
 def test_bindings_do_not_pass_for_knowing_more_than_llvm(shared_client):
     (loop,) = shared_client.open(SUMS).loops(bindings={"%n": "10"})
     assert (constant(loop["tripCount"]["exact"]), loop["beyondLlvm"]) == (10, False)
+
+
+def test_a_variable_called_trip_is_not_the_iteration(shared_client, tmp_path):
+    text = "int f(int trip) { int s = 0; for (int i = 0; i < 5; i++) s += trip * i; return s; }"
+    document = shared_client.open(text, (tmp_path / "a.c").as_uri(), "c")
+    (value,) = document.ask("scev/value", name="s")["values"]
+    assert value["step"]["text"] == "trip * (trip)"

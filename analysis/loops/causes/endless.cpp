@@ -10,6 +10,7 @@
 #include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
 #include "analysis/loops/causes/hangs.h"
+#include "analysis/unit/tags.h"
 
 namespace scevd {
 namespace {
@@ -121,6 +122,8 @@ private:
 } // namespace
 
 std::optional<Premises> proveEndless(LoopModel &model, const Count &count) {
+  if (hasTag(*model.loop().getHeader()->getTerminator(), Tag::Finite))
+    return std::nullopt;
   if (count.endless)
     return count.endless;
   if (count.exact || count.ceiling || model.loop().getLoopLatch() == nullptr ||

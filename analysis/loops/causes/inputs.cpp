@@ -112,6 +112,7 @@ private:
 
   [[nodiscard]] bool dependsOnInputs(const llvm::Value &value) const {
     const llvm::DominatorTree &tree = lifter_.copy().analyses().dominators;
+    const llvm::LoopInfo &loops = lifter_.copy().analyses().loops;
     llvm::SmallSetVector<const llvm::Value *, 16> slice;
     slice.insert(&value);
     for (std::size_t next = 0; next < slice.size(); ++next) {
@@ -127,7 +128,12 @@ private:
       if (const auto *join = llvm::dyn_cast<llvm::PHINode>(instruction);
           join != nullptr && tree.isReachableFromEntry(join->getParent())) {
         slice.insert(tree[join->getParent()]->getIDom()->getBlock()->getTerminator());
-        slice.insert(join->getParent()->getTerminator());
+        // A counter's later values depend on every test that may end its loop before them.
+        llvm::SmallVector<llvm::BasicBlock *> exiting;
+        if (loops.isLoopHeader(join->getParent()))
+          loops.getLoopFor(join->getParent())->getExitingBlocks(exiting);
+        for (const llvm::BasicBlock *block : exiting)
+          slice.insert(block->getTerminator());
       }
     }
     return false;

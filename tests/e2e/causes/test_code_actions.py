@@ -269,3 +269,13 @@ def test_trials_leave_the_document_as_it_was(opened):
     assert actions(document) == actions(document) != {}
     assert document.loops(bindings={"unused": "1"}) == document.loops() == before
     assert "remedies" not in before[0]
+
+
+def test_no_copy_drops_the_runs_of_a_destructor(opened):
+    text = """struct Trace { int n; ~Trace(); };
+struct W { int n; int size() const { Trace t{n}; return t.n; } };
+void f(W &w, int *a) {
+  for (int i = 0; i < w.size(); i++) a[i] = 0;
+}
+"""
+    assert "Copy" not in actions(opened(text, "cpp"))

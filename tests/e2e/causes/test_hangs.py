@@ -66,6 +66,10 @@ def test_an_input_that_hangs_is_given(opened, parameters, head, values):
         ("int n", "for (int k = 0; k < 2; k++) if (k != n) return; for (char i = 0; i < n; i++)"),
         ("unsigned char step", "*a = 9 / step; for (int i = 0; i < 9; i += step)"),
         ("int n", "int m = n, ok(int *); if (ok(&m)) for (unsigned char i = 0; i < n; i++)"),
+        (
+            "int n",
+            "for (int r = 0; r < 2 && (!r || n < 99); r++) if (r) for (char i = 0; i < n; i++)",
+        ),
         ("int n", "if (n > 200.0f) return; for (unsigned char i = 0; i < n; i++)"),
         ("int n", "if (n & 0x5f00) return; for (unsigned char i = 0; i < (n & 511); i++)"),
         ("int n", "int fits(int); if (fits(n)) for (unsigned char i = 0; i < n; i++)"),

@@ -166,3 +166,9 @@ def test_a_flag_holds_for_every_version_of_a_file(project, flag, loop, trips):
     for _ in range(3):
         document.replace("{}", " {}")
         assert document.loops(flags=[flag])[0]["tripCount"]["exact"]["text"] == trips
+
+
+@pytest.mark.parametrize("flag", ["-mfpmath=387", "-frounding-math"])
+def test_constants_that_clang_folds_are_not_taken_as_rounded_so(project, flag):
+    project.write("a.c", "void f(void) { for (int i = 0; i < (0.1 + 0.2 == 0.3 ? 9 : 2); i++) {} }")
+    assert_blames(project.ask("a.c", flags=[flag])["loops"][0], flag)

@@ -316,3 +316,33 @@ def test_a_preamble_keeps_its_directives(project):
     for edit in range(4):
         project.write("a.c", text + "\n" * edit)
         assert counts(project.ask("a.c", flags=OPENMP)) == [None, None]
+
+
+@pytest.mark.parametrize(
+    "directive", ["parallel firstprivate(c)", "task", "parallel default(private)"]
+)
+def test_a_copy_that_a_constructor_makes_is_not_the_original(project, directive):
+    text = f"""struct C {{ int n; C() : n(2) {{}} C(const C &o) : n(o.n + 5) {{}} }};
+void f() {{ C c; @({directive}) for (int i = 0; i < c.n; i++) use(i); }}"""
+    assert_blames(ask(project, text, "a.cpp")["loops"][0], "-fopenmp")
+
+
+@pytest.mark.parametrize(
+    ("head", "n", "exact"),
+    [
+        ("unsigned i = 0; i <= n - 1", "0", None),
+        ("unsigned i = 0; i <= n - 1", "5", 5),
+        ("unsigned char i = 0; i <= n", "255", None),
+        ("int i = -3; i < n", "5", None),
+        ("int i = 0; i < n", "5", 5),
+    ],
+)
+def test_a_shared_loop_is_not_counted_by_a_wrap_of_c_s(project, head, n, exact):
+    text = f"void f(unsigned n) {{ @(parallel for) for ({head}; i++) use(i); }}"
+    count = ask(project, text, bindings={"n": n})["loops"][0]["tripCount"]
+    assert count["kind"] != "endless"
+    assert constant(count["exact"]) == exact
+
+
+def test_gcc_s_threads_have_their_macro(project):
+    assert counts(ask(project, loop("_REENTRANT"))) == [1]

@@ -21,6 +21,16 @@ const Decl *decodeDeclaration(const llvm::MDOperand &address) {
       llvm::mdconst::extract<llvm::ConstantInt>(address)->getZExtValue());
 }
 
+template <class Global>
+std::vector<std::pair<const Global *, const Decl *>> declarationsOf(const llvm::Module &module) {
+  std::vector<std::pair<const Global *, const Decl *>> declarations;
+  if (const llvm::NamedMDNode *notes = module.getNamedMetadata("clang.global.decl.ptrs"))
+    for (const llvm::MDNode *note : notes->operands())
+      if (const auto *global = llvm::mdconst::dyn_extract_or_null<Global>(note->getOperand(0)))
+        declarations.emplace_back(global, decodeDeclaration(note->getOperand(1)));
+  return declarations;
+}
+
 /// GCC makes a function weak by a declaration after its definition. Clang drops that attribute, so
 /// only the text still has it, perhaps as a macro.
 void keepLateWeakness(FunctionDecl &function) {
@@ -124,13 +134,17 @@ const Decl *declarationOf(const llvm::Instruction &local) {
 
 llvm::DenseMap<const llvm::Value *, const VarDecl *> globalsOf(const llvm::Module &module) {
   llvm::DenseMap<const llvm::Value *, const VarDecl *> globals;
-  if (const llvm::NamedMDNode *notes = module.getNamedMetadata("clang.global.decl.ptrs"))
-    for (const llvm::MDNode *note : notes->operands())
-      if (const auto *global =
-              llvm::mdconst::dyn_extract_or_null<llvm::GlobalVariable>(note->getOperand(0)))
-        if (const auto *variable = dyn_cast<VarDecl>(decodeDeclaration(note->getOperand(1))))
-          globals[global] = variable->getMostRecentDecl();
+  for (const auto &[global, declaration] : declarationsOf<llvm::GlobalVariable>(module))
+    if (const auto *variable = dyn_cast<VarDecl>(declaration))
+      globals[global] = variable->getMostRecentDecl();
   return globals;
+}
+
+std::vector<std::pair<const llvm::Function *, const Decl *>>
+functionsOf(const llvm::Module &module) {
+  auto functions = declarationsOf<llvm::Function>(module);
+  std::erase_if(functions, [](const auto &each) { return each.first->isDeclaration(); });
+  return functions;
 }
 
 } // namespace scevd

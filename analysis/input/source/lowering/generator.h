@@ -46,4 +46,8 @@ const clang::Decl *declarationOf(const llvm::Instruction &local);
 /// The declarations of the module's global variables.
 llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> globalsOf(const llvm::Module &module);
 
+/// The functions that it defines, each with its declaration.
+std::vector<std::pair<const llvm::Function *, const clang::Decl *>>
+functionsOf(const llvm::Module &module);
+
 } // namespace scevd

@@ -119,11 +119,16 @@ bool Scopes::mayBeNearer(llvm::StringRef name) const {
   for (const DeclContext *scope = survey_.function->getParent()->getRedeclContext();
        !scope->isTranslationUnit(); scope = scope->getParent()->getRedeclContext()) {
     const auto *record = dyn_cast<CXXRecordDecl>(scope);
-    if (scope->isFunctionOrMethod() || (record != nullptr ? !declarersOf(*record, wanted).empty()
-                                                          : !scope->lookup(wanted).empty()))
+    if (scope->isFunctionOrMethod() || !scope->using_directives().empty() ||
+        (record != nullptr && record->getTemplateInstantiationPattern() != nullptr) ||
+        (record != nullptr ? !declarersOf(*record, wanted).empty()
+                           : !scope->lookup(wanted).empty()))
       return true;
   }
-  return isLocal(name);
+  const DeclContext *top = survey_.function->getTranslationUnitDecl();
+  return isLocal(name) || llvm::any_of(top->using_directives(), [&](const auto *used) {
+           return !used->getNominatedNamespace()->lookup(wanted).empty();
+         });
 }
 
 std::optional<std::string> Scopes::textOfGlobal(const VarDecl &variable) const {

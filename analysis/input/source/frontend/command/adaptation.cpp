@@ -98,6 +98,8 @@ void applySemantics(Semantics &semantics, clang::CompilerInvocation &options,
   if (!semantics.openMp.empty()) {
     if (!semantics.onlySimd)
       predefine(options, "_OPENMP=" + openMpDate(semantics).str());
+    if (!semantics.onlySimd && semantics.family == Family::Gcc)
+      predefine(options, "_REENTRANT=1");
     borrowHeader("omp.h", options, driver, files);
   }
   if (!semantics.openAcc.empty()) {

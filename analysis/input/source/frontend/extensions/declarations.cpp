@@ -14,6 +14,8 @@ bool isPlainInteger(TypeLoc written) {
   written = written.getUnqualifiedLoc();
   if (const auto alias = written.getAsAdjusted<TypedefTypeLoc>())
     return isPlainInteger(alias.getDecl()->getTypeSourceInfo()->getTypeLoc());
+  if (isa<DecltypeType, TypeOfExprType>(written.getType()))
+    return written.getType()->isSignedIntegerType();
   const auto builtin = written.getAsAdjusted<BuiltinTypeLoc>();
   return builtin && builtin.getType()->isSignedIntegerType() &&
          !builtin.getType()->isWideCharType() &&

@@ -1,5 +1,7 @@
 #include "analysis/input/source/lowering/flags/dealt_loops.h"
 
+#include "analysis/unit/tags.h"
+
 #include <llvm/IR/PatternMatch.h>
 
 namespace scevd {
@@ -50,26 +52,41 @@ void hoistBound(const DealtLoop &dealt) {
   }
 }
 
-bool comparesSigned(const llvm::Loop &loop) {
+const llvm::ICmpInst *testOf(const llvm::Loop &loop) {
   const auto *branch = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
-  const auto *test = branch != nullptr && branch->isConditional()
-                         ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition())
-                         : nullptr;
-  return test != nullptr && test->isSigned();
+  return branch != nullptr && branch->isConditional()
+             ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition())
+             : nullptr;
 }
 
-/// A step of one needs no promise, since it cannot pass a bound that the counter's type holds.
+bool startsAtOrAboveZero(const llvm::Loop &loop, const llvm::BinaryOperator &step) {
+  const llvm::Value *counter = llvm::getLoadStorePointerOperand(step.getOperand(0));
+  for (const Instruction &each : llvm::reverse(*loop.getLoopPreheader()))
+    if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
+        store != nullptr && store->getPointerOperand() == counter)
+      return llvm::PatternMatch::match(store->getValueOperand(),
+                                       llvm::PatternMatch::m_NonNegative());
+  return false;
+}
+
+/// False if the loop's count is not that of C's own test. A step of one needs no promise under `<`
+/// or `>`, since it cannot pass a bound that the counter's type holds.
 bool forbidWrap(llvm::Value &next, const llvm::Loop &loop) {
   using namespace llvm::PatternMatch;
   auto *step = llvm::dyn_cast<llvm::BinaryOperator>(&next);
-  if (!next.getType()->isIntegerTy())
+  const llvm::ICmpInst *test = testOf(loop);
+  if (!next.getType()->isIntegerTy() || test == nullptr)
     return true;
+  const bool stopsShort = !test->isNonStrictPredicate();
   if (step == nullptr ||
       !llvm::is_contained({Instruction::Add, Instruction::Sub}, step->getOpcode()))
-    return match(&next, m_Trunc(m_Add(m_Value(), m_One())));
-  if (step->hasNoSignedWrap() || match(step->getOperand(1), m_CombineOr(m_One(), m_AllOnes())))
+    return stopsShort && match(&next, m_Trunc(m_Add(m_Value(), m_One())));
+  // The bound takes the counter's type, where C converts a signed counter to an unsigned bound's.
+  if (step->hasNoSignedWrap())
+    return !test->isUnsigned() || startsAtOrAboveZero(loop, *step);
+  if (stopsShort && match(step->getOperand(1), m_CombineOr(m_One(), m_AllOnes())))
     return true;
-  if (comparesSigned(loop))
+  if (test->isSigned())
     step->setHasNoSignedWrap();
   else if (match(step->getOperand(1), m_Negative()))
     return false;
@@ -100,6 +117,7 @@ bool countBeforehand(const DealtLoop &dealt) {
   if (dealt.counters.empty() || dealt.loop->getLoopPreheader() == nullptr)
     return true;
   hoistBound(dealt);
+  tag(*dealt.loop->getHeader()->getTerminator(), Tag::Finite);
   return llvm::all_of(*dealt.loop->getLoopLatch(), [&](Instruction &step) {
     auto *store = llvm::dyn_cast<llvm::StoreInst>(&step);
     return store == nullptr || forbidWrap(*store->getValueOperand(), *dealt.loop);

@@ -2,8 +2,10 @@
 
 #include "analysis/input/source/frontend/extensions/extensions.h"
 #include "analysis/input/source/lowering/flags/float_modes.h"
+#include "analysis/input/source/lowering/flags/sharing.h"
 #include "analysis/input/source/lowering/flags/threads.h"
 #include "analysis/input/source/lowering/flags/unknowns.h"
+#include "analysis/input/source/lowering/generator.h"
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -43,14 +45,58 @@ void exposeWrittenGlobals(llvm::Module &module) {
   llvm::appendToCompilerUsed(module, written);
 }
 
-/// Whether making, combining or ending the copies of a listed variable may call functions.
-bool mayCallForCopies(const Region &region) {
-  return llvm::any_of(region.items, [](const Region::Item &item) {
-    const auto *local = llvm::dyn_cast<llvm::AllocaInst>(item.address);
-    const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(item.address);
-    return item.clause != "section" && item.clause != "map" &&
-           (local != nullptr ? local->getAllocatedType()->isStructTy()
-                             : global == nullptr || global->getValueType()->isStructTy());
+/// Whether making or ending a copy of the variable runs a constructor or a destructor.
+bool hasCodeForCopies(const llvm::Value &variable) {
+  if (const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(&variable))
+    return global->getValueType()->isStructTy();
+  const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&variable);
+  const auto *declared =
+      local != nullptr ? llvm::dyn_cast_or_null<clang::VarDecl>(declarationOf(*local)) : nullptr;
+  if (declared == nullptr)
+    return local == nullptr;
+  const clang::CXXRecordDecl *record =
+      declared->getType().getNonReferenceType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record != nullptr && record->hasDefinition() && !record->isTrivial();
+}
+
+/// Whether the region may have its own copy of such a variable, by a clause or by default.
+bool copiesObject(const Region &region) {
+  if (llvm::any_of(region.items, [](const Region::Item &item) {
+        return !llvm::is_contained({"section", "map", "shared", "depend"}, item.clause) &&
+               hasCodeForCopies(*item.address);
+      }))
+    return true;
+  const bool byDefault = region.has({"default"})
+                             ? llvm::StringRef(region.words.at("default")).ends_with("private")
+                             : region.has({"task", "taskloop"});
+  return byDefault &&
+         llvm::any_of(region.test->getFunction()->getEntryBlock(), [&](llvm::Instruction &each) {
+           const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&each);
+           return local != nullptr && hasCodeForCopies(*local) && !isDeclaredIn(region, *local) &&
+                  !region.lists(*local, {"shared"}) &&
+                  llvm::any_of(local->users(), [&](const llvm::User *user) {
+                    return region.contains(*llvm::cast<llvm::Instruction>(user));
+                  });
+         });
+}
+
+/// Whether Clang turns floating-point arithmetic on constants into a whole number or a truth, as it
+/// does in its own rounding whatever the flags say.
+bool foldsFloats(const clang::Stmt *code, const clang::ASTContext &context, bool isFolded = false) {
+  if (code == nullptr)
+    return false;
+  const auto *value = llvm::dyn_cast<clang::Expr>(code);
+  const auto *operation = llvm::dyn_cast<clang::BinaryOperator>(code);
+  if (isFolded && operation != nullptr && operation->getType()->isRealFloatingType())
+    return true;
+  const auto isFloat = [](const clang::Stmt *part) {
+    const auto *operand = llvm::dyn_cast_or_null<clang::Expr>(part);
+    return operand != nullptr && operand->getType()->isRealFloatingType();
+  };
+  isFolded = isFolded || (value != nullptr && value->getType()->isIntegerType() &&
+                          llvm::any_of(code->children(), isFloat) && value->isEvaluatable(context));
+  return llvm::any_of(code->children(), [&](const clang::Stmt *part) {
+    return foldsFloats(part, context, isFolded);
   });
 }
 
@@ -77,8 +123,8 @@ public:
         forgetPattern(*function);
       hideLooseFloats(*function, semantics_, hasFloatPragma);
     }
-    if (!semantics_.trapsThrow.empty())
-      giveUpOnHandlers();
+    if (!semantics_.trapsThrow.empty() || !semantics_.otherRounding.empty())
+      checkBodies();
     if (waits_)
       exposeWrittenGlobals(module_);
     if (hasVariants || sighted(Sighting::HiddenCalls))
@@ -128,9 +174,10 @@ private:
     if (directives.regions.empty())
       return;
     limits_.apart.insert(&function);
-    if (parse_.compiler.getLangOpts().CPlusPlus &&
-        llvm::any_of(directives.regions, mayCallForCopies))
-      limits_.isComplete = false;
+    if (parse_.compiler.getLangOpts().CPlusPlus && llvm::any_of(directives.regions, copiesObject))
+      giveUp(function,
+             "With " + semantics_.openMp +
+                 ", threads make copies of an object, whose constructors are not followed.");
     waits_ |= sequentialize(
         function, directives.regions,
         {.cause = "With " + semantics_.openMp +
@@ -141,21 +188,18 @@ private:
              llvm::any_of(module_.globals(), std::mem_fn(&llvm::GlobalVariable::isThreadLocal))});
   }
 
-  /// Clang leads only calls to a handler, and makes no code for one that no call leads to.
-  void giveUpOnHandlers() {
-    const llvm::NamedMDNode *notes = module_.getNamedMetadata("clang.global.decl.ptrs");
-    if (notes == nullptr)
-      return;
-    for (const llvm::MDNode *note : notes->operands()) {
-      const auto *function =
-          llvm::mdconst::dyn_extract_or_null<llvm::Function>(note->getOperand(0));
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): Clang gives the address as a number.
-      const auto *declaration = reinterpret_cast<const clang::Decl *>(
-          llvm::mdconst::extract<llvm::ConstantInt>(note->getOperand(1))->getZExtValue());
-      if (function != nullptr && !function->isDeclaration() && catches(declaration->getBody()))
+  /// For what only the syntax shows. Clang leads only calls to a handler, and makes no code for one
+  /// that no call leads to.
+  void checkBodies() {
+    for (const auto &[function, declaration] : functionsOf(module_)) {
+      if (!semantics_.trapsThrow.empty() && catches(declaration->getBody()))
         giveUp(*function,
                "With " + semantics_.trapsThrow +
                    ", any instruction that traps may jump to a handler in the function.");
+      if (!semantics_.otherRounding.empty() &&
+          foldsFloats(declaration->getBody(), declaration->getASTContext()))
+        giveUp(*function,
+               semantics_.otherRounding + " changes how the function's constants are rounded.");
     }
   }
 

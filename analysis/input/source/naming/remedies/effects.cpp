@@ -64,6 +64,12 @@ bool touchesMore(const Stmt &part) {
           (value->getType().isVolatileQualified() || value->getType()->isAtomicType()));
 }
 
+bool runsCodeAtItsEnd(const Decl *declared) {
+  const auto *variable = dyn_cast<VarDecl>(declared);
+  return variable != nullptr && (variable->hasAttr<CleanupAttr>() ||
+                                 variable->getType().isDestructedType() != QualType::DK_none);
+}
+
 /// Follows calls into the bodies that are in sight.
 class Walk {
 public:
@@ -89,6 +95,8 @@ private:
       return of(omitted->getExpr());
     if (const auto *omitted = dyn_cast<CXXDefaultInitExpr>(&part))
       return of(omitted->getExpr());
+    if (const auto *declaration = dyn_cast<DeclStmt>(&part))
+      return llvm::any_of(declaration->decls(), runsCodeAtItsEnd) ? Effect::Some : Effect::None;
     if (const Expr *target = setBy(part)) {
       const VarDecl *local = localIn(*target);
       return local == nullptr || (isOwn && escapes(*local, loop_.survey)) ? Effect::Some
