@@ -9,7 +9,7 @@ namespace {
 struct SpelledParams : QueryParams {};
 
 SCEVD_DEFINE_JSON(SpelledParams, textDocument, function, position, scope, program, bindings, limits,
-                  name, iteration, budget, target, cpu, operands, kind, deadline)
+                  explain, name, iteration, budget, target, cpu, operands, kind, deadline)
 
 void spellInteger(Json &value) {
   if (value.is_number_integer())

@@ -38,6 +38,7 @@ struct QueryParams {
   /// On the wire these, `iteration` and `operands` may be JSON integers.
   Bindings bindings;
   Limits limits;
+  bool explain = false;
   std::optional<std::string> name;
   std::optional<std::string> iteration;
   std::optional<std::uint32_t> budget;

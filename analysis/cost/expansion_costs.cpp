@@ -1,9 +1,9 @@
 #include "analysis/cost/costs.h"
 
 #include "analysis/cost/transforms.h"
+#include "analysis/ir/analyses.h"
 #include "analysis/model/answer.h"
-#include "analysis/scope/world.h"
-#include "analysis/unit/analyses.h"
+#include "analysis/program/world.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/ScopeExit.h>

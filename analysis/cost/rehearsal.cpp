@@ -1,6 +1,6 @@
 #include "analysis/cost/rehearsal.h"
 
-#include "analysis/unit/notation.h"
+#include "analysis/ir/notation.h"
 
 #include <llvm/Analysis/AliasAnalysis.h>
 #include <llvm/Analysis/AssumptionCache.h>

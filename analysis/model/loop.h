@@ -8,6 +8,13 @@ namespace scevd {
 
 enum class CountKind : std::uint8_t { Unknown, Exact, Bounded, Endless };
 
+/// One step of the reasoning behind an answer, in the user's names.
+struct ProofStep {
+  std::string rule;
+  std::string text;
+  std::optional<Range> range;
+};
+
 /// How often a loop runs, per entry.
 struct TripCount {
   CountKind kind = CountKind::Unknown;
@@ -20,6 +27,8 @@ struct TripCount {
   std::vector<Reason> reasons;
   /// Bindings under which the loop is proved to be endless.
   std::optional<std::map<std::string, std::string>> hangsFor;
+  /// Only if the question asks to explain.
+  std::optional<std::vector<ProofStep>> proof;
 };
 
 /// `lo = 0, hi = 255`.
@@ -52,6 +61,8 @@ struct Total {
   std::optional<Formula> exact;
   std::optional<Formula> max;
   std::vector<Assumption> assumptions;
+  std::optional<std::string> constantMax;
+  std::optional<std::vector<ProofStep>> proof;
 };
 
 /// The trip count if the loop leaves by one exit, were the others never taken.

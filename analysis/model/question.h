@@ -23,6 +23,8 @@ struct Question {
   QuestionKind kind = QuestionKind::Loops;
   Bindings bindings;
   Limits limits;
+  /// Whether counts are to come with their proofs.
+  bool explain = false;
 
   /// The value or instruction asked about. `Value` and `InstructionCost` need it or `position`;
   /// for `ExpansionCost` it asks for the cost of that value alone.

@@ -17,6 +17,9 @@ struct ExitValue {
   std::vector<Reason> reasons;
   /// Stock ScalarEvolution's exit value.
   std::optional<std::string> llvm;
+  /// The range of one that has no closed form.
+  std::optional<Formula> min;
+  std::optional<Formula> max;
 };
 
 enum class EvolutionKind : std::uint8_t { Unknown, Invariant, Linear, Polynomial };

@@ -1,7 +1,7 @@
+#include "analysis/causes/reasons.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
 #include "analysis/formula/text.h"
-#include "analysis/loops/reasons.h"
 #include "analysis/values/values.h"
 
 namespace scevd {

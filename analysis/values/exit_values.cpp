@@ -1,5 +1,5 @@
+#include "analysis/causes/reasons.h"
 #include "analysis/formula/text.h"
-#include "analysis/loops/reasons.h"
 #include "analysis/values/values.h"
 
 namespace scevd {

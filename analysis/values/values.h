@@ -1,8 +1,8 @@
 #pragma once
 
+#include "analysis/bounds/count.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/text.h"
-#include "analysis/loops/count.h"
 #include "analysis/model/value.h"
 
 namespace scevd {

@@ -107,7 +107,9 @@ private:
   enum class Files : std::uint8_t { One, Several };
 
   void addTripCounts() {
-    addBindings(addQuery("loops", "How many times each loop runs", loops, Files::Several));
+    CLI::App &counts = addQuery("loops", "How many times each loop runs", loops, Files::Several);
+    addBindings(counts);
+    counts.add_flag("--explain", query.explain, "Give the proof of each count and total");
     addBindings(
         addQuery("exit-values", "What each loop leaves behind", exitValues, Files::Several));
   }

@@ -71,6 +71,22 @@ void writeBounds(Markup &out, const Loop &loop) {
   }
 }
 
+/// Only the steps that a reader does not see in the loop's head.
+void writeProof(Markup &out, const Loop &loop, const std::vector<Loop> &explained) {
+  const auto same = std::ranges::find(explained, loop.id, &Loop::id);
+  if (same == explained.end())
+    return;
+  bool isFirst = true;
+  for (const auto &proof : {same->tripCount.proof, loop.parent ? same->total.proof : std::nullopt})
+    for (const ProofStep &step : proof.value_or(std::vector<ProofStep>())) {
+      if (step.rule == "fixed-step" || step.rule == "scalar-evolution" || step.rule == "sum")
+        continue;
+      if (std::exchange(isFirst, false))
+        out.paragraph().text("Why:");
+      out.item().text(step.text);
+    }
+}
+
 void writeExitValues(Markup &out, const Loop &loop, const std::vector<ExitValue> &all) {
   std::vector<const ExitValue *> known;
   for (const bool used : {true, false})
@@ -167,6 +183,7 @@ void writeCount(Markup &out, const Loop &loop) {
 
 void writeLoop(Markup &out, const Loop &loop, const Answer &details) {
   writeCount(out, loop);
+  writeProof(out, loop, details.loops);
   writeExitValues(out, loop, details.exitValues);
   writeExpansion(out, loop, details.expansions);
   if (loop.llvm && loop.tripCount.kind != CountKind::Endless)

@@ -103,7 +103,9 @@ Task<Findings> View::ask(QuestionKind kind, Selection selection, Request &reques
 
 Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
                               const Selection &selection, Request &request) {
-  Question question{.kind = kind, .limits = settings.limits};
+  // A hover asks for costs, and takes its proofs from that answer.
+  Question question{
+      .kind = kind, .limits = settings.limits, .explain = kind == QuestionKind::ExpansionCost};
   if (isAboutCost(kind)) {
     question.budget = settings.budget;
     question.target = ifSet(settings.target);

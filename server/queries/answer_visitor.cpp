@@ -39,16 +39,17 @@ struct Walk {
 
   void one(Formula &x) const { all(x.variables); }
   void one(Assumption &x) const { all(x.range); }
+  void one(ProofStep &x) const { all(x.range); }
   void one(Reason &x) const { all(x.range); }
-  void one(TripCount &x) const { all(x.exact, x.max, x.assumptions, x.reasons); }
-  void one(Total &x) const { all(x.exact, x.max, x.assumptions); }
+  void one(TripCount &x) const { all(x.exact, x.max, x.assumptions, x.reasons, x.proof); }
+  void one(Total &x) const { all(x.exact, x.max, x.assumptions, x.proof); }
   void one(ExitCount &x) const { all(x.range, x.exact, x.max, x.assumptions); }
   void one(TextEdit &x) const { x.range = visitor.range(x.range).value_or(x.range); }
   void one(Remedy &x) const { all(x.edits); }
   void one(Loop &x) const {
     all(x.range, x.head, x.backEdges, x.spans, x.tripCount, x.total, x.exits, x.remedies);
   }
-  void one(ExitValue &x) const { all(x.range, x.value, x.assumptions, x.reasons); }
+  void one(ExitValue &x) const { all(x.range, x.value, x.min, x.max, x.assumptions, x.reasons); }
   void one(Expansion &x) const { all(x.range); }
   void one(InstructionCost &x) const { all(x.range); }
   void one(ValueEvolution &x) const {

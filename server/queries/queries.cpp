@@ -21,6 +21,7 @@ Question questionOf(QuestionKind kind, const QueryParams &params) {
   return {.kind = kind,
           .bindings = params.bindings,
           .limits = params.limits,
+          .explain = params.explain,
           .iteration = params.iteration,
           .budget = params.budget,
           .target = params.target,

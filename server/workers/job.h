@@ -4,7 +4,7 @@
 // protocol/framing.h. A worker first sends an empty message, then one reply for each job but Drop,
 // in order.
 
-#include "analysis/scope/widen.h"
+#include "analysis/program/widen.h"
 #include "analysis/source.h"
 
 namespace scevd {

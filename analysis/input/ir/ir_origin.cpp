@@ -1,6 +1,6 @@
 #include "analysis/input/ir/ir_origin.h"
 
-#include "analysis/unit/notation.h"
+#include "analysis/ir/notation.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/unit/origin.h"
+#include "analysis/naming/origin.h"
 
 #include <llvm/AsmParser/AsmParserContext.h>
 

@@ -89,6 +89,12 @@ void noteExits(Notes &notes, const Loop &loop, const Report &report) {
     notes.back().text += "; " + counted(uncounted, "other exit") + " ?";
 }
 
+void noteProof(Notes &notes, const std::string &lead,
+               const std::optional<std::vector<ProofStep>> &proof) {
+  for (const ProofStep &step : proof.value_or(std::vector<ProofStep>()))
+    notes.push_back({lead + step.text, Style::Faint});
+}
+
 /// What qualifies the label comes first: the reasons for a `?`, and the assumptions of a count.
 Notes notesOn(const Loop &loop, const Report &report) {
   const TripCount &count = loop.tripCount;
@@ -106,6 +112,9 @@ Notes notesOn(const Loop &loop, const Report &report) {
   if (count.hangsFor && !report.verbose) // The conditions' whole texts say so too.
     notes.push_back({"never ends for " + bindingsText(*count.hangsFor), Style::Caution});
   noteExits(notes, loop, report);
+  noteProof(notes, "because: ", count.proof);
+  if (loop.parent)
+    noteProof(notes, "in total: ", loop.total.proof);
   return notes;
 }
 

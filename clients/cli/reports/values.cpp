@@ -17,6 +17,9 @@ void addAdvice(Table &table, const auto &values) {
 
 void addExitValue(Table &table, const ExitValue &value, const Report &report) {
   Notes notes;
+  if (value.min || value.max)
+    notes.push_back({(value.min ? value.min->text + " ≤ " : "") + value.name +
+                     (value.max ? " ≤ " + value.max->text : "")});
   noteAssumptions(notes, value.assumptions, report);
   noteReasons(notes, value.reasons);
   noteSourceNames(notes, value.value);

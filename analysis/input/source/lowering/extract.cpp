@@ -1,8 +1,8 @@
 #include "analysis/input/source/lowering/extract.h"
 
-#include "analysis/unit/analyses.h"
-#include "analysis/unit/tags.h"
-#include "analysis/unit/trust.h"
+#include "analysis/ir/analyses.h"
+#include "analysis/ir/tags.h"
+#include "analysis/ir/trust.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>

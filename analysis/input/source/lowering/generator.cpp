@@ -1,7 +1,7 @@
 #include "analysis/input/source/lowering/generator.h"
 
 #include "analysis/input/source/lowering/code_options.h"
-#include "analysis/unit/tags.h"
+#include "analysis/ir/tags.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/GlobalDecl.h>

@@ -1,10 +1,10 @@
 #include "analysis/input/source/lowering/prepare.h"
 
-#include "analysis/scope/world.h"
-#include "analysis/unit/analyses.h"
-#include "analysis/unit/promotion.h"
-#include "analysis/unit/tags.h"
-#include "analysis/unit/trust.h"
+#include "analysis/ir/analyses.h"
+#include "analysis/ir/promotion.h"
+#include "analysis/ir/tags.h"
+#include "analysis/ir/trust.h"
+#include "analysis/program/world.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/InlineCost.h>

@@ -1,6 +1,6 @@
 #include "analysis/input/source/lowering/subscripts.h"
 
-#include "analysis/unit/tags.h"
+#include "analysis/ir/tags.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>

@@ -1,7 +1,7 @@
 #include "analysis/input/source/lowering/whole_module.h"
 
-#include "analysis/scope/world.h"
-#include "analysis/unit/trust.h"
+#include "analysis/ir/trust.h"
+#include "analysis/program/world.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/DebugInfo.h>

@@ -1,6 +1,6 @@
 #include "analysis/input/source/naming/places.h"
 
-#include "analysis/unit/tags.h"
+#include "analysis/ir/tags.h"
 
 #include <clang/AST/ExprCXX.h>
 #include <llvm/IR/DebugInfoMetadata.h>

@@ -1,7 +1,7 @@
 #include "analysis/input/source/naming/variables.h"
 
 #include "analysis/input/source/lowering/generator.h"
-#include "analysis/scope/facts.h"
+#include "analysis/ir/scope_facts.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>

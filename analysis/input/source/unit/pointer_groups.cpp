@@ -1,6 +1,6 @@
 #include "analysis/input/source/unit/pointer_groups.h"
 
-#include "analysis/unit/tags.h"
+#include "analysis/ir/tags.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>

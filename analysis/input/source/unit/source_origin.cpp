@@ -1,6 +1,6 @@
 #include "analysis/input/source/unit/source_origin.h"
 
-#include "analysis/scope/facts.h"
+#include "analysis/ir/scope_facts.h"
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/IR/InstIterator.h>

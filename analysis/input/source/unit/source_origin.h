@@ -2,7 +2,7 @@
 
 #include "analysis/input/source/notes.h"
 #include "analysis/input/source/unit/parameter_bindings.h"
-#include "analysis/unit/origin.h"
+#include "analysis/naming/origin.h"
 
 namespace scevd {
 

@@ -1,6 +1,6 @@
 #include "analysis/input/source/lowering/flags/dealt_loops.h"
 
-#include "analysis/unit/tags.h"
+#include "analysis/ir/tags.h"
 
 #include <llvm/IR/PatternMatch.h>
 

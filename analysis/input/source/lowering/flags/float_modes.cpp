@@ -4,7 +4,7 @@
 
 #include "analysis/input/source/lowering/flags/float_modes.h"
 
-#include "analysis/unit/unsupported.h"
+#include "analysis/ir/unsupported.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>

@@ -16,8 +16,8 @@
 #include "analysis/input/source/lowering/flags/sharing.h"
 #include "analysis/input/source/lowering/flags/unknowns.h"
 #include "analysis/input/source/lowering/generator.h"
-#include "analysis/unit/tags.h"
-#include "analysis/unit/unsupported.h"
+#include "analysis/ir/tags.h"
+#include "analysis/ir/unsupported.h"
 
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>

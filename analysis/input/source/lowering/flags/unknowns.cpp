@@ -1,6 +1,6 @@
 #include "analysis/input/source/lowering/flags/unknowns.h"
 
-#include "analysis/unit/unsupported.h"
+#include "analysis/ir/unsupported.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>

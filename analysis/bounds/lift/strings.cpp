@@ -1,0 +1,45 @@
+// The length of a string, as a symbol.
+
+#include "analysis/bounds/lift/lifter.h"
+#include "analysis/formula/text.h"
+#include "analysis/model/answer.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+namespace scevd {
+
+std::optional<Expr> Lifter::stringLength(const Expr &address) {
+  const Expr base = address - address.offset();
+  llvm::StringRef literal;
+  if (const Atom *atom = base.soleAtom();
+      atom != nullptr && atom->symbol && meaningOf(*atom).value != nullptr &&
+      meaningOf(*atom).value->getType()->isPointerTy() &&
+      llvm::getConstantStringInfo(meaningOf(*atom).value, literal, /*TrimAtNul=*/false) &&
+      address.offset() >= 0 && address.offset() < static_cast<std::int64_t>(literal.size())) {
+    const std::size_t length =
+        literal.drop_front(static_cast<std::int64_t>(address.offset())).find('\0');
+    if (length != llvm::StringRef::npos)
+      return static_cast<std::int64_t>(length);
+  }
+  // A pointer to something wider would be read in its own units.
+  const bool isPlain = !address.isConstant() && !address.any([&](const Atom &atom) {
+    return atom.symbol && meaningOf(atom).scale != 1;
+  });
+  const std::optional<Formula> start = isPlain ? toFormula(address) : std::nullopt;
+  if (!start)
+    return std::nullopt;
+  const std::string name = "strlen(" + start->text + ")";
+  const unsigned bits = copy_.function().getDataLayout().getPointerSizeInBits();
+  const Interval range{Int(0), rangeOfType(bits, Sign::Signed).hi - 1};
+  if (const auto bound = bindings_.find(name); bound != bindings_.end()) {
+    if (!range.contains(bound->second))
+      throw BadQuestion(name + " cannot be " + decimal(bound->second));
+    return bound->second;
+  }
+  const auto [known, isNew] = byIdentity_.try_emplace(name, meanings_.size());
+  if (isNew)
+    addSymbol(Role::Entry, nullptr, Sign::Unsigned, {name, bits, false}, range);
+  return meanings_[known->second].symbol;
+}
+
+} // namespace scevd

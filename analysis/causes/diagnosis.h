@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analysis/bounds/loop_model.h"
+
+namespace scevd {
+
+/// What keeps the roots from having a closed form, if one instruction is to blame. The text is
+/// about `subject`, if that is one of them, and else about the count.
+std::optional<Reason> diagnose(LoopModel &model, llvm::ArrayRef<llvm::Value *> roots,
+                               const llvm::Value *subject = nullptr);
+
+} // namespace scevd

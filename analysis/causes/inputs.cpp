@@ -1,0 +1,194 @@
+#include "analysis/causes/inputs.h"
+
+#include "analysis/bounds/count.h"
+#include "analysis/ir/aliasing.h"
+#include "analysis/ir/trust.h"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace scevd {
+namespace {
+
+/// Unknown code may store anything, so what it leaves is an input too.
+bool storesItsOwnChoice(const llvm::Instruction &writer) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
+  return call == nullptr || call->onlyAccessesArgMemory() ||
+         (call->getCalledFunction() != nullptr && isInSight(*call->getCalledFunction()));
+}
+
+bool readOnePlace(const llvm::Value &one, const llvm::Value &other) {
+  const auto *first = llvm::dyn_cast<llvm::LoadInst>(&one);
+  const auto *second = llvm::dyn_cast<llvm::LoadInst>(&other);
+  return first != nullptr && second != nullptr &&
+         first->getPointerOperand()->getPointerOffsetFrom(second->getPointerOperand(),
+                                                          first->getDataLayout()) == 0;
+}
+
+/// Whether a write is aimed at the object that is read, and does not merely risk hitting it.
+bool aimsAt(const llvm::Instruction &writer, const llvm::LoadInst &load) {
+  const llvm::Value *object = llvm::getUnderlyingObject(load.getPointerOperand());
+  const auto isObject = [&](const llvm::Value *operand) {
+    const llvm::Value *other = llvm::getUnderlyingObject(operand);
+    // A local that a call is given may hold a pointer to the object.
+    return other == object || readOnePlace(*other, *object) ||
+           (llvm::isa<llvm::CallBase>(writer) && llvm::isa<llvm::AllocaInst>(other));
+  };
+  return llvm::any_of(writer.operand_values(), isObject) ||
+         (llvm::isa<llvm::CallBase>(writer) && llvm::isa<llvm::GlobalVariable>(object));
+}
+
+class Reach {
+public:
+  Reach(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs)
+      : model_(model), lifter_(model.lifter()), inputs_(inputs) {
+    areStored_ = llvm::any_of(llvm::instructions(lifter_.copy().function()), [&](auto &each) {
+      const auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
+      return store != nullptr && !model.loop().contains(store) &&
+             dependsOnInputs(*store->getValueOperand());
+    });
+  }
+
+  bool isOpen(llvm::BasicBlock &from, const llvm::BasicBlock &to) {
+    llvm::Instruction &last = *from.getTerminator();
+    const llvm::Loop *left = lifter_.copy().analyses().loops.getLoopFor(&from);
+    for (; left != nullptr && !left->contains(&to); left = left->getParentLoop()) {
+      if (left->getExitingBlock() == &from && !left->contains(&model_.loop()))
+        return countRuns(model_.function().of(*left), *left->getHeader()).ceiling ||
+               !dependsOnInputs(last);
+      llvm::SmallVector<llvm::BasicBlock *> exiting;
+      left->getExitingBlocks(exiting);
+      if (llvm::any_of(exiting,
+                       [&](auto *each) { return dependsOnInputs(*each->getTerminator()); }))
+        return false;
+    }
+    if (const auto tests = conditionsToReach(last, [&](auto *each) { return each == &to; }))
+      return llvm::all_of(*tests, [&](const Comparison &test) { return mayHold(test); });
+    auto *choice = llvm::dyn_cast<llvm::SwitchInst>(&last);
+    if (choice == nullptr)
+      return true;
+    return llvm::any_of(choice->cases(), [&](auto &each) {
+      return each.getCaseSuccessor() == &to &&
+             mayHold({llvm::CmpInst::ICMP_EQ, choice->getCondition(), each.getCaseValue()});
+    });
+  }
+
+  bool dividesByZero(llvm::BasicBlock &block) {
+    return llvm::any_of(block, [&](llvm::Instruction &each) {
+      Premises ignored;
+      return each.isIntDivRem() && lifter_.canLift(each) &&
+             lifter_.lift(*each.getOperand(1), Sign::Unsigned, ignored).is(0);
+    });
+  }
+
+  /// Whether a callee in sight is given an input, and may refuse it.
+  [[nodiscard]] bool mayStopIn(const llvm::BasicBlock &block) const {
+    return llvm::any_of(block, [&](const llvm::Instruction &each) {
+      const auto *call = llvm::dyn_cast<llvm::CallBase>(&each);
+      return call != nullptr && call->getCalledFunction() != nullptr && !call->willReturn() &&
+             isInSight(*call->getCalledFunction()) && llvm::any_of(call->args(), [&](auto &passed) {
+               return areStored_ || dependsOnInputs(*passed);
+             });
+    });
+  }
+
+private:
+  bool mayHold(const Comparison &test) {
+    if (!lifter_.canLift(*test.left))
+      return !dependsOnInputs(*test.left) && !dependsOnInputs(*test.right);
+    Premises ignored;
+    const Relation relation = lifter_.lift(test, ignored);
+    if (const std::optional<bool> holds = relation.decidedBy({}))
+      return *holds;
+    // The model's facts hold the tests that all paths share, so they prove nothing here.
+    return relation.decidedBy(model_.facts()) != false &&
+           !relation.difference.any([&](const Atom &atom) {
+             const llvm::Value *value = atom.symbol ? lifter_.meaningOf(atom).value : nullptr;
+             return value != nullptr && dependsOnInputs(*value);
+           });
+  }
+
+  [[nodiscard]] bool dependsOnInputs(const llvm::Value &value) const {
+    const llvm::DominatorTree &tree = lifter_.copy().analyses().dominators;
+    const llvm::LoopInfo &loops = lifter_.copy().analyses().loops;
+    llvm::SmallSetVector<const llvm::Value *, 16> slice;
+    slice.insert(&value);
+    for (std::size_t next = 0; next < slice.size(); ++next) {
+      const auto *instruction = llvm::dyn_cast<llvm::Instruction>(slice[next]);
+      if (llvm::any_of(inputs_, [&](auto *input) { return maySee(*slice[next], *input); }))
+        return true;
+      if (instruction == nullptr)
+        continue;
+      if (areStored_ && instruction->mayReadFromMemory())
+        return true;
+      slice.insert_range(instruction->operand_values());
+      // A join depends on the branches that choose among its values.
+      if (const auto *join = llvm::dyn_cast<llvm::PHINode>(instruction);
+          join != nullptr && tree.isReachableFromEntry(join->getParent())) {
+        slice.insert(tree[join->getParent()]->getIDom()->getBlock()->getTerminator());
+        // A counter's later values depend on every test that may end its loop before them.
+        llvm::SmallVector<llvm::BasicBlock *> exiting;
+        if (loops.isLoopHeader(join->getParent()))
+          loops.getLoopFor(join->getParent())->getExitingBlocks(exiting);
+        for (const llvm::BasicBlock *block : exiting)
+          slice.insert(block->getTerminator());
+      }
+    }
+    return false;
+  }
+
+  /// Another read of the same place, or a call that is given that place, may see the input.
+  static bool maySee(const llvm::Value &value, const llvm::Value &input) {
+    const auto *read = llvm::dyn_cast<llvm::LoadInst>(&input);
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
+    return &value == &input || readOnePlace(value, input) ||
+           (read != nullptr && call != nullptr && aimsAt(*call, *read));
+  }
+
+  LoopModel &model_;
+  Lifter &lifter_;
+  llvm::ArrayRef<llvm::Value *> inputs_;
+  /// Whether any read may see them.
+  bool areStored_ = false;
+};
+
+} // namespace
+
+bool isInput(const llvm::Value &value, LoopModel &model) {
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&value);
+  if (load == nullptr)
+    return llvm::isa<llvm::Argument, llvm::CallBase>(value) &&
+           !llvm::isa<llvm::IntrinsicInst>(value);
+  WorkingCopy &copy = model.function().copy;
+  Aliasing aliasing(copy.function(), copy.analyses());
+  return llvm::none_of(llvm::instructions(copy.function()), [&](const llvm::Instruction &each) {
+    bool usedTypes = false;
+    return !model.loop().contains(&each) && storesItsOwnChoice(each) && aimsAt(each, *load) &&
+           aliasing.mayChange(each, *load, usedTypes) &&
+           llvm::isPotentiallyReachable(&each, load, nullptr, &copy.analyses().dominators);
+  });
+}
+
+bool isReached(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs) {
+  Reach reach(model, inputs);
+  const auto dividesByZero = [&](llvm::BasicBlock *block) { return reach.dividesByZero(*block); };
+  if (llvm::any_of(model.loop().blocks(), dividesByZero))
+    return false;
+  llvm::SmallSetVector<llvm::BasicBlock *, 16> blocks;
+  blocks.insert(model.loop().getLoopPreheader());
+  for (std::size_t visited = 0; visited < blocks.size(); ++visited) {
+    llvm::BasicBlock *block = blocks[visited];
+    if (reach.mayStopIn(*block) || dividesByZero(block))
+      continue;
+    if (block->isEntryBlock())
+      return true;
+    for (llvm::BasicBlock *from : llvm::predecessors(block))
+      if (reach.isOpen(*from, *block))
+        blocks.insert(from);
+  }
+  return false;
+}
+
+} // namespace scevd

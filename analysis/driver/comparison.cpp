@@ -1,0 +1,116 @@
+#include "analysis/driver/comparison.h"
+
+#include "analysis/formula/text.h"
+
+namespace scevd {
+namespace {
+
+int rankOf(CountKind kind) {
+  return kind == CountKind::Unknown ? 0 : (kind == CountKind::Bounded ? 1 : 2);
+}
+
+bool saysLess(const TripCount &count, const TripCount &other) {
+  if (rankOf(count.kind) != rankOf(other.kind))
+    return rankOf(count.kind) < rankOf(other.kind);
+  return count.kind != CountKind::Endless && other.constantMax &&
+         (!count.constantMax ||
+          parseDecimal(*other.constantMax) < parseDecimal(*count.constantMax));
+}
+
+std::string textOf(const std::optional<Formula> &formula) { return formula ? formula->text : ""; }
+
+/// A claim with what it assumes.
+std::string claimOf(std::string text, const std::string &part,
+                    const std::vector<Assumption> &assumptions) {
+  for (const Assumption &assumption : assumptions)
+    if (!text.empty() && std::ranges::count(assumption.appliesTo, part) > 0)
+      text += '\n' + assumption.code + assumption.condition.value_or("");
+  return text;
+}
+
+/// Lists `assumption` for each part that `plain`, which was found without it, does not have.
+template <class Count> bool noteIn(Count &count, const Count &plain, Assumption assumption) {
+  std::vector<std::string> parts;
+  const auto compare = [&](const std::string &part, std::string text, std::string other) {
+    if (!text.empty() && claimOf(std::move(text), part, count.assumptions) !=
+                             claimOf(std::move(other), part, plain.assumptions))
+      parts.push_back(part);
+  };
+  compare("exact", textOf(count.exact), textOf(plain.exact));
+  compare("max", textOf(count.max), textOf(plain.max));
+  bool differs = false;
+  if constexpr (std::is_same_v<Count, TripCount>) {
+    compare("constantMax", count.constantMax.value_or(""), plain.constantMax.value_or(""));
+    differs = count.kind != plain.kind || count.multiple != plain.multiple;
+  }
+  if (!differs && parts.empty())
+    return false;
+  assumption.appliesTo = std::move(parts);
+  count.assumptions.push_back(std::move(assumption));
+  return true;
+}
+
+/// Whether anything differs.
+bool noteIn(Loop &loop, const Loop &plain, const Assumption &assumption) {
+  bool differs = noteIn(loop.tripCount, plain.tripCount, assumption);
+  differs |= noteIn(loop.total, plain.total, assumption);
+  for (std::size_t i = 0; i < loop.exits.size(); ++i)
+    differs |=
+        noteIn(loop.exits[i], i < plain.exits.size() ? plain.exits[i] : ExitCount(), assumption);
+  return differs;
+}
+
+} // namespace
+
+void keepTheBetter(Loop &wider, const Loop &narrower) {
+  if (saysLess(wider.tripCount, narrower.tripCount)) {
+    wider.tripCount = narrower.tripCount;
+    wider.exits = narrower.exits;
+    wider.beyondLlvm = narrower.beyondLlvm;
+  }
+  if ((narrower.total.exact && !wider.total.exact) || (narrower.total.max && !wider.total.max))
+    wider.total = narrower.total;
+}
+
+void noteWholeProgram(Loop &inProgram, const Loop &inFile) {
+  noteIn(inProgram, inFile,
+         {.code = "whole-program", .text = "Assumes that the files given are the whole program."});
+}
+
+bool addsTo(Loop loop, const Loop &plain) {
+  keepTheBetter(loop, plain);
+  return noteIn(loop, plain, {});
+}
+
+void noteTrust(Loop &trusting, const Loop &wary, const std::vector<Assumption> &assumptions) {
+  if (wary.tripCount.hangsFor && !addsTo(trusting, wary)) {
+    trusting = wary;
+    return;
+  }
+  keepTheBetter(trusting, wary);
+  for (const Assumption &assumption : assumptions)
+    noteIn(trusting, wary, assumption);
+}
+
+void noteTrust(ExitValue &trusting, const ExitValue &wary,
+               const std::vector<Assumption> &assumptions) {
+  if (wary.value)
+    trusting = wary;
+  else if (trusting.value)
+    llvm::append_range(trusting.assumptions, assumptions);
+}
+
+void noteTrust(ValueEvolution &trusting, const ValueEvolution &wary,
+               const std::vector<Assumption> &assumptions) {
+  const auto claimsOf = [](const ValueEvolution &value) {
+    const ValueBounds bounds = value.bounds.value_or(ValueBounds());
+    return std::tuple(value.kind, textOf(value.start), textOf(value.step), bounds.min, bounds.max,
+                      textOf(value.atIteration), textOf(value.exitValue));
+  };
+  if (claimsOf(trusting) == claimsOf(wary))
+    trusting = wary;
+  else
+    llvm::append_range(trusting.assumptions, assumptions);
+}
+
+} // namespace scevd

@@ -1,0 +1,413 @@
+#include "analysis/driver/function_unit.h"
+
+#include "analysis/cost/costs.h"
+#include "analysis/driver/comparison.h"
+#include "analysis/driver/knowledge.h"
+#include "analysis/driver/report.h"
+#include "analysis/ir/limits.h"
+#include "analysis/ir/notation.h"
+#include "analysis/values/values.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Demangle/Demangle.h>
+
+namespace scevd {
+namespace {
+
+Int parseNumber(const std::string &text, const std::string &what) {
+  const std::optional<Int> number = parseDecimal(text);
+  if (!number)
+    throw BadQuestion(what + " must be a whole number in decimal, not '" + text + "'");
+  return *number;
+}
+
+BoundValues parseBindings(const Bindings &bindings) {
+  BoundValues values;
+  for (const auto &[name, text] : bindings)
+    values.emplace(name, parseNumber(text, "the value of " + name));
+  return values;
+}
+
+/// A working copy with its models. ScalarEvolution remembers what it was asked, so each line of
+/// questioning gets its own.
+struct Workbench {
+  Workbench(llvm::Function &function, const Origin &origin, const BoundValues &bindings,
+            llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr)
+      : copy(function, focus, facts, trust), words(origin.vocabularyFor(copy)),
+        model(copy, *words, bindings) {}
+
+  const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
+    return *copy.analyses().loops.getLoopFor(llvm::cast<llvm::BasicBlock>(copy.copyOf(header)));
+  }
+
+  WorkingCopy copy;
+  std::unique_ptr<Vocabulary> words;
+  FunctionModel model;
+};
+
+/// `stockMax` is the most trips that LLVM's back edges allow.
+bool knowsMore(const TripCount &ours, const LlvmCounts &stock, const std::optional<Int> &stockMax) {
+  if (ours.kind == CountKind::Endless)
+    return true;
+  if (ours.exact && !stock.backedgeTakenCount)
+    return true;
+  if (!ours.max || !ours.constantMax)
+    return false;
+  const bool stockIsConstant =
+      stock.symbolicMaxBackedgeTakenCount == stock.constantMaxBackedgeTakenCount;
+  if (!stockMax || (stockIsConstant && !ours.max->constant))
+    return true;
+  // A slightly better constant beside the same formula is no news.
+  return ours.max->constant && parseDecimal(*ours.constantMax) < stockMax;
+}
+
+std::vector<std::string> noWrapFlags(const llvm::SCEV *expression) {
+  std::vector<std::string> flags;
+  if (const auto *recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(expression)) {
+    if (recurrence->hasNoUnsignedWrap())
+      flags.emplace_back("nuw");
+    if (recurrence->hasNoSignedWrap())
+      flags.emplace_back("nsw");
+    if (recurrence->hasNoSelfWrap() && flags.empty())
+      flags.emplace_back("nw");
+  }
+  return flags;
+}
+
+} // namespace
+
+/// What stays between questions, for as long as they come with the same limits.
+struct FunctionUnit::Resident {
+  Resident(FunctionUnit &unit, Limits limits)
+      : limits(std::move(limits)), stock(unit.function_, unit.slots_),
+        sites(unit.origin_.sites(stock.loops())) {}
+
+  Limits limits;
+  StockEvolution stock;
+  std::vector<Site> sites;
+  /// At `function` scope, by the trust that is given.
+  std::map<Trust, std::vector<Loop>> unboundLoops;
+};
+
+/// Answers one question.
+class FunctionUnit::Session {
+public:
+  Session(FunctionUnit &unit, const Question &question)
+      : unit_(unit), origin_(unit.origin_), stock_(unit.resident_->stock),
+        sites_(unit.resident_->sites), question_(question),
+        bindings_(parseBindings(question.bindings)),
+        known_(usable(question.fileFacts), usable(question.programFacts)),
+        trust_(known_.trustFor(unit.function_)) {}
+
+  std::vector<Loop> loops() {
+    const std::vector<Loop> &wary = loopsGiven(Trust::None);
+    std::vector<Loop> loops = loopsGiven(trust_);
+    if (trust_ == Trust::None)
+      return loops;
+    // No loop is endless on trust, and nothing after it out of reach.
+    llvm::df_iterator_default_set<const llvm::BasicBlock *> behindEndless;
+    for (const auto [loop, plain, site] : llvm::zip(loops, wary, sites_))
+      if (loop.tripCount.kind == CountKind::Endless && plain.tripCount.kind != CountKind::Endless)
+        llvm::for_each(llvm::depth_first_ext(site.header, behindEndless), std::identity());
+    for (const auto [index, loop] : llvm::enumerate(loops)) {
+      const llvm::BasicBlock *header = sites_[index].header;
+      if (header == nullptr || behindEndless.contains(header))
+        loop = wary[index];
+      else
+        noteTrust(
+            loop, wary[index],
+            assumptionsOf(leastTrustFor(index), stock_.loops().getLoopFor(header)->getBlocks()));
+    }
+    return loops;
+  }
+
+  std::vector<ExitValue> exitValues() {
+    return withAndWithoutTrust([&](Trust trust) { return exitValues(trust); });
+  }
+
+  std::vector<ValueEvolution> values() {
+    std::optional<Int> iteration;
+    if (question_.iteration)
+      iteration = parseNumber(*question_.iteration, "the iteration");
+    if (iteration && *iteration < 0)
+      throw BadQuestion("the iteration cannot be negative");
+    return withAndWithoutTrust([&](Trust trust) {
+      std::vector<ValueEvolution> values;
+      for (const NamedValue &named : origin_.find(question_, stock_.loops()))
+        values.push_back(evolutionOf(named, iteration, trust));
+      return values;
+    });
+  }
+
+  std::vector<Expansion> expansions() {
+    std::optional<WorkingCopy> hoisted;
+    if (origin_.isUnoptimized() && !sites_.empty())
+      hoisted.emplace(unit_.function_);
+    WorkingCopy *copy = hoisted && !hoisted->memory().addedFor.empty() ? &*hoisted : nullptr;
+    if (!question_.name)
+      return expansionCosts(costSubject(copy), question_, nullptr);
+    std::vector<Expansion> all;
+    for (const NamedValue &named : origin_.find(question_, stock_.loops()))
+      llvm::append_range(
+          all, expansionCosts(costSubject(copy), question_,
+                              copy != nullptr ? copy->copyOf(*named.value) : named.value));
+    return all;
+  }
+
+  std::vector<InstructionCost> instructions() {
+    std::vector<InstructionCost> costs;
+    for (const NamedValue &named : origin_.find(question_, stock_.loops())) {
+      if (auto *instruction = llvm::dyn_cast<llvm::Instruction>(named.value))
+        costs.push_back(instructionCost(costSubject(), question_, *instruction));
+      else if (question_.name)
+        throw BadQuestion(named.name.text + " is no instruction, so it has no cost");
+    }
+    return costs;
+  }
+
+private:
+  template <class Find> std::invoke_result_t<Find, Trust> withAndWithoutTrust(Find find) {
+    auto wary = find(Trust::None);
+    if (trust_ == Trust::None)
+      return wary;
+    auto trusting = find(trust_);
+    for (auto [one, other] : llvm::zip(trusting, wary))
+      noteTrust(one, other, assumptionsOf(trust_));
+    return trusting;
+  }
+
+  Trust leastTrustFor(std::size_t loop) {
+    if (trust_ == Trust::All)
+      for (const Trust less : {Trust::None, Trust::NoInterposition, Trust::Library})
+        if (!addsTo(loopsGiven(trust_)[loop], loopsGiven(less)[loop]))
+          return less;
+    return trust_;
+  }
+
+  const std::vector<Loop> &loopsGiven(Trust trust) {
+    if (!loops_.contains(trust))
+      loops_[trust] = loopsInWidestScope(trust);
+    return loops_[trust];
+  }
+
+  /// Each scope improves on the answers of the one before.
+  std::vector<Loop> loopsInWidestScope(Trust trust) {
+    std::map<Trust, std::vector<Loop>> &kept = unit_.resident_->unboundLoops;
+    const bool isUsual = bindings_.empty() && known_.inFunction.empty();
+    if (isUsual && !kept.contains(trust))
+      kept[trust] = loopsWith({}, trust);
+    std::vector<Loop> loops = isUsual ? kept[trust] : loopsWith(known_.inFunction, trust);
+    for (const std::vector<Fact> *facts : {&known_.inFile, &known_.inProgram}) {
+      if (facts->empty())
+        continue;
+      std::vector<Loop> wider = loopsWith(*facts, trust);
+      for (auto [loop, narrower] : llvm::zip(wider, loops)) {
+        keepTheBetter(loop, narrower);
+        if (facts == &known_.inProgram)
+          noteWholeProgram(loop, narrower);
+      }
+      loops = std::move(wider);
+    }
+    return loops;
+  }
+
+  std::vector<Loop> loopsWith(llvm::ArrayRef<Fact> facts, Trust trust) {
+    std::vector<Loop> loops;
+    if (sites_.empty())
+      return loops;
+    Workbench bench(unit_.function_, origin_, bindings_, facts, trust);
+    for (const Site &site : sites_) {
+      Loop &loop = loops.emplace_back(site.loop);
+      loop.function = unit_.name_;
+      if (loop.displayName.empty())
+        loop.displayName = llvm::demangle(unit_.name_);
+      if (site.header != nullptr)
+        count(bench, site, loop);
+    }
+    return loops;
+  }
+
+  std::vector<ExitValue> exitValues(Trust trust) {
+    std::vector<ExitValue> values;
+    if (sites_.empty())
+      return values;
+    Workbench bench(unit_.function_, origin_, bindings_, known_.upToFile(), trust);
+    for (const Site &site : sites_) {
+      if (site.header == nullptr)
+        continue;
+      const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
+      ExitValues leaving(bench.model.of(bench.loopAt(*site.header)));
+      for (const NamedValue &named : origin_.valuesLeaving(written, stock_.loops())) {
+        ExitValue &value = values.emplace_back(ExitValue{.loop = site.loop.id,
+                                                         .name = named.name.text,
+                                                         .range = named.name.range,
+                                                         .usedAfterLoop = named.usedAfterLoop});
+        leaving.describe(*bench.copy.copyOf(*named.value), named.name, value);
+        bool truncated = false;
+        for (const auto &[loop, after] : stock_.expressionsOf(*named.value).afterLoops)
+          if (loop == &written)
+            value.llvm = llvmNotation(after, truncated);
+      }
+    }
+    return values;
+  }
+
+  /// A binding may be a value that the program never has, which its ranges would contradict. So
+  /// they are kept only if each binding is for a parameter, and within its range.
+  [[nodiscard]] std::vector<Fact> usable(const std::string &encoded) const {
+    std::vector<Fact> facts = decodeFacts(encoded, unit_.function_);
+    const auto agrees = [&](const auto &binding) {
+      const auto parameters = unit_.function_.args();
+      const llvm::Argument *named = llvm::find_if(parameters, [&](const llvm::Argument &parameter) {
+        const std::string name = origin_.nameOf(parameter);
+        return name == binding.first || name == "%" + binding.first;
+      });
+      return named != parameters.end() && llvm::all_of(facts, [&](const Fact &fact) {
+               if (fact.kind != Fact::Kind::Range || fact.subject != named->getArgNo())
+                 return true;
+               const llvm::ConstantRange range = rangeIn(fact, *named);
+               return range.contains(toBits(binding.second, range.getBitWidth()));
+             });
+    };
+    if (!llvm::all_of(bindings_, agrees))
+      std::erase_if(facts, [](const Fact &fact) { return fact.kind == Fact::Kind::Range; });
+    return facts;
+  }
+
+  void count(Workbench &bench, const Site &site, Loop &loop) {
+    LoopModel &model = bench.model.of(bench.loopAt(*site.header));
+    loop.tripCount = tripCountOf(model);
+    // A `longjmp` may enter a loop again within one trip of the loop around it.
+    if (site.hasTotal && (!site.loop.parent || !callsSetjmp(unit_.function_)))
+      loop.total = totalOf(bench.model, model.loop());
+    for (auto &[block, exit] : exitCountsOf(model)) {
+      if (const llvm::Value *written = bench.copy.writtenOf(*block))
+        exit.block = origin_.nameOf(*written);
+      loop.exits.push_back(std::move(exit));
+    }
+    const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
+    loop.llvm = stock_.countsOf(written);
+    std::optional<Int> stockMax;
+    if (const std::optional<llvm::APInt> backEdges = stock_.constantMaxOf(written))
+      stockMax = toInt(*backEdges, Sign::Unsigned) +
+                 (&bench.words->bodyOf(model.loop()) == model.loop().getHeader() ? 1 : 0);
+    // LLVM was given no bindings, so it is compared with our count without them.
+    loop.beyondLlvm = knowsMore(
+        bindings_.empty() ? loop.tripCount : tripCountOf(bench.model.unbound().of(model.loop())),
+        *loop.llvm, stockMax);
+  }
+
+  ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration,
+                             Trust trust) {
+    ValueEvolution result{.function = unit_.name_,
+                          .name = named.name.text,
+                          .type = named.type,
+                          .range = named.name.range};
+    if (result.type.empty())
+      llvm::raw_string_ostream(result.type) << *named.value->getType();
+    Workbench bench(unit_.function_, origin_, bindings_, known_.upToFile(), trust, named.value);
+    llvm::Value &value = *bench.copy.copyOf(*named.value);
+    const llvm::Loop *loop = named.header != nullptr ? &bench.loopAt(*named.header) : nullptr;
+    describeEvolution(bench.model, loop, value, named.name, iteration, result);
+    if (loop != nullptr) {
+      result.loop = idOf(*named.header);
+      const llvm::Loop &written = *stock_.loops().getLoopFor(named.header);
+      for (const NamedValue &leaving : origin_.valuesLeaving(written, stock_.loops())) {
+        if (leaving.name.text != named.name.text)
+          continue;
+        ExitValue exit;
+        ExitValues(bench.model.of(*loop))
+            .describe(*bench.copy.copyOf(*leaving.value), leaving.name, exit);
+        result.exitValue = exit.value;
+        for (Assumption &assumption : exit.assumptions)
+          noteForExitValue(std::move(assumption), result.assumptions);
+      }
+    }
+    if (const llvm::SCEV *stock = stock_.expressionsOf(*named.value).own) {
+      result.llvm = llvmNotation(stock, result.truncated);
+      result.noWrap = noWrapFlags(stock);
+    }
+    return result;
+  }
+
+  static void noteForExitValue(Assumption assumption, std::vector<Assumption> &listed) {
+    auto same = std::ranges::find(listed, assumption.text, &Assumption::text);
+    if (same == listed.end())
+      same = listed.insert(same, std::move(assumption));
+    same->appliesTo.emplace_back("exitValue");
+  }
+
+  [[nodiscard]] std::optional<std::string> idOf(const llvm::Value &header) const {
+    const auto site = std::ranges::find(sites_, &header, &Site::header);
+    return site == sites_.end() ? std::nullopt : std::optional(site->loop.id);
+  }
+
+  /// The written function, or a copy of it.
+  CostSubject costSubject(const WorkingCopy *copy = nullptr) {
+    const auto written = [copy](const llvm::Value *value) {
+      const llvm::Value *original = copy != nullptr ? copy->writtenOf(*value) : nullptr;
+      return original != nullptr ? original : value;
+    };
+    return {
+        copy != nullptr ? copy->function() : unit_.function_, unit_.name_,
+        [this, written](const llvm::Value &value) { return origin_.nameOf(*written(&value)); },
+        [this, written](const llvm::Instruction &each) { return origin_.rangeOf(*written(&each)); },
+        [this, written](const llvm::BasicBlock &header) { return idOf(*written(&header)); }};
+  }
+
+  FunctionUnit &unit_;
+  const Origin &origin_;
+  StockEvolution &stock_;
+  const std::vector<Site> &sites_;
+  const Question &question_;
+  BoundValues bindings_;
+  Knowledge known_;
+  Trust trust_;
+  std::map<Trust, std::vector<Loop>> loops_;
+};
+
+FunctionUnit::FunctionUnit(llvm::Function &function, std::string name, const Origin &origin,
+                           llvm::ModuleSlotTracker &slots)
+    : function_(function), name_(std::move(name)), origin_(origin), slots_(slots) {}
+
+FunctionUnit::~FunctionUnit() = default;
+
+Answer FunctionUnit::answer(const Question &question) {
+  const LimitScope limits(question.limits);
+  if (question.kind == QuestionKind::Loops && question.bindings.empty() && !origin_.mayHaveLoops())
+    return {};
+  if (!resident_ || resident_->limits != question.limits) {
+    resident_.reset();
+    resident_ = std::make_unique<Resident>(*this, question.limits);
+  }
+  Session session(*this, question);
+  Answer answer{.loops = session.loops()};
+  switch (question.kind) {
+  case QuestionKind::Loops:
+    break;
+  case QuestionKind::ExitValues:
+    answer.exitValues = session.exitValues();
+    break;
+  case QuestionKind::ExpansionCost:
+    try {
+      answer.expansions = session.expansions();
+    } catch (const BadQuestion &error) {
+      // With nothing overridden, it is the function's own target that is unknown.
+      if (question.target || question.cpu || question.name)
+        throw;
+      answer.problems.push_back(
+          {.function = name_, .code = "unknown-target", .text = error.what()});
+    }
+    break;
+  case QuestionKind::InstructionCost:
+    answer.instructions = session.instructions();
+    break;
+  case QuestionKind::Value:
+    answer.values = session.values();
+    break;
+  }
+  return answer;
+}
+
+} // namespace scevd

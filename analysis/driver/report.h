@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analysis/bounds/loop_model.h"
+#include "analysis/model/loop.h"
+
+namespace scevd {
+
+TripCount tripCountOf(LoopModel &model);
+Total totalOf(FunctionModel &function, const llvm::Loop &loop);
+
+/// The count at each exiting block, with that block.
+std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopModel &model);
+
+} // namespace scevd

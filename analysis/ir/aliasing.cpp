@@ -1,0 +1,112 @@
+#include "analysis/ir/aliasing.h"
+
+#include "analysis/ir/trust.h"
+#include "analysis/ir/unsupported.h"
+
+#include <llvm/IR/Instructions.h>
+
+namespace scevd {
+
+Aliasing::Aliasing(llvm::Function &function, Analyses &analyses)
+    : basic_(function.getDataLayout(), function, analyses.library, analyses.assumptions,
+             &analyses.dominators),
+      proved_(analyses.library), promised_(analyses.library) {
+  proved_.addAAResult(basic_);
+  promised_.addAAResult(typeBased_);
+}
+
+bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadInst &load,
+                         bool &usedTypes) {
+  // LLVM counts a volatile read as a write, to keep it in order. It changes no memory.
+  const bool onlyReads = llvm::isa<llvm::LoadInst>(instruction) && !instruction.isAtomic();
+  if (onlyReads || !instruction.mayWriteToMemory())
+    return false;
+  const llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
+  // `setjmp` returns again after whatever ran since, which may have written even a local variable.
+  if ((returnsTwice(instruction) && !proved_.pointsToConstantMemory(location)) ||
+      (maySetErrno(instruction) && mayBeErrno(load)))
+    return true;
+  if (!llvm::isModSet(proved_.getModRefInfo(&instruction, location)))
+    return false;
+  if (const auto spared = spared_.find({&instruction, &load}); spared != spared_.end()) {
+    usedTypes = usedTypes || spared->second;
+    return false;
+  }
+  // A store through the very same pointer is type punning, which real code does on purpose.
+  const llvm::Value *target = llvm::getLoadStorePointerOperand(&instruction);
+  if ((target != nullptr && proved_.isMustAlias(target, location.Ptr)) ||
+      llvm::isModSet(promised_.getModRefInfo(&instruction, location)))
+    return true;
+  usedTypes = true;
+  return false;
+}
+
+void Aliasing::spare(const llvm::Value &writer, const llvm::Value &load, bool usedTypes) {
+  spared_.try_emplace({&writer, &load}, usedTypes).first->second &= usedTypes;
+}
+
+bool Aliasing::isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load) {
+  const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
+  return address != nullptr && !instruction.isVolatile() && !instruction.isAtomic() &&
+         !instruction.hasMetadata(concurrentTag) &&
+         llvm::getLoadStoreType(&instruction) == load.getType() &&
+         proved_.isMustAlias(address, load.getPointerOperand());
+}
+
+llvm::Value *Aliasing::accessedBy(llvm::Instruction &instruction, const llvm::LoadInst &load) {
+  if (!isSameAccess(instruction, load))
+    return nullptr;
+  auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+  return store != nullptr ? store->getValueOperand() : &instruction;
+}
+
+void Aliasing::replace(llvm::LoadInst &load, llvm::Value &with, bool usedTypes) {
+  load.replaceAllUsesWith(&with);
+  replaced_[&load] = {&with, usedTypes};
+}
+
+// Walks every path backwards. All must meet an access with one value before any change; that value
+// then dominates `place`. The address must not be computed on the way, or it could be another
+// trip's.
+llvm::Value *Aliasing::availableBefore(llvm::Instruction &place, const llvm::LoadInst &load,
+                                       bool &usedTypes) {
+  constexpr unsigned mostInstructions = 500;
+  const llvm::Value *base = load.getPointerOperand()->stripInBoundsConstantOffsets();
+  llvm::SmallVector<llvm::BasicBlock::reverse_iterator> pending{
+      std::next(place.getReverseIterator())};
+  llvm::SmallVector<llvm::BasicBlock *> blocks{place.getParent()};
+  llvm::SmallPtrSet<llvm::BasicBlock *, 8> seen;
+  llvm::Value *available = nullptr;
+  bool neededTypes = false;
+  unsigned visited = 0;
+  while (!pending.empty()) {
+    llvm::BasicBlock *block = blocks.pop_back_val();
+    auto at = pending.pop_back_val();
+    for (; at != block->rend() && accessedBy(*at, load) == nullptr; ++at)
+      if (++visited > mostInstructions || &*at == base || mayChange(*at, load, neededTypes))
+        return nullptr;
+    if (at != block->rend()) {
+      llvm::Value *value = accessedBy(*at, load);
+      if (const auto found = replaced_.find(value); found != replaced_.end()) {
+        value = found->second.value;
+        neededTypes = neededTypes || found->second.usedTypes;
+      }
+      if (&*at == &place || (available != nullptr && available != value))
+        return nullptr;
+      available = value;
+      continue;
+    }
+    if (llvm::pred_empty(block))
+      return nullptr;
+    for (llvm::BasicBlock *previous : llvm::predecessors(block)) {
+      if (seen.insert(previous).second) {
+        blocks.push_back(previous);
+        pending.push_back(previous->rbegin());
+      }
+    }
+  }
+  usedTypes = usedTypes || (available != nullptr && neededTypes);
+  return available;
+}
+
+} // namespace scevd

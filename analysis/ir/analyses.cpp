@@ -1,0 +1,53 @@
+#include "analysis/ir/analyses.h"
+
+#include "analysis/ir/limits.h"
+
+#include <llvm/IR/Module.h>
+
+#include <llvm/IR/InstIterator.h>
+#include <map>
+
+namespace scevd {
+
+std::optional<std::string> layoutFromTriple(llvm::StringRef triple, llvm::StringRef layout) {
+  if (!layout.empty() || llvm::Triple(triple).getArch() == llvm::Triple::UnknownArch)
+    return std::nullopt;
+  return llvm::Triple(triple).computeDataLayout();
+}
+
+llvm::TargetLibraryInfo libraryInfoFor(const llvm::Function &function) {
+  // Building the table takes longer than analysing a typical function.
+  static std::map<std::string, llvm::TargetLibraryInfoImpl> byTriple;
+  const llvm::Triple &triple = function.getParent()->getTargetTriple();
+  return llvm::TargetLibraryInfo(byTriple.try_emplace(triple.str(), triple).first->second,
+                                 &function);
+}
+
+bool returnsTwice(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call != nullptr &&
+         (call->hasFnAttr(llvm::Attribute::ReturnsTwice) ||
+          call->getIntrinsicID() == llvm::Intrinsic::eh_sjlj_setjmp ||
+          llvm::is_contained({"setjmp", "sigsetjmp", "savectx", "getcontext", "vfork"},
+                             call->getCalledOperand()->getName().ltrim('_')));
+}
+
+bool callsSetjmp(const llvm::Function &function) {
+  return llvm::any_of(llvm::instructions(function), returnsTwice);
+}
+
+bool isPlacedByHand(const llvm::GlobalObject &global) {
+  const auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+  return global.hasSection() || (variable != nullptr && variable->hasImplicitSection());
+}
+
+unsigned tripMultipleOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution) {
+  const LimitScope usual({{"scev-addops-inline-threshold", 500}});
+  return evolution.getSmallConstantTripMultiple(&loop);
+}
+
+Analyses::Analyses(llvm::Function &function)
+    : library(libraryInfoFor(function)), assumptions(function), dominators(function),
+      loops(dominators), evolution(function, library, assumptions, dominators, loops) {}
+
+} // namespace scevd

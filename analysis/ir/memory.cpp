@@ -1,0 +1,185 @@
+#include "analysis/ir/memory.h"
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+namespace scevd {
+namespace {
+
+/// Promotes the memory of one loop.
+class Promotion {
+public:
+  Promotion(llvm::Loop &loop, Aliasing &aliasing, MemoryNotes &notes)
+      : loop_(loop), entry_(*loop.getLoopPreheader()->getTerminator()), aliasing_(aliasing),
+        notes_(notes) {
+    for (llvm::BasicBlock *block : loop.blocks())
+      for (llvm::Instruction &instruction : *block)
+        if (instruction.mayWriteToMemory())
+          writers_.push_back(&instruction);
+  }
+
+  /// Promotes the loads that `root` is computed from, operands first.
+  void promoteFor(llvm::Value *root, unsigned depth = 0) {
+    constexpr unsigned deepest = 48;
+    auto *instruction = llvm::dyn_cast_or_null<llvm::Instruction>(root);
+    if (instruction == nullptr || !loop_.contains(instruction) || depth > deepest ||
+        !visited_.insert(instruction).second)
+      return;
+    for (unsigned index = 0; index < instruction->getNumOperands(); ++index)
+      promoteFor(instruction->getOperand(index), depth + 1);
+    if (auto *load = llvm::dyn_cast<llvm::LoadInst>(instruction))
+      if (llvm::PHINode *counter = promote(*load))
+        promoteFor(counter, depth + 1);
+  }
+
+private:
+  /// Returns the header's phi, if the memory turns out to be a counter.
+  llvm::PHINode *promote(llvm::LoadInst &load) {
+    bool hoisted = false;
+    if (!load.isSimple() || load.use_empty() || loadsUnpromotedLocal(load) ||
+        !loop_.makeLoopInvariant(load.getPointerOperand(), hoisted))
+      return nullptr;
+    notes_.changedBy.erase(&load);
+    bool usedTypes = false;
+    bool stored = false;
+    for (llvm::Instruction *writer : writers_) {
+      if (aliasing_.accessedBy(*writer, load) != nullptr) {
+        stored = true;
+      } else if (aliasing_.mayChange(*writer, load, usedTypes)) {
+        notes_.changedBy[&load] = writer;
+        return nullptr;
+      }
+    }
+    llvm::Value *onEntry = aliasing_.availableBefore(entry_, load, usedTypes);
+    if (onEntry == nullptr) {
+      llvm::Instruction *early = load.clone();
+      early->insertBefore(entry_.getIterator());
+      early->setName(load.getName() + ".early");
+      notes_.addedFor[early] = &load;
+      onEntry = early;
+    }
+    if (stored)
+      return promoteCounter(load, *onEntry, usedTypes);
+    replace(load, *onEntry, usedTypes);
+    return nullptr;
+  }
+
+  llvm::PHINode *promoteCounter(llvm::LoadInst &load, llvm::Value &onEntry, bool usedTypes) {
+    llvm::SmallVector<llvm::PHINode *> phis;
+    llvm::SSAUpdater updater(&phis);
+    updater.Initialize(load.getType(), (load.getName() + ".counter.").str());
+    updater.AddAvailableValue(entry_.getParent(), &onEntry);
+    // Each load of the counter, with the store that precedes it in its block.
+    llvm::SmallVector<std::pair<llvm::LoadInst *, llvm::StoreInst *>> loads;
+    for (llvm::BasicBlock *block : loop_.blocks()) {
+      llvm::StoreInst *last = nullptr;
+      for (llvm::Instruction &instruction : *block) {
+        if (aliasing_.accessedBy(instruction, load) == nullptr)
+          continue;
+        if (auto *read = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+          loads.emplace_back(read, last);
+        else
+          last = llvm::cast<llvm::StoreInst>(&instruction);
+      }
+      if (last != nullptr)
+        updater.AddAvailableValue(block, last->getValueOperand());
+    }
+    for (const auto &[read, store] : loads)
+      replace(*read,
+              store != nullptr ? *store->getValueOperand()
+                               : *updater.GetValueInMiddleOfBlock(read->getParent()),
+              usedTypes);
+
+    llvm::PHINode *counter = nullptr;
+    for (llvm::PHINode *phi : phis) {
+      notes_.addedFor[phi] = &load;
+      if (phi->getParent() == loop_.getHeader())
+        counter = phi;
+    }
+    return counter;
+  }
+
+  void replace(llvm::LoadInst &load, llvm::Value &with, bool usedTypes) {
+    llvm::SmallVector<const llvm::User *> tainted;
+    if (usedTypes)
+      llvm::append_range(tainted, load.users());
+    while (!tainted.empty()) {
+      const llvm::User *user = tainted.pop_back_val();
+      if (notes_.restsOnTypes.try_emplace(user, &load).second)
+        llvm::append_range(tainted, user->users());
+    }
+    if (&with != &load)
+      aliasing_.replace(load, with, usedTypes);
+  }
+
+  llvm::Loop &loop_;
+  llvm::Instruction &entry_;
+  Aliasing &aliasing_;
+  MemoryNotes &notes_;
+  llvm::SmallVector<llvm::Instruction *> writers_;
+  llvm::SmallPtrSet<const llvm::Instruction *, 32> visited_;
+};
+
+/// What the counts of a loop and of the loops in it are computed from.
+llvm::SmallVector<llvm::Value *> rootsOf(const llvm::Loop &outer) {
+  llvm::SmallVector<llvm::Value *> roots;
+  for (const llvm::Loop *loop : outer.getLoopsInPreorder()) {
+    llvm::SmallVector<llvm::BasicBlock *> exiting;
+    loop->getExitingBlocks(exiting);
+    for (llvm::BasicBlock *block : exiting)
+      if (!llvm::isa<llvm::CallBase>(block->getTerminator()))
+        roots.push_back(block->getTerminator());
+    for (llvm::PHINode &phi : loop->getHeader()->phis())
+      roots.push_back(&phi);
+  }
+  return roots;
+}
+
+/// Makes one value of the reads before a loop that must give the same, so that a guard on the first
+/// says something of the last.
+void mergeEarlierReads(Analyses &analyses, Aliasing &aliasing) {
+  constexpr std::size_t mostBlocks = 24;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> done;
+  for (const llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
+    llvm::SmallVector<llvm::BasicBlock *> above;
+    for (const llvm::DomTreeNode *node = analyses.dominators[loop->getHeader()]->getIDom();
+         node != nullptr && above.size() < mostBlocks && done.insert(node->getBlock()).second;
+         node = node->getIDom())
+      above.push_back(node->getBlock());
+    for (llvm::BasicBlock *block : llvm::reverse(above))
+      for (llvm::Instruction &instruction : *block) {
+        auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+        if (load == nullptr || !load->isSimple() || load->use_empty() ||
+            loadsUnpromotedLocal(*load))
+          continue;
+        bool usedTypes = false;
+        if (llvm::Value *earlier = aliasing.availableBefore(*load, *load, usedTypes);
+            earlier != nullptr && !usedTypes)
+          aliasing.replace(*load, *earlier, false);
+      }
+  }
+}
+
+} // namespace
+
+bool loadsUnpromotedLocal(const llvm::LoadInst &load) {
+  const auto *local = llvm::dyn_cast<llvm::AllocaInst>(load.getPointerOperand());
+  return local != nullptr && llvm::isAllocaPromotable(local);
+}
+
+MemoryNotes promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus) {
+  mergeEarlierReads(analyses, aliasing);
+  MemoryNotes notes;
+  for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
+    if (loop->getLoopPreheader() == nullptr)
+      continue;
+    Promotion promotion(*loop, aliasing, notes);
+    for (llvm::Value *root : rootsOf(*loop))
+      promotion.promoteFor(root);
+    promotion.promoteFor(focus);
+  }
+  return notes;
+}
+
+} // namespace scevd

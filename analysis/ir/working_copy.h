@@ -1,0 +1,66 @@
+#pragma once
+
+#include "analysis/ir/aliasing.h"
+#include "analysis/ir/memory.h"
+#include "analysis/ir/scope_facts.h"
+
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+namespace scevd {
+
+/// A copy of a function in the form that our analysis needs. It is for reading, not for running.
+///
+/// - It makes no promise to terminate, so no count silently rests on `mustprogress`.
+/// - Loads of constants are folded, and memory that a loop cannot change is read before it.
+/// - It carries the facts of a wider scope.
+/// - Each loop has one preheader and one latch. Headers stay as they are, and so do trip counts.
+class WorkingCopy {
+public:
+  /// Memory is also promoted for the sake of `focus`, a value of `written`. The copy knows
+  /// nothing that takes more than the trust that is `given`.
+  explicit WorkingCopy(llvm::Function &written, const llvm::Value *focus = nullptr,
+                       llvm::ArrayRef<Fact> facts = {}, Trust given = Trust::All);
+  WorkingCopy(const WorkingCopy &) = delete;
+  WorkingCopy &operator=(const WorkingCopy &) = delete;
+
+  [[nodiscard]] llvm::Function &function() const { return *function_; }
+  [[nodiscard]] Analyses &analyses() { return analyses_; }
+  [[nodiscard]] const Analyses &analyses() const { return analyses_; }
+  /// Whether anything in it rests on a Trust.
+  [[nodiscard]] bool restsOnTrust() const { return restsOnTrust_; }
+  [[nodiscard]] const MemoryNotes &memory() const { return memory_; }
+
+  /// What became of a value or block of the written function.
+  [[nodiscard]] llvm::Value *copyOf(const llvm::Value &written) const;
+  /// The value or block that this one copies; null for one that was added.
+  [[nodiscard]] const llvm::Value *writtenOf(const llvm::Value &copy) const;
+  /// The copy of a load itself, whatever has replaced it.
+  [[nodiscard]] const llvm::LoadInst &cloneOf(const llvm::LoadInst &written) const {
+    return *loads_.lookup(&written);
+  }
+
+  /// Whether the memory that a load of the written function reads holds `value` on entry to `loop`.
+  /// Sets `usedTypes` if that takes strict aliasing.
+  bool holdsOnEntry(const llvm::LoadInst &written, const llvm::Value &value, const llvm::Loop &loop,
+                    bool &usedTypes);
+
+private:
+  struct Erase {
+    void operator()(llvm::Function *function) const { function->eraseFromParent(); }
+  };
+
+  void learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Trust given);
+  void weighCalls(Trust given);
+
+  llvm::ValueToValueMapTy copies_;
+  std::unique_ptr<llvm::Function, Erase> function_;
+  /// Nothing is erased from the copy, so these addresses are never reused.
+  llvm::DenseMap<const llvm::Value *, const llvm::Value *> originals_;
+  llvm::DenseMap<const llvm::Value *, const llvm::LoadInst *> loads_;
+  Analyses analyses_;
+  Aliasing aliasing_;
+  MemoryNotes memory_;
+  bool restsOnTrust_ = false;
+};
+
+} // namespace scevd

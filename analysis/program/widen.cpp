@@ -1,0 +1,202 @@
+#include "analysis/program/widen.h"
+
+#include "analysis/ir/promotion.h"
+#include "analysis/program/findings.h"
+#include "analysis/program/replacements.h"
+
+#include <llvm/AsmParser/LLParser.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace scevd {
+namespace {
+
+/// Null if it is not valid.
+std::unique_ptr<llvm::Module> parseText(const std::string &text, llvm::LLVMContext &context) {
+  auto module = std::make_unique<llvm::Module>("", context);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), {});
+  sources.setDiagHandler([](const llvm::SMDiagnostic &, void *) {}); // Warnings.
+  llvm::SMDiagnostic error;
+  if (llvm::LLParser(text, sources, error, module.get(), nullptr, context)
+          .Run(/*UpgradeDebugInfo=*/false, layoutFromTriple))
+    return nullptr;
+  llvm::StripDebugInfo(*module);
+  bool brokenDebugInfo = false;
+  return llvm::verifyModule(*module, nullptr, &brokenDebugInfo) ? nullptr : std::move(module);
+}
+
+std::unique_ptr<llvm::Module> read(const WholeModule &whole, std::size_t index,
+                                   llvm::LLVMContext &context) {
+  context.setDiscardValueNames(whole.fromSource);
+  std::unique_ptr<llvm::Module> module =
+      whole.fromSource
+          ? llvm::cantFail(llvm::parseBitcodeFile(llvm::MemoryBufferRef(whole.bytes, ""), context))
+          : parseText(whole.bytes, context);
+  if (!module)
+    return nullptr;
+  for (llvm::Function &function : *module) {
+    function.removeFnAttr(Label::Home);
+    if (function.isDeclaration())
+      continue;
+    if (whole.fromSource)
+      function.addFnAttr(Label::Source);
+    // Linking renames internal functions, and keeps one of several copies of an inline one.
+    if (hasCycle(function))
+      function.addFnAttr(Label::Home, std::to_string(index) + ":" + function.getName().str());
+  }
+  return module;
+}
+
+void keepError(const llvm::DiagnosticInfo *diagnostic, void *text) {
+  llvm::raw_string_ostream out(*static_cast<std::string *>(text));
+  llvm::DiagnosticPrinterRawOStream printer(out);
+  if (diagnostic->getSeverity() == llvm::DS_Error)
+    diagnostic->print(printer);
+}
+
+/// C widens a small integer anew for each use, and LazyValueInfo learns nothing from a test of one
+/// copy about another. A test against a constant that fits is the same on the integer itself.
+void narrowComparisons(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *test = llvm::dyn_cast<llvm::ICmpInst>(&instruction);
+    if (test == nullptr || !test->getType()->isIntegerTy() ||
+        !llvm::isa<llvm::ZExtInst, llvm::SExtInst>(test->getOperand(0)))
+      continue;
+    const bool isSigned = llvm::isa<llvm::SExtInst>(test->getOperand(0));
+    llvm::Value *small = llvm::cast<llvm::CastInst>(test->getOperand(0))->getOperand(0);
+    const unsigned bits = small->getType()->getIntegerBitWidth();
+    const auto *limit = llvm::dyn_cast<llvm::ConstantInt>(test->getOperand(1));
+    if (limit == nullptr ||
+        !(isSigned ? limit->getValue().isSignedIntN(bits) : limit->getValue().isIntN(bits)))
+      continue;
+    if (!isSigned)
+      test->setPredicate(test->getUnsignedPredicate());
+    test->setSameSign(false);
+    test->setOperand(0, small);
+    test->setOperand(1, llvm::ConstantInt::get(small->getType(), limit->getValue().trunc(bits)));
+  }
+}
+
+FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
+  const World world(module, wholeProgram);
+  std::vector<std::pair<llvm::Function *, Positions>> subjects;
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (function.hasFnAttribute(Label::Home)) {
+      const std::vector<llvm::Value *> values = valuesOf(function);
+      subjects.emplace_back(&function, Positions(values.begin(), values.end()));
+    }
+    forgetProgress(function);
+    promoteVariables(function);
+    narrowComparisons(function);
+  }
+  Objects objects(world);
+  Effects effects(world, objects);
+  Ranges ranges(world, objects, effects);
+  FactsByHome found;
+  for (const auto &[function, positions] : subjects)
+    found[homeOf(*function)] = factsFor(*function, positions, ranges, effects);
+  return found;
+}
+
+/// Whether its uses rest on no other module replacing it. None does in a whole program, and IR says
+/// by a flag of its module whether one may.
+bool needsTrust(const llvm::GlobalObject &global, bool wholeProgram) {
+  const auto *function = llvm::dyn_cast<llvm::Function>(&global);
+  if (global.use_empty() || (function != nullptr && function->hasFnAttribute(Label::StandIn)))
+    return !global.use_empty();
+  const auto isSource = [](const llvm::Function &each) {
+    return each.hasFnAttribute(Label::Source);
+  };
+  return !wholeProgram && global.hasExternalLinkage() && mayBeReplaced(global) &&
+         (function != nullptr || llvm::cast<llvm::GlobalVariable>(global).isConstant()) &&
+         llvm::any_of(*global.getParent(), isSource);
+}
+
+/// What is found only with trust in such bodies says so.
+FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram) {
+  const auto isAtStake = [&](const llvm::GlobalObject &each) {
+    return needsTrust(each, wholeProgram);
+  };
+  if (llvm::none_of(module, isAtStake) && llvm::none_of(module.globals(), isAtStake))
+    return analyse(module, wholeProgram);
+  const std::unique_ptr<llvm::Module> wary = llvm::CloneModule(module);
+  for (llvm::Function &function : llvm::make_filter_range(*wary, isAtStake)) {
+    function.addFnAttr(Label::Distrusted);
+    if (function.isDeclaration())
+      for (llvm::CallBase *call : directCallsOf(function))
+        distrust(*call);
+  }
+  for (llvm::GlobalVariable &table : llvm::make_filter_range(wary->globals(), isAtStake))
+    table.setExternallyInitialized(true);
+  for (llvm::Function &function : llvm::make_filter_range(module, isAtStake))
+    for (llvm::CallBase *call : directCallsOf(function))
+      trust(*call);
+  FactsByHome found = analyse(*wary, wholeProgram);
+  for (const auto &[home, trusting] : analyse(module, wholeProgram)) {
+    std::vector<Fact> &facts = found[home];
+    const std::set<Fact> certain(facts.begin(), facts.end());
+    for (Fact fact : trusting)
+      if (!certain.contains(fact)) {
+        fact.trust |= Trust::NoInterposition;
+        facts.push_back(fact);
+      }
+  }
+  return found;
+}
+
+std::vector<FactsByFunction> factsByFile(llvm::Module &module, const Replacements &replacements,
+                                         std::size_t files, bool wholeProgram) {
+  llvm::StringMap<std::size_t> sizes;
+  for (const llvm::Function &function : module)
+    sizes[homeOf(function)] = function.arg_size() + function.getInstructionCount();
+  const FactsByHome withdrawn = wholeProgram ? replacements.apply(module) : FactsByHome();
+
+  std::vector<FactsByFunction> found(files);
+  for (auto &[home, facts] : analyseWithAndWithoutTrust(module, wholeProgram)) {
+    llvm::append_range(facts, withdrawn.lookup(home));
+    if (const auto [file, name] = home.split(':'); !facts.empty() && !name.empty())
+      found[std::stoul(file.str())][name.str()] = encodeFacts(std::move(facts), sizes[home]);
+  }
+  return found;
+}
+
+} // namespace
+
+std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram) {
+  std::string error;
+  llvm::LLVMContext context;
+  context.setDiagnosticHandlerCallBack(keepError, &error);
+  std::unique_ptr<llvm::Module> all;
+  std::optional<llvm::Linker> linker;
+  Replacements replacements;
+  for (const auto [index, whole] : llvm::enumerate(modules)) {
+    std::unique_ptr<llvm::Module> module = read(whole, index, context);
+    if (!module)
+      return {};
+    replacements.add(*module, all.get());
+    if (!all) {
+      all = std::move(module);
+      continue;
+    }
+    if (module->getDataLayout() != all->getDataLayout())
+      throw std::runtime_error("its files are for different targets");
+    if (!linker)
+      linker.emplace(*all);
+    if (linker->linkInModule(std::move(module)))
+      throw std::runtime_error(error);
+  }
+  linker.reset();
+  return factsByFile(*all, replacements, modules.size(), wholeProgram);
+}
+
+} // namespace scevd
