@@ -18,6 +18,11 @@ def promises_an_end(count):
     return count["kind"] in ("exact", "bounded") or count["constantMax"] is not None
 
 
+def within(span, number):
+    ends = [int(end) for end in span.split("..")]
+    return number is not None and ends[0] <= int(number) <= ends[-1]
+
+
 class Claims:
     """One loop under some bindings. Each `claim_` method is a word of the grammar."""
 
@@ -44,9 +49,14 @@ class Claims:
                 assert bound is None or int(bound) >= int(trips)
 
     def claim_max(self, span):
-        ends = [int(end) for end in span.split("..")]
-        assert self.count["constantMax"] is not None
-        assert ends[0] <= int(self.count["constantMax"]) <= ends[-1]
+        assert within(span, self.count["constantMax"])
+
+    def claim_multiple(self, divisor):
+        assert int(self.count["multiple"]) % int(divisor) == 0
+
+    def claim_total_max(self, span):
+        total = self.loop["total"]
+        assert within(span, total["constantMax"] or constant(total["max"]))
 
     def claim_total(self, trips):
         assert constant(self.loop["total"]["exact"]) == int(trips)
@@ -73,6 +83,15 @@ class Claims:
     def claim_assumes_no(self, code):
         assert self.count["max"] is not None
         assert code not in codes(self.count["assumptions"])
+
+    def claim_unconditional(self):
+        assert self.count["kind"] in ("exact", "bounded")
+        assert "condition" not in codes(self.count["assumptions"])
+
+    def claim_omits(self, text):
+        for holder in (self.count, self.loop["total"]):
+            for formula in filter(None, (holder["exact"], holder["max"])):
+                assert text not in formula["text"]
 
     def claim_unknown(self):
         assert self.count["kind"] == "unknown"
@@ -125,7 +144,7 @@ def test_case(shared_client, path, line, annotation):
         *("%n=7 -> 8", "%n=7 -> runs 6", "%n=7 -> max 5..6", "%n=7 -> total 8"),
         *("%n=7 -> exit %next 6", "%n=7 -> 7 | hangs", "endless", "reads %n"),
         *("assumes whole-program", "reason volatile", "unknown", "no-exit-value %next"),
-        "lacks %n",
+        *("lacks %n", "omits %n", "%n=6 -> multiple 4", "%n=7 -> total-max 8..9", "total-max 7"),
     ],
 )
 def test_a_false_claim_fails(shared_client, claim):
@@ -134,3 +153,11 @@ def test_a_false_claim_fails(shared_client, claim):
     check_loop(document, line, "%n=7 -> 7")
     with pytest.raises(AssertionError):
         check_loop(document, line, claim)
+
+
+def test_a_count_with_a_condition_is_not_unconditional(shared_client):
+    text = "void f(unsigned n) { for (unsigned char i = 0; i < n; i++); }"
+    document = shared_client.open(text, "file:///unsaved/narrow.c", "c")
+    check_loop(document, 0, "n=8 -> unconditional | n=8 -> multiple 4 | n=8 -> total-max 8")
+    with pytest.raises(AssertionError):
+        check_loop(document, 0, "unconditional")
