@@ -1,4 +1,7 @@
-"""The protocol's shapes, with its members' names in snake case and its numbers as integers."""
+"""The protocol's shapes, with its members' names in snake case and its numbers as integers.
+
+A member that an older daemon lacks comes last, and has a default.
+"""
 
 from __future__ import annotations
 
@@ -77,6 +80,15 @@ class Reason:
 
 
 @dataclass(frozen=True)
+class ProofStep:
+    """One step behind a proved answer, in the source's names."""
+
+    rule: str
+    text: str
+    range: Optional[Range]
+
+
+@dataclass(frozen=True)
 class TripCount:
     """How often a loop runs, per entry. `kind` is exact, bounded, endless or unknown."""
 
@@ -88,6 +100,7 @@ class TripCount:
     assumptions: tuple[Assumption, ...]
     reasons: tuple[Reason, ...]
     hangs_for: Optional[Mapping[str, int]] = None
+    proof: Optional[tuple[ProofStep, ...]] = None
 
     def __str__(self) -> str:
         if self.exact is not None:
@@ -98,11 +111,13 @@ class TripCount:
 
 @dataclass(frozen=True)
 class Total:
-    """The trip count summed over the enclosing loops."""
+    """The trip count summed over the enclosing loops, for one entry into the outermost."""
 
     exact: Optional[Formula]
     max: Optional[Formula]
     assumptions: tuple[Assumption, ...]
+    constant_max: Optional[int] = None
+    proof: Optional[tuple[ProofStep, ...]] = None
 
 
 @dataclass(frozen=True)
@@ -177,7 +192,7 @@ class Loop:
 
 @dataclass(frozen=True)
 class ExitValue:
-    """What a value is when its loop is left."""
+    """What a value is when its loop is left. With no closed form, it may have `min` and `max`."""
 
     loop: str
     name: str
@@ -187,6 +202,8 @@ class ExitValue:
     assumptions: tuple[Assumption, ...]
     reasons: tuple[Reason, ...]
     llvm: Optional[str]
+    min: Optional[Formula] = None
+    max: Optional[Formula] = None
 
 
 @dataclass(frozen=True)

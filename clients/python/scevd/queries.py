@@ -31,6 +31,7 @@ class Options(TypedDict, total=False):
     position: Place | None
     bindings: Mapping[str, int] | None
     limits: Mapping[str, int] | None
+    explain: bool
     deadline: float | None
     scope: Literal["function", "file", "program"] | None
     program: Sequence[File] | None
@@ -165,6 +166,7 @@ class Requests:
         params: dict[str, Any] = {camel_case(name): options.get(name) for name in plain}
         params["textDocument"] = {"uri": self._uri(file, remote)}
         params["bindings"] = _spelled(options.get("bindings"))
+        params["explain"] = True if options.get("explain") else None
         if (position := options.get("position")) is not None:
             params["position"] = position_json(position)
         if (program := options.get("program")) is not None:

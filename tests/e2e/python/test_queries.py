@@ -118,6 +118,25 @@ def test_a_newer_daemons_members_are_ignored():
     assert decode(scevd.Bounds, {"min": "-1", "max": "2", "mean": "0"}) == scevd.Bounds(-1, 2)
 
 
+def test_an_older_daemons_answers_are_read(local):
+    asked = {"textDocument": {"uri": C.as_uri()}, "function": "clear"}
+    (loop,) = local.call("scev/loops", asked)["loops"]
+    del loop["tripCount"]["proof"], loop["total"]["proof"], loop["total"]["constantMax"]
+    read = decode(scevd.Loop, loop)
+    assert (read.trip_count.proof, read.total.proof, read.total.constant_max) == (None, None, None)
+    left = local.call("scev/exitValues", asked)["exitValues"][0]
+    del left["min"], left["max"]
+    assert decode(scevd.ExitValue, left).max is None
+
+
+def test_proofs_come_when_asked_for(local):
+    assert local.submit._params(C, {"explain": True})["explain"] is True
+    assert local.loops(C, function="clear", explain=False)[0].trip_count.proof is None
+    step = {"rule": "step", "text": "i rises by 1.", "range": None}
+    total = {"exact": None, "max": None, "assumptions": [], "constantMax": "8", "proof": [step]}
+    assert decode(scevd.Total, total) == scevd.Total(None, None, (), 8, (scevd.ProofStep(**step),))
+
+
 @pytest.mark.parametrize("name", [name for name in SHAPES if hasattr(scevd.model, name)])
 def test_the_dataclasses_follow_the_schema(name):
     fields = dataclasses.fields(getattr(scevd, name))
