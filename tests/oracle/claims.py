@@ -17,6 +17,12 @@ Json = dict[str, Any]
 
 # A program says if it breaks one of these. A run that was cut short may yet have broken any other.
 ALWAYS_KEPT = ("strict-aliasing", "calls-return", "whole-program", "library", "no-interposition")
+# Each member of an exit value, with its sort of failure and how it compares with the real value.
+EXIT_CLAIMS = {
+    "value": ("exit", operator.eq),
+    "min": ("exit.min", operator.le),
+    "max": ("exit.max", operator.ge),
+}
 
 
 @dataclass(frozen=True)
@@ -95,20 +101,20 @@ class Trial:
             return
         trips, assumptions = self.entry.counts[index], total["assumptions"]
         truth = f"total {trips}" if self.left else ""
-        for member, agrees in (("exact", self._matcher(assumptions)), ("max", operator.ge)):
+        for member in ("exact", "max", "constantMax"):
+            agrees = self._matcher(assumptions) if member == "exact" else operator.ge
             self._hold(f"total.{member}", total[member], assumptions, member, agrees, trips, truth)
 
     def exit_value(self, claim: Json) -> None:
         name, after = claim["name"], self.entry.after
-        if not after or claim["value"] is None:
+        if not after or not is_valued(claim):
             return
         if name not in after:
             self.faults.append(Fault("unrecorded-name", f"an exit value is given for {name}"))
             return
         value, truth = after[name], f"exit {name} {after[name]}"
-        self._hold(
-            "exit", claim["value"], claim["assumptions"], "", operator.eq, value, truth, name
-        )
+        for member, (sort, agrees) in EXIT_CLAIMS.items():
+            self._hold(sort, claim[member], claim["assumptions"], "", agrees, value, truth, name)
 
     def _ended(self, assumptions: list[Json]) -> bool:
         """Whether the loop ended in a way that these assumptions do not rule out."""
@@ -196,6 +202,10 @@ class Trial:
         except UnreadableError as error:
             self.faults.append(Fault("unreadable", f"{text}: {error}"))
         return None
+
+
+def is_valued(exit_value: Json) -> bool:
+    return any(exit_value[member] for member in EXIT_CLAIMS)
 
 
 def divides(divisor: Number, value: int) -> bool:

@@ -88,6 +88,18 @@ def mostly_small(of: Integer) -> Draw:
     return draw
 
 
+def modest(of: Integer) -> Draw:
+    """Numbers for which a nest of loops ends soon, and a few that may wrap a narrow type."""
+
+    def draw(rng: Random, _: int) -> int:
+        chance = rng.random()
+        if chance < 0.85:
+            return rng.randint(-3 if of.signed and chance < 0.4 else 0, 14)
+        return rng.randint(15, 130) if chance < 0.95 else near(rng, edge(rng, of))
+
+    return draw
+
+
 def any_size(of: Integer, base: int = 2) -> Draw:
     """Numbers of every length, most of them at a power of the base or next to one."""
 

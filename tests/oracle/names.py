@@ -9,7 +9,7 @@ from tests.oracle.evaluator import UnreadableError, UnrecordedError, read
 from tests.oracle.integers import I64, Integer
 from tests.oracle.program import Name
 
-FORMULAS = ("exact", "max", "value")
+FORMULAS = ("exact", "min", "max", "value")
 
 
 @functools.lru_cache(maxsize=4096)
@@ -39,7 +39,7 @@ def names_in(
     """
     names, conditions = {name.text: name for name in known}, set()
     for claim in claims:
-        if claim.get("value"):
+        if "name" in claim:
             names.setdefault(claim["name"], Name(claim["name"], None))
         conditions.update(filter(None, (it["condition"] for it in claim["assumptions"])))
         for formula in filter(None, map(claim.get, FORMULAS)):

@@ -36,17 +36,22 @@ class Part:
 
 
 LINKED = ("program", "program", "file")
+# The general methods may be skipped at `function` scope.
+WIDE = ("function", *["file"] * 9)
+IN_IR = of_groups(*STEPS, "factors", "steps", "scopes", "flow")
 PARTS = {
-    "c": Part(43, of_groups(*STEPS, *BEYOND, "names"), 300),
-    "flow": Part(15, of_groups("flow"), 200),
-    "cpp": Part(15, of_groups("classes", "exceptions", "names"), 300, "C++"),
-    "cpp-steps": Part(8, of_groups("counters", "exits", "nests", "factors"), 300, "C++"),
-    "std": Part(2, of_groups("containers"), 300, "C++"),
-    "program": Part(3.5, of_groups("linking"), 200, scopes=LINKED),
-    "cpp-program": Part(2.5, of_groups("linking", "objects"), 200, "C++", LINKED),
-    "flags": Part(2.5, [*of_groups("dialects"), "floating"], 60, rare=0.85),
-    "cpp-flags": Part(0.5, [*of_groups("dialects"), "floating"], 60, "C++", rare=0.85),
-    "ir": Part(7.4, of_groups(*STEPS, "factors", "steps", "scopes", "flow"), 200, "IR"),
+    "c": Part(34, of_groups(*STEPS, *BEYOND, "names"), 300),
+    "flow": Part(12, of_groups("flow"), 200),
+    "cpp": Part(12, of_groups("classes", "exceptions", "names"), 300, "C++"),
+    "cpp-steps": Part(6.5, of_groups("counters", "exits", "nests", "factors"), 300, "C++"),
+    "std": Part(1.6, of_groups("containers"), 300, "C++"),
+    "program": Part(2.8, of_groups("linking"), 200, scopes=LINKED),
+    "cpp-program": Part(2, of_groups("linking", "objects"), 200, "C++", LINKED),
+    "flags": Part(2, [*of_groups("dialects"), "floating"], 60, rare=0.85),
+    "cpp-flags": Part(0.4, [*of_groups("dialects"), "floating"], 60, "C++", rare=0.85),
+    "relational": Part(16, of_groups("relational"), 100, scopes=WIDE),
+    "cpp-relational": Part(4, of_groups("relational"), 100, "C++", WIDE),
+    "ir": Part(6.1, [*IN_IR, "integer_program"], 200, "IR"),
     "fixes": Part(0.15, of_groups("fixable"), 30, scopes=["function"], rare=0),
     "cpp-fixes": Part(0.1, of_groups("fixable"), 30, "C++", ["function"], rare=0),
     "csmith": Part(0.35, [], 1),

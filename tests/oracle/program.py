@@ -38,10 +38,17 @@ class Name(NamedTuple):
     type: Integer | None
     pointer: bool = False
 
+    @property
+    def is_greatest(self) -> bool:
+        """Whether it is the greatest of some elements, which `noteElement` raises from 0."""
+        return "[*]" in self.text and self.type is not None
+
     def probe(self) -> str:
         """Its 64-bit words. Wider ones would take the compiler several times as long."""
         if self.type is None:
             return f"NAMED({as_code(self.text)})"
+        if self.is_greatest:
+            return "0"
         return f"{'ADDRESS' if self.pointer else 'HALVES' * (self.type.bits > 64)}({self.text})"
 
 

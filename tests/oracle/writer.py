@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from tests.oracle import integers
-from tests.oracle.integers import I32, U64, Draw, Integer
+from tests.oracle.integers import I32, I64, U64, Draw, Integer
 from tests.oracle.program import (
     COUNTER_STEP,
     OWN,
@@ -19,6 +19,7 @@ from tests.oracle.program import (
     Program,
     Site,
     in_bytes,
+    probing,
 )
 
 RUNS = 16
@@ -47,6 +48,7 @@ class Writer:
         self._nest: list[int] = []
         self._arenas = itertools.count()
         self._shared: list[Name] = []
+        self._elements: dict[int, list[Name]] = {}
         self._helpers_sites: set[int] = set()
         self._files = OWN
         # Whether a helper or a lambda is being written.
@@ -76,6 +78,13 @@ class Writer:
         """Record this expression at every loop, those of helpers too."""
         self._shared.append(Name(text, of))
         return text
+
+    def element(self, greatest: str, here: str) -> None:
+        """Let the name `greatest`, such as `a[*]`, be no less than `here` in this nest's totals."""
+        names, name = self._elements.setdefault(self._nest[0], []), Name(greatest, I64)
+        if name not in names:
+            names.append(name)
+        self.say(probing(f"noteElement({names.index(name)}, {here});"))
 
     def unique(self, wish: str) -> str:
         """A name for something at file scope."""
@@ -217,10 +226,10 @@ class Writer:
         # Only now are all the inputs known: an inner loop adds some, which its total may mention.
         shared = tuple(self._shared)
         watched = shared + with_addresses(self._watched)
-        program.sites = [
-            replace(it, names=(shared if it.index in self._helpers_sites else watched) + it.names)
-            for it in program.sites
-        ]
+        for at, site in enumerate(program.sites):
+            seen = shared if at in self._helpers_sites else watched
+            names = (*self._elements.get(at, ()), *seen, *site.names)
+            program.sites[at] = replace(site, names=names)
         program.lines = [*self._declarations, Line(head, head), *program.lines, Line(tail, tail)]
         program.runs = list(dict.fromkeys(self._draw_run() for _ in range(RUNS)))
         if any("sample()" in line.plain for line in program.lines):

@@ -56,6 +56,11 @@ def judged(client, runner, program, plant=lambda _: None, when=lambda _: True, f
         return Judge(form(client, runner, [program], Path(folder))).judge().failures
 
 
+def formula(text, *names):
+    variables = [{"name": it, "bits": 32, "signed": True} for it in names]
+    return {"text": text, "constant": None, "variables": variables}
+
+
 def sorts(failures):
     return {failure.fault.sort for failure in failures}
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.e2e.oracle.planting import change, counter_to_n, judged, sorts, writer
+from tests.e2e.oracle.planting import change, counter_to_n, formula, judged, sorts, writer
 from tests.e2e.test_cases import MARK, check_loop
 from tests.oracle import report
 from tests.oracle.integers import I32, U8, U32, between
@@ -26,6 +26,7 @@ def widened(assumptions):
         ("multiple", change("tripCount", "multiple", to=lambda old: str(int(old) + 1))),
         ("total.exact", change("total", "exact", "text", to="{} + 1".format)),
         ("total.max", change("total", "max", "text", to="{} - 1".format)),
+        ("total.constantMax", change("total", to=lambda old: {**old, "constantMax": "254"})),
         ("exit", change("value", "text", to="{} + 1".format)),
         ("exits.exact", in_exits(change("exact", "text", to="{} - 1".format))),
         ("exits.max", in_exits(change("max", "text", to="{} - 1".format))),
@@ -45,6 +46,24 @@ def test_a_planted_fault_is_found(shared_client, runner, sort, plant):
     assert judged(shared_client, runner, program) == []
     failures = judged(shared_client, runner, program, plant, lambda it: "bindings" not in it)
     assert sort in sorts(failures)
+
+
+@pytest.mark.parametrize(
+    ("least", "greatest", "found"),
+    [("0", "2 * n", set()), ("1", "2 * n", {"exit.min"}), ("0", "2 * n - 1", {"exit.max"})],
+)
+def test_the_range_of_an_exit_value_is_held(shared_client, runner, least, greatest, found):
+    f = writer()
+    f.parameter("n", I32, between(1, 9))
+    f.local("sum", I32, "0")
+    with f.loop("for", "i < n", "i++", "int i = 0"):
+        f.say("if (sample() > 3) sum += 2;")
+
+    def plant(item):
+        if item.get("name") == "sum":
+            item.update(min=formula(least), max=formula(greatest, "n"), assumptions=[])
+
+    assert sorts(judged(shared_client, runner, f.finish(), plant)) == found
 
 
 def test_a_fault_planted_under_bindings_is_found(shared_client, runner):

@@ -4,7 +4,15 @@ from random import Random
 
 import pytest
 
-from tests.e2e.oracle.planting import change, counter_to_n, judged, sorts, tampering, writer
+from tests.e2e.oracle.planting import (
+    change,
+    counter_to_n,
+    formula,
+    judged,
+    sorts,
+    tampering,
+    writer,
+)
 from tests.oracle import fixes
 from tests.oracle.integers import I32, U32, between
 from tests.oracle.kinds import generate, linking, shapes
@@ -17,18 +25,38 @@ ONE_MORE = change("tripCount", "exact", "text", to="{} + 1".format)
 
 def claiming(text, *, names=(), assumes=()):
     """Makes this the only claim about each loop."""
-    variables = [{"name": it, "bits": 32, "signed": True} for it in names]
-    nothing = dict.fromkeys(["exact", "max", "constantMax", "hangsFor", "value"])
+    nothing = dict.fromkeys(["exact", "min", "max", "constantMax", "hangsFor", "value"])
     count = {
         **nothing,
         "kind": "exact",
-        "exact": {"text": text, "constant": None, "variables": variables},
+        "exact": formula(text, *names),
         "multiple": "1",
         "assumptions": [{"code": it, "condition": None} for it in assumes],
     }
     return lambda item: item.update(
         nothing, tripCount=count, total={**nothing, "assumptions": []}, exits=[]
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [("max(n, 0) * a[*]", set()), ("max(n, 0) * (a[*] - 1)", {"total.max"})],
+)
+def test_a_total_over_elements_is_held(shared_client, runner, text, found):
+    f = writer()
+    f.array("a", I32)
+    f.parameter("n", I32, between(1, 30))
+    with f.loop("for", "i < n", "i++", "int i = 0"):
+        f.element("a[*]", "a[i]")
+        with f.loop("for", "j < a[i]", "j++", "int j = 0"):
+            pass
+
+    def plant(item):
+        if item.get("depth") == 2:
+            item["total"]["max"] = formula(text, "n", "a[*]")
+
+    failures = judged(shared_client, runner, f.finish(), plant, lambda it: "bindings" not in it)
+    assert sorts(failures) == found
 
 
 def holder(cpp, compiler):

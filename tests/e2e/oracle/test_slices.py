@@ -17,6 +17,7 @@ COUNTED = ("exact", "max", "constantMax", "multiple", "total.exact", "total.max"
 # The claims that a slice must reach, besides exact counts.
 REACHED = {
     "c": (*COUNTED, "exits.exact", "exits.max", "exits.taken", "hangsFor", "endless"),
+    "relational": ("max", "constantMax", "total.max", "exit"),
     "ir": ("total.exact", "exits.taken"),
     "fixes": ("fix",),
     "cpp-fixes": ("fix",),

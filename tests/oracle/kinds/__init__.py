@@ -19,6 +19,7 @@ from tests.oracle.kinds import (  # noqa: F401
     names,
     nests,
     objects,
+    relational,
     scopes,
     steps,
     strings,

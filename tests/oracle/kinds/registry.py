@@ -10,7 +10,7 @@ Write = Callable[[Writer], None]
 class Kind:
     write: Write
     weight: float
-    # The module that has it.
+    # The module or package in `kinds` that has it.
     group: str
 
 
@@ -21,7 +21,7 @@ def kind(weight: float = 1) -> Callable[[Write], Write]:
     """Register a function that writes one program, under its own name."""
 
     def register(write: Write) -> Write:
-        KINDS[write.__name__] = Kind(write, weight, write.__module__.rpartition(".")[2])
+        KINDS[write.__name__] = Kind(write, weight, write.__module__.split(".")[3])
         return write
 
     return register

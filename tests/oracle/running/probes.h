@@ -46,6 +46,8 @@ PROBE int enter(int site, const long *values, int count);
 PROBE void countTrip(int site);
 /// Counts toward the run's budget, as this many trips do.
 PROBE void burnFuel(int amount);
+/// Raises one of the values recorded on entry to the outermost loop, if it is less than this.
+PROBE void noteElement(int index, long value);
 PROBE void after(const long *values, int count);
 PROBE void leave(int *entered);
 /// How many loops are under way. `leaveTo` ends those past that many, where no cleanup does.

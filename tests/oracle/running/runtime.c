@@ -125,6 +125,11 @@ void countTrip(int site) {
   burnFuel(1);
 }
 
+void noteElement(int index, long value) {
+  if (nest[0].values[index] < value)
+    nest[0].values[index] = value;
+}
+
 /// The programs' `assert` calls this.
 void failAssertion(const char *test, const char *file, unsigned line, const char *function) {
   siglongjmp(stop, ABORTED);

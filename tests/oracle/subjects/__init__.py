@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from tests.oracle.claims import Fault, Json
+from tests.oracle.claims import Fault, Json, is_valued
 from tests.oracle.names import names_in, texts_in
 from tests.oracle.program import INSTANCE, TEXT_START, TEXT_ZEROS, Program, Site
 from tests.oracle.running.records import Entry, Log
@@ -52,11 +52,12 @@ class Answers:
         for it in self.loops:
             if it.site == site.index:
                 claims += [it.loop["tripCount"], *it.loop["exits"]]
-                values += [claim for claim in it.values if claim["value"]]
+                values += [claim for claim in it.values if is_valued(claim)]
             if program.sites[it.site].outermost == site.index:
                 claims.append(it.loop["total"])
         kept = {INSTANCE, TEXT_START.text, TEXT_ZEROS.text}
         kept |= {it.text for it in program.inputs if it.named} | {it["name"] for it in values}
+        kept |= {it.text for it in site.names if it.is_greatest}  # Their probes count on places.
         texts = " ".join(texts_in(claims + values))
         names = names_in(claims + values, site.names)
         names = tuple(it for it in names if it.text in kept or it.text in texts)
