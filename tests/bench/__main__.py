@@ -2,8 +2,9 @@
 
 import argparse
 import sys
+from pathlib import Path
 
-from tests.bench import coverage, ir, remote, source
+from tests.bench import coverage, folder, ir, remote, scaling, source
 from tests.bench.report import Report
 
 PARTS = {
@@ -11,14 +12,26 @@ PARTS = {
     "source": source.benchmark,
     "remote": remote.benchmark,
     "coverage": coverage.benchmark,
+    "scaling": scaling.benchmark,
 }
+
+
+def sources(text: str) -> Path:
+    if not any(Path(text).rglob("*.c")):
+        raise argparse.ArgumentTypeError(f"{text} is no folder with a .c file in it")
+    return Path(text)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append", help="run only this part")
-    report = Report()
-    for part in parser.parse_args().only or PARTS:
+    parser.add_argument(
+        "--folder", type=sources, metavar="DIR", help="measure the C programs in DIR instead"
+    )
+    options, report = parser.parse_args(), Report()
+    if options.folder:
+        folder.benchmark(report, options.folder)
+    for part in options.only or (() if options.folder else PARTS):
         PARTS[part](report)
     return 1 if report.missed else 0
 

@@ -1,4 +1,4 @@
-"""How many of real code's loops get a count or a bound, and what `file` scope costs."""
+"""How many of real code's loops get a bound or a total, and what `file` scope costs."""
 
 import time
 from collections import Counter, defaultdict
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from tests.bench import stock
 from tests.bench.ir import about
 from tests.bench.measure import Json, checked, cold_daemon, encode, peak_memory
 from tests.bench.report import Report, duration, megabytes
@@ -22,10 +23,9 @@ class Subject:
     flags: list[str]
     # A function with a loop.
     function: str
-    # Loops that stock LLVM counts or bounds with the best pipeline for each. Not measured here.
-    stock: int
+    # The fewest loops with a count or a bound, and inner loops with a total.
     bar: int
-    goal: int
+    totals_bar: int = 0
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,19 @@ def cold(subject: Subject, scope: str, function: str | None) -> Run:
         return Run(checked(reply)["loops"], elapsed, peak_memory(wire.pids()))
 
 
+def rests_on(claim: Json, code: str) -> bool:
+    return any(each["code"] == code for each in claim["assumptions"])
+
+
+def has_total(loop: Json) -> bool:
+    total = loop["total"]
+    return bool(total["exact"] or total["max"]) and not rests_on(total, "must-progress")
+
+
 def shortfall(loop: Json) -> str | None:
     """Why the loop has no count or bound, if it has none."""
     count = loop["tripCount"]
-    if any(each["code"] == "must-progress" for each in count["assumptions"]):
+    if rests_on(count, "must-progress"):
         return "must-progress"
     if count["kind"] == "unknown":
         return count["reasons"][0]["code"]
@@ -68,10 +77,10 @@ def places(loops: list[Json]) -> list[bool]:
 
 def tabulate(report: Report, subject: Subject, loops: dict[str, list[Json]]) -> None:
     narrow, wide = (places(loops[scope]) for scope in SCOPES)
-    targets = f"(stock LLVM {subject.stock:,}, bar {subject.bar:,}, goal {subject.goal:,})"
-    text = f"{sum(wide):,} of {len(wide):,} {targets}"
+    text = f"{sum(wide):,} of {len(wide):,} (bar {subject.bar:,})"
     report.judge(f"{subject.name}: loops with a count or a bound", text, sum(wide) >= subject.bar)
     report.note("  at function scope", f"{sum(narrow):,}")
+    report.note("  by stock LLVM", f"{len(stock.answered(subject.path, subject.flags)):,}")
     left = Counter(filter(None, map(shortfall, loops["file"])))
     listed = len(loops["file"])
     report.note("  of every loop listed", f"{listed - left.total():,} of {listed:,}")
@@ -84,6 +93,14 @@ def tabulate(report: Report, subject: Subject, loops: dict[str, list[Json]]) -> 
         report.judge(label, f"{share:.1%} (bar: under 10%)", share < 0.1)
     else:
         report.note(label, f"{share:.1%}")
+
+
+def count_totals(report: Report, subject: Subject, loops: list[Json]) -> None:
+    inner = [loop for loop in loops if loop["parent"] is not None]
+    totals = sum(map(has_total, inner))
+    bar = f" (bar {subject.totals_bar})" if subject.totals_bar else ""
+    text = f"{totals:,} of {len(inner):,}{bar}"
+    report.judge(f"{subject.name}: inner loops with a total", text, totals >= subject.totals_bar)
 
 
 def compare_scopes(report: Report, subject: Subject, function: str | None) -> dict[str, list[Json]]:
@@ -102,8 +119,10 @@ def compare_scopes(report: Report, subject: Subject, function: str | None) -> di
 def benchmark(report: Report) -> None:
     stb_image = reference.STB_IMAGE, reference.STB_IMAGE_FLAGS
     for subject in (
-        Subject("SQLite", reference.source(), [], "sqlite3BitvecDestroy", 650, 772, 1080),
-        Subject("stb_image", *stb_image, "stbi__build_huffman", 172, 195, 225),
+        Subject("SQLite", reference.source(), [], "sqlite3BitvecDestroy", 860, 70),
+        Subject("stb_image", *stb_image, "stbi__build_huffman", 205),
     ):
-        tabulate(report, subject, compare_scopes(report, subject, None))
+        loops = compare_scopes(report, subject, None)
+        tabulate(report, subject, loops)
+        count_totals(report, subject, loops["file"])
         compare_scopes(report, subject, subject.function)

@@ -89,6 +89,12 @@ class Wire:
         elapsed = time.perf_counter() - start
         return elapsed, checked(reply)
 
+    def attempt(self, method: str, params: Json) -> tuple[float, Json]:
+        """The time and the whole reply, which may be an error or have problems."""
+        start = time.perf_counter()
+        reply = self.exchange(encode(method, params))
+        return time.perf_counter() - start, json.loads(reply)
+
     def ask(self, method: str, params: Json | None = None) -> Json:
         return checked(self.exchange(encode(method, params)))
 
