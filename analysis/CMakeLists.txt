@@ -6,11 +6,12 @@ scevd_sources(engine_sources formula ir system bounds program causes values cost
               input/source/unit driver)
 add_library(scevd_engine STATIC ${engine_sources} input/source/notes.cpp)
 target_include_directories(scevd_engine SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-# libLLVM exports another revision of isl, for Polly. Linking ours statically, and hiding its
-# symbols, keeps the two apart.
+# libLLVM exports another revision of isl, for Polly. Linking the whole of ours statically, and
+# hiding its symbols, keeps the two apart in any order of libraries.
 find_library(ISL_LIBRARY libisl.a REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
-target_link_libraries(scevd_engine PUBLIC ${ISL_LIBRARY} ${GMP_LIBRARY} LLVM)
+target_link_libraries(scevd_engine PUBLIC $<LINK_LIBRARY:WHOLE_ARCHIVE,${ISL_LIBRARY}>
+                                          ${GMP_LIBRARY} LLVM)
 target_link_options(scevd_engine INTERFACE LINKER:--exclude-libs,libisl.a)
 target_precompile_headers(scevd_engine PRIVATE
   <llvm/Analysis/AliasAnalysis.h>

@@ -6,6 +6,8 @@
 
 #include "analysis/bounds/count.h"
 
+#include "analysis/bounds/general.h"
+#include "analysis/bounds/proof_steps.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/text.h"
 
@@ -51,6 +53,8 @@ public:
       findBounds();
     if (wantsCaps_ && !(count_.exact && count_.exact->value.isConstant()))
       applyCaps();
+    if (wantsCaps_ && !count_.exact && (!count_.max || count_.max->premises.hasCondition()))
+      applyGeneralMethods();
     if (count_.exact) {
       if (isShowable(count_.exact->value))
         count_.max = count_.exact;
@@ -91,8 +95,11 @@ private:
     }
     const Settled settled = settle(premises, model_, apply(Op::Min, passes));
     count_.needsUnnamed = !settled.premises.areCheckable();
-    if (!settled.broken && !count_.needsUnnamed)
-      count_.exact = simplified(apply(Op::Min, reached), settled.premises);
+    if (settled.broken || count_.needsUnnamed)
+      return;
+    count_.exact = simplified(apply(Op::Min, reached), settled.premises);
+    for (const Exit *exit : open_)
+      note(*exit->find(Limit::Kind::Exactly), exit->test);
   }
 
   /// Each limit bounds the loop by itself. One with a condition is used only if no other serves.
@@ -114,8 +121,11 @@ private:
         if (!showable)
           bound.value = ceiling;
         if (!bound.value.isConstant() ||
-            saysSomething(ceiling, showable ? limit.kind : Limit::Kind::WithinRange))
+            saysSomething(ceiling, showable ? limit.kind : Limit::Kind::WithinRange)) {
           lower(bound.premises.hasCondition() ? conditional : certain, bound);
+          if (!count_.exact)
+            note(limit, exit->test);
+        }
       }
     }
     count_.max = certain ? certain : conditional;
@@ -136,10 +146,42 @@ private:
           (isConditional && (count_.max || bound.value.isConstant())))
         continue;
       offerCeiling(bound);
+      if (wantsProof() && (!count_.exact || count_.ceiling->value == bound.value))
+        count_.proof.push_back(stepOf(cap, model_.function().words));
       if (count_.max && count_.max->premises.hasCondition())
         count_.max.reset();
       lower(count_.max, bound);
     }
+  }
+
+  void applyGeneralMethods() {
+    GeneralMethods *general = model_.function().general;
+    std::optional<Proved> proved =
+        general != nullptr ? general->countOf(model_, block_) : std::nullopt;
+    if (!proved)
+      return;
+    const Settled settled = settle(proved->bound.premises, model_, 0);
+    Derived bound = simplified(proved->bound.value, settled.premises);
+    if (settled.broken)
+      return;
+    const Int ceiling = offerCeiling(bound);
+    if (!isShowable(bound.value)) {
+      if (!saysSomething(ceiling, Limit::Kind::WithinRange))
+        return;
+      bound.value = ceiling;
+    }
+    count_.max = bound;
+    count_.proof = std::move(proved->proof);
+  }
+
+  /// Only the loop's own count is explained.
+  [[nodiscard]] bool wantsProof() const {
+    return wantsCaps_ && &block_ == &model_.function().words.bodyOf(model_.loop());
+  }
+
+  void note(const Limit &limit, const ExitTest &test) {
+    if (wantsProof())
+      count_.proof.push_back(stepOf(limit, test, model_.function().words));
   }
 
   void lower(std::optional<Derived> &least, const Derived &bound) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/bounds/loop_model.h"
+#include "analysis/model/loop.h"
 
 namespace scevd {
 
@@ -27,6 +28,7 @@ struct Count {
   bool needsUnnamed = false;
   /// The exits whose count needs something that is false.
   std::map<const Exit *, Premise> broken;
+  std::vector<ProofStep> proof;
 };
 
 /// Counts the trips that reach `block`, which lies in the loop. `only` leaves out the exits of

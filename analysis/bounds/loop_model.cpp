@@ -1,6 +1,7 @@
 #include "analysis/bounds/loop_model.h"
 
 #include "analysis/bounds/count.h"
+#include "analysis/bounds/general.h"
 #include "analysis/formula/domain.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
@@ -32,6 +33,24 @@ bool hasMagicFactor(const Expr &count) {
   });
 }
 
+/// The first that gives a limit counts.
+constexpr std::pair<std::optional<Limit> (*)(const TestFacts &), RuleName> rulesOfTests[] = {
+    {limitByFixedOutcome, {"fixed-outcome", "its outcome is known without counting"}},
+    {limitByLinearApproach,
+     {"fixed-step", "its sides come closer by the same amount on each trip"}},
+    {limitByLinearHit, {"fixed-step", "its sides come closer by the same amount until they meet"}},
+    {limitBySquare, {"square", "a counter with a fixed step is held to a square root"}},
+    {limitByFloatingPoint, {"floating-point", "the arithmetic was done trip by trip"}},
+    {limitByStringEnd, {"string", "each trip reads the next byte of a string"}},
+    {limitBySignedDivision, {"division", "each trip divides the value"}},
+    {limitByGap, {}},
+    {limitByDividingOut, {"division", "each trip divides the value"}}};
+
+constexpr std::pair<std::vector<Cap> (*)(const LoopFacts &), RuleName> rulesOfTrips[] = {
+    {capsByArraySize, {"array-size", "each goes on to a further element of one array"}},
+    {capsByStringEnd,
+     {"string", "each reads the next byte of a string, and none gets past its end"}}};
+
 } // namespace
 
 const Limit *Exit::find(Limit::Kind kind) const {
@@ -43,6 +62,8 @@ LoopModel::LoopModel(FunctionModel &function, const llvm::Loop &loop)
     : function_(function), loop_(loop),
       lifter_(function.copy, function.words, function.bindings, &loop), recurrences_(lifter_, loop),
       call_(scevd::callThatMayNotReturn(loop)) {
+  if (function.general != nullptr)
+    function.general->inform(lifter_);
   const std::vector<ExitTest> tests = exitTestsOf(loop, function.copy.analyses().dominators);
   hasOneWayOut_ = tests.size() == 1 && call_ == nullptr;
   for (const ExitTest &test : tests)
@@ -67,17 +88,20 @@ std::optional<Limit> LoopModel::limitByRules(const ExitTest &test, const Compari
                         closed,
                         counterIn(relation.difference, lifter_, test.place()),
                         isExit && hasOneWayOut_};
-  for (const auto rule : {limitByFixedOutcome, limitByLinearApproach, limitByLinearHit,
-                          limitBySquare, limitByFloatingPoint, limitByStringEnd,
-                          limitBySignedDivision, limitByGap, limitByDividingOut})
-    if (std::optional<Limit> limit = rule(given))
+  for (const auto &[rule, name] : rulesOfTests)
+    if (std::optional<Limit> limit = rule(given)) {
+      limit->rule = limit->rule.name.empty() ? name : limit->rule;
       return limit;
+    }
   for (const ExitTest &behind : isExit ? testsBehindFlag(given) : std::vector<ExitTest>()) {
     std::optional<Limit> limit = lifter_.canLift(*behind.stay->left)
                                      ? limitByRules(behind, *behind.stay, false)
                                      : std::nullopt;
     if (limit && limit->kind != Limit::Kind::Never)
-      return Limit{Limit::Kind::AtMost, limit->passes + 1, limit->premises};
+      return Limit{Limit::Kind::AtMost,
+                   limit->passes + 1,
+                   limit->premises,
+                   {"flag", "a branch that every trip takes sets the flag by then"}};
   }
   return std::nullopt;
 }
@@ -87,8 +111,9 @@ const std::vector<Cap> &LoopModel::caps() {
     return *caps_;
   caps_.emplace();
   if (loop_.getLoopLatch() != nullptr && loop_.getLoopPreheader() != nullptr)
-    for (const auto rule : {capsByArraySize, capsByStringEnd})
-      llvm::append_range(*caps_, rule({loop_, lifter_, recurrences_}));
+    for (const auto &[rule, name] : rulesOfTrips)
+      for (Cap &cap : rule({loop_, lifter_, recurrences_}))
+        caps_->emplace_back(std::move(cap)).rule = name;
   return *caps_;
 }
 
@@ -254,7 +279,7 @@ FunctionModel &FunctionModel::unbound() {
   if (bindings.empty())
     return *this;
   if (!unbound_)
-    unbound_ = std::make_unique<FunctionModel>(copy, words, BoundValues());
+    unbound_ = std::make_unique<FunctionModel>(copy, words, BoundValues(), general);
   return *unbound_;
 }
 

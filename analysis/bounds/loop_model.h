@@ -6,6 +6,7 @@
 namespace scevd {
 
 class FunctionModel;
+class GeneralMethods;
 struct Count;
 
 /// What the rules made of one exit test.
@@ -69,8 +70,9 @@ private:
 /// The loops of one working copy under one set of bindings, each modelled on first use.
 class FunctionModel {
 public:
-  FunctionModel(WorkingCopy &copy, const Vocabulary &words, BoundValues bindings)
-      : copy(copy), words(words), bindings(std::move(bindings)) {}
+  FunctionModel(WorkingCopy &copy, const Vocabulary &words, BoundValues bindings,
+                GeneralMethods *general = nullptr)
+      : copy(copy), words(words), bindings(std::move(bindings)), general(general) {}
 
   LoopModel &of(const llvm::Loop &loop);
   /// The same function with nothing bound. A name may mean another value at an outer loop's
@@ -80,6 +82,8 @@ public:
   WorkingCopy &copy;
   const Vocabulary &words;
   const BoundValues bindings;
+  /// Null if the rules are on their own.
+  GeneralMethods *const general;
 
 private:
   std::map<const llvm::Loop *, std::unique_ptr<LoopModel>> loops_;

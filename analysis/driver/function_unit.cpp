@@ -1,11 +1,14 @@
 #include "analysis/driver/function_unit.h"
 
+#include "analysis/bounds/general.h"
 #include "analysis/cost/costs.h"
 #include "analysis/driver/comparison.h"
+#include "analysis/driver/improvement.h"
 #include "analysis/driver/knowledge.h"
 #include "analysis/driver/report.h"
 #include "analysis/ir/limits.h"
 #include "analysis/ir/notation.h"
+#include "analysis/system/slice.h"
 #include "analysis/values/values.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -199,9 +202,12 @@ private:
       kept[trust] = loopsWith({}, trust);
     std::vector<Loop> loops = isUsual ? kept[trust] : loopsWith(known_.inFunction, trust);
     for (const std::vector<Fact> *facts : {&known_.inFile, &known_.inProgram}) {
-      if (facts->empty())
+      const bool isGeneral = facts == &known_.inFile && !question_.fileFacts.empty() &&
+                             llvm::any_of(loops, [](const Loop &loop) { return isOpen(loop); });
+      if (facts->empty() && !isGeneral)
         continue;
-      std::vector<Loop> wider = loopsWith(*facts, trust);
+      std::vector<Loop> wider = facts->empty() ? loopsWith(known_.inFunction, trust, true, &loops)
+                                               : loopsWith(*facts, trust, true);
       for (auto [loop, narrower] : llvm::zip(wider, loops)) {
         keepTheBetter(loop, narrower);
         if (facts == &known_.inProgram)
@@ -212,12 +218,14 @@ private:
     return loops;
   }
 
-  std::vector<Loop> loopsWith(llvm::ArrayRef<Fact> facts, Trust trust) {
-    std::vector<Loop> loops;
+  /// `byRules` is what the rules give with these facts, if that is known.
+  std::vector<Loop> loopsWith(llvm::ArrayRef<Fact> facts, Trust trust, bool isGeneral = false,
+                              const std::vector<Loop> *byRules = nullptr) {
+    std::vector<Loop> loops = byRules != nullptr ? *byRules : std::vector<Loop>();
     if (sites_.empty())
       return loops;
     Workbench bench(unit_.function_, origin_, bindings_, facts, trust);
-    for (const Site &site : sites_) {
+    for (const Site &site : llvm::drop_begin(sites_, loops.size())) {
       Loop &loop = loops.emplace_back(site.loop);
       loop.function = unit_.name_;
       if (loop.displayName.empty())
@@ -225,7 +233,41 @@ private:
       if (site.header != nullptr)
         count(bench, site, loop);
     }
+    if (isGeneral)
+      applyGeneralMethods(bench, loops);
     return loops;
+  }
+
+  void applyGeneralMethods(Workbench &bench, std::vector<Loop> &loops) {
+    GeneralMethods general(bench.model);
+    FunctionModel informed(bench.copy, *bench.words, bindings_, &general);
+    const llvm::LoopInfo &all = bench.copy.analyses().loops;
+    for (const auto [site, loop] : llvm::zip(sites_, loops)) {
+      if (site.header == nullptr || !isOpen(loop))
+        continue;
+      const llvm::Loop &natural = bench.loopAt(*site.header);
+      const bool hasCounter = testsACounter(natural, all);
+      if (isOpen(loop.tripCount) &&
+          ((hasCounter && !loop.tripCount.exact) || dependsOnOtherLoop(natural, all))) {
+        if (improve(loop.tripCount, tripCountOf(informed.of(natural)))) {
+          listAssumptions(general.premises(), *bench.words, "max", loop.tripCount.assumptions);
+          loop.beyondLlvm = true;
+        } else if (general.isOutOfBudget() && !loop.tripCount.max) {
+          loop.tripCount.reasons.push_back(
+              {"limit-reached",
+               "The search for a bound passed its limit of effort for one function.", loop.head});
+        }
+      }
+      if (hasTotal(site) && (hasCounter || loop.tripCount.max) &&
+          (loop.parent ? !loop.total.exact : loop.beyondLlvm) &&
+          improve(loop.total, totalOf(informed, natural)))
+        listAssumptions(general.premises(), *bench.words, "max", loop.total.assumptions);
+    }
+  }
+
+  /// A `longjmp` may enter a loop again within one trip of the loop around it.
+  [[nodiscard]] bool hasTotal(const Site &site) const {
+    return site.hasTotal && (!site.loop.parent || !callsSetjmp(unit_.function_));
   }
 
   std::vector<ExitValue> exitValues(Trust trust) {
@@ -278,8 +320,7 @@ private:
   void count(Workbench &bench, const Site &site, Loop &loop) {
     LoopModel &model = bench.model.of(bench.loopAt(*site.header));
     loop.tripCount = tripCountOf(model);
-    // A `longjmp` may enter a loop again within one trip of the loop around it.
-    if (site.hasTotal && (!site.loop.parent || !callsSetjmp(unit_.function_)))
+    if (hasTotal(site))
       loop.total = totalOf(bench.model, model.loop());
     for (auto &[block, exit] : exitCountsOf(model)) {
       if (const llvm::Value *written = bench.copy.writtenOf(*block))
@@ -383,6 +424,10 @@ Answer FunctionUnit::answer(const Question &question) {
   }
   Session session(*this, question);
   Answer answer{.loops = session.loops()};
+  for (Loop &loop : answer.loops)
+    for (auto *proof : {&loop.tripCount.proof, &loop.total.proof})
+      *proof = question.explain ? std::optional(proof->value_or(std::vector<ProofStep>()))
+                                : std::nullopt;
   switch (question.kind) {
   case QuestionKind::Loops:
     break;

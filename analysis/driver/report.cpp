@@ -1,5 +1,6 @@
 #include "analysis/driver/report.h"
 
+#include "analysis/bounds/general.h"
 #include "analysis/bounds/sums/totals.h"
 #include "analysis/causes/hangs.h"
 #include "analysis/causes/reasons.h"
@@ -41,6 +42,26 @@ void noteHangingInput(LoopModel &model, const Count &count, TripCount &trips) {
     trips.reasons.front().text += sentence;
 }
 
+/// Of the polynomial that it grows as.
+unsigned degreeOf(const Expr &value) {
+  unsigned most = 0;
+  for (const Term &term : value.terms()) {
+    unsigned degree = term.atom->op == Op::Symbol ? 1 : 0;
+    for (const Expr &arg : term.atom->args)
+      degree =
+          term.atom->op == Op::Product ? degree + degreeOf(arg) : std::max(degree, degreeOf(arg));
+    most = std::max(most, degree);
+  }
+  return most;
+}
+
+bool isBetter(const Derived &bound, const Derived &other) {
+  if (!isShowable(other.value) || bound.premises.hasCondition() != other.premises.hasCondition())
+    return !isShowable(other.value) || other.premises.hasCondition();
+  const Expr saved = other.value - bound.value;
+  return saved.isConstant() ? saved.offset() > 0 : degreeOf(bound.value) < degreeOf(other.value);
+}
+
 } // namespace
 
 TripCount tripCountOf(LoopModel &model) {
@@ -51,6 +72,10 @@ TripCount tripCountOf(LoopModel &model) {
   trips.max = claim(count.max, "max", words, trips.assumptions);
   if (const auto ceiling = claim(count.ceiling, "constantMax", words, trips.assumptions))
     trips.constantMax = ceiling->constant;
+  trips.proof = trips.max ? count.proof : std::vector<ProofStep>();
+  if (const GeneralMethods *general = model.function().general; general != nullptr && trips.max)
+    if (const std::optional<ProofStep> given = general->stepFor(model.loop()))
+      trips.proof->insert(trips.proof->begin(), *given);
   if (trips.exact && count.exact) {
     trips.kind = CountKind::Exact;
     trips.multiple = decimal(multipleOf(model, *count.exact));
@@ -72,10 +97,28 @@ TripCount tripCountOf(LoopModel &model) {
 }
 
 Total totalOf(FunctionModel &function, const llvm::Loop &loop) {
-  const Count count = sumOverNest(function, loop);
-  Total total;
+  Count count = sumOverNest(function, loop);
+  std::vector<ProofStep> proof;
+  if (count.max && !loop.isOutermost())
+    proof = {{"sum", "Its count is summed over the trips of the loops around it."}};
+  if (function.general != nullptr && !loop.isOutermost() && !count.exact)
+    if (std::optional<Proved> ranked = function.general->totalOf(function, loop);
+        ranked && isShowable(ranked->bound.value) &&
+        (!count.max || isBetter(ranked->bound, *count.max))) {
+      count.max = ranked->bound;
+      proof = std::move(ranked->proof);
+    }
+  Total total{.proof = proof};
   total.exact = claim(count.exact, "exact", function.words, total.assumptions);
   total.max = claim(count.max, "max", function.words, total.assumptions);
+  if (!count.max)
+    return total;
+  LoopModel &outer = function.of(*loop.getOutermostLoop());
+  Derived ceiling{count.max->premises.assumedIn(outer.facts()).greatest(count.max->value),
+                  count.max->premises};
+  if (loop.isOutermost())
+    ceiling = countRuns(outer, function.words.bodyOf(loop)).ceiling.value_or(ceiling);
+  total.constantMax = claim(ceiling, "constantMax", function.words, total.assumptions)->constant;
   return total;
 }
 

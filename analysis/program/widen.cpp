@@ -164,7 +164,7 @@ std::vector<FactsByFunction> factsByFile(llvm::Module &module, const Replacement
   std::vector<FactsByFunction> found(files);
   for (auto &[home, facts] : analyseWithAndWithoutTrust(module, wholeProgram)) {
     llvm::append_range(facts, withdrawn.lookup(home));
-    if (const auto [file, name] = home.split(':'); !facts.empty() && !name.empty())
+    if (const auto [file, name] = home.split(':'); !name.empty())
       found[std::stoul(file.str())][name.str()] = encodeFacts(std::move(facts), sizes[home]);
   }
   return found;

@@ -15,7 +15,8 @@ struct WholeModule {
   bool fromSource = false;
 };
 
-/// What a Question may carry, by the name of a function's unit. Most functions have no entry.
+/// What a Question may carry, by the name of a function's unit. Each function with loops has an
+/// entry.
 using FactsByFunction = std::map<std::string, std::string>;
 
 /// Finds what callers, callees and stores say about each function with loops, module by module.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/bounds/recurrences.h"
+#include "analysis/bounds/rules/rules.h"
 #include "analysis/ir/exit_tests.h"
 
 #include <functional>
@@ -15,6 +16,7 @@ struct Cap {
   Premises premises;
   /// Whether the trip after those can reach a block.
   std::function<bool(const llvm::BasicBlock &)> reachesLast;
+  RuleName rule;
 };
 
 /// What a cap's rule is given.

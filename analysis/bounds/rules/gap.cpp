@@ -34,13 +34,30 @@ int rankOf(const Limit &limit, const Facts &facts) {
   return (refuted ? 4 : 0) + (limit.kind == Limit::Kind::Exactly ? 0 : 2) + (conditional ? 1 : 0);
 }
 
+struct GapRule {
+  std::optional<Limit> (*find)(const TestFacts &, const Motion &);
+  RuleName name;
+  /// Whether the gap may hold a value that each trip computes, such as a shift by a counter.
+  bool takesVarying = false;
+};
+
+constexpr GapRule gapRules[] = {
+    {limitByDivision, {"division", "each trip divides the value"}, true},
+    {limitByGrowth, {"growth", "each trip at least doubles the value"}, true},
+    {limitByLowestBit, {"lowest-bit", "each trip clears or doubles the lowest set bit"}},
+    {limitByShiftingOut, {"shifting-out", "each trip shifts bits out of the value"}},
+    {limitByHalving, {"halving", "each trip at least halves the gap between its sides"}},
+    {limitByVaryingStep,
+     {"varying-step", "every way round the loop narrows the gap between its sides"}}};
+
 std::optional<Limit> firstLimit(const TestFacts &test, const Motion &motion) {
   const bool isOfStates = !test.lifter.mentions(motion.gap.room, Role::Varying);
-  for (const auto rule : {limitByDivision, limitByGrowth, limitByLowestBit, limitByShiftingOut,
-                          limitByHalving, limitByVaryingStep})
-    if (isOfStates || rule == limitByDivision || rule == limitByGrowth)
-      if (std::optional<Limit> limit = rule(test, motion))
-        return limit;
+  for (const GapRule &rule : gapRules)
+    if (std::optional<Limit> limit =
+            isOfStates || rule.takesVarying ? rule.find(test, motion) : std::nullopt) {
+      limit->rule = rule.name;
+      return limit;
+    }
   return std::nullopt;
 }
 

@@ -5,6 +5,13 @@
 
 namespace scevd {
 
+/// The rule behind a result, for its proof.
+struct RuleName {
+  std::string_view name;
+  /// What it saw, as a clause.
+  std::string_view cause;
+};
+
 /// How often an exit test passes before it fails. The premises may mention the trip; the limit
 /// holds if they do on every trip that runs.
 struct Limit {
@@ -19,6 +26,7 @@ struct Limit {
   Kind kind;
   Expr passes;
   Premises premises;
+  RuleName rule;
 };
 
 /// What a rule is given: one test of one loop.

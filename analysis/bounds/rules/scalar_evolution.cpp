@@ -77,7 +77,8 @@ std::vector<Limit> limitsByScalarEvolution(const llvm::Loop &loop, const ExitTes
     Premises premises = premisesOf(loop, test, lifter.copy().memory());
     const std::optional<Expr> passes = lifter.lift(*count, Sign::Unsigned, premises);
     if (passes && lifter.isFixed(*passes))
-      limits.push_back({kind, *passes, premises});
+      limits.push_back(
+          {kind, *passes, premises, {"scalar-evolution", "LLVM's ScalarEvolution solves it"}});
   }
   return limits;
 }

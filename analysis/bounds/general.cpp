@@ -1,0 +1,191 @@
+#include "analysis/bounds/general.h"
+
+#include "analysis/bounds/count.h"
+#include "analysis/bounds/proof_steps.h"
+#include "analysis/formula/text.h"
+#include "analysis/system/slice.h"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
+
+namespace scevd {
+namespace {
+
+/// About half a second's worth.
+constexpr std::size_t effortPerFunction = 8000;
+constexpr unsigned givenTrips = System::firstLocal;
+
+/// An expression over the variables at a loop's header, on entry to it. Nothing if one has no value
+/// there.
+std::optional<Derived> onEntry(const Expr &value, const System &system, Lifter &lifter,
+                               const Expr &given = 0) {
+  Derived lifted;
+  bool isWhole = true;
+  lifted.value = value.replace([&](const Atom &atom) -> std::optional<Expr> {
+    if (!atom.symbol)
+      return std::nullopt;
+    if (atom.symbol->id == givenTrips)
+      return given;
+    const System::Variable &variable = system.variables[atom.symbol->id];
+    llvm::Value *start = variable.value;
+    if (start != nullptr && variable.owner == lifter.loop())
+      start = llvm::cast<llvm::PHINode>(start)->getIncomingValueForBlock(
+          lifter.loop()->getLoopPreheader());
+    isWhole = isWhole && start != nullptr;
+    return start != nullptr ? lifter.lift(*start, variable.sign, lifted.premises) : 0;
+  });
+  return isWhole ? std::optional(lifted) : std::nullopt;
+}
+
+/// One premise for each kind of wrap in the loop that the system takes to be undefined.
+void addExactness(const System &system, const llvm::Loop &loop, Premises &premises) {
+  using Kind = Premise::Kind;
+  std::set<Kind> listed;
+  for (const llvm::Instruction *operation : system.exact) {
+    Kind kind = Kind::InBounds;
+    if (llvm::isa<llvm::BinaryOperator>(operation) && operation->hasNoSignedWrap())
+      kind = Kind::NoSignedOverflow;
+    else if (llvm::isa<llvm::BinaryOperator>(operation) && operation->hasNoUnsignedWrap())
+      kind = Kind::NoUnsignedOverflow;
+    if (loop.contains(operation) && listed.insert(kind).second)
+      premises.add({kind, operation});
+  }
+}
+
+/// Whether a trip that never goes round can reach the block.
+bool lastTripReaches(const llvm::BasicBlock &block, const llvm::Loop &loop,
+                     const llvm::DominatorTree &tree) {
+  llvm::SmallVector<llvm::BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  return !loop.isInnermost() || llvm::any_of(exiting, [&](const llvm::BasicBlock *exit) {
+    return !tree.properlyDominates(exit, &block);
+  });
+}
+
+} // namespace
+
+GeneralMethods::GeneralMethods(FunctionModel &rules)
+    : rules_(rules.unbound()), analyses_(rules.copy.analyses()), budget_(effortPerFunction) {}
+
+std::optional<Int> GeneralMethods::knownBackEdges(const llvm::Loop &loop) {
+  const std::optional<Derived> &runs = countRuns(rules_.of(loop), *loop.getHeader()).ceiling;
+  constexpr std::int64_t mostTelling = 1 << 24;
+  if (!runs || runs->premises.hasCondition() || runs->value.offset() > mostTelling ||
+      runs->value.offset() < 1)
+    return std::nullopt;
+  // The loop is over by then, so what would be undefined in it has not happened.
+  for (const Premise &premise : runs->premises)
+    if (premise.kind == Premise::Kind::StrictAliasing)
+      premises_.add(premise);
+  return runs->value.offset() - 1;
+}
+
+const System *GeneralMethods::systemFor(const llvm::Loop &loop) {
+  if (!isReducible_) {
+    llvm::ReversePostOrderTraversal<const llvm::Function *> order(&rules_.copy.function());
+    isReducible_ =
+        !llvm::containsIrreducibleCFG<const llvm::BasicBlock *>(order, analyses_.loops) &&
+        !callsSetjmp(rules_.copy.function());
+  }
+  const auto [known, isNew] = systems_.try_emplace(&loop);
+  std::optional<System> &system = known->second;
+  if (isNew && *isReducible_ && !budget_.isSpent())
+    system = buildSystem(
+        rules_.copy, loop, [&](const llvm::Loop &each) { return knownBackEdges(each); }, budget_);
+  if (isNew && system) {
+    findInvariants(*system, budget_);
+    if (system->restsOnTypes != nullptr)
+      premises_.add({Premise::Kind::StrictAliasing, system->restsOnTypes});
+  }
+  return system ? &*system : nullptr;
+}
+
+void GeneralMethods::inform(Lifter &lifter) {
+  const llvm::Loop &loop = *lifter.loop();
+  const System *system = dependsOnOtherLoop(loop, analyses_.loops) ? systemFor(loop) : nullptr;
+  if (system == nullptr)
+    return;
+  Facts facts = lifter.facts();
+  std::vector<Expr> given;
+  for (const Expr &invariant : system->places[*system->placeOf(loop)].invariants)
+    if (const std::optional<Derived> lifted = onEntry(invariant, *system, lifter);
+        lifted &&
+        lifted->premises.without(Premise::Kind::StrictAliasing).size() == lifted->premises.size() &&
+        !facts.proves(lifted->value)) {
+      facts.add(lifted->value);
+      given.push_back(lifted->value);
+    }
+  // Bindings may give values that the function never has.
+  if (facts.contradictory())
+    return;
+  for (const Expr &fact : given)
+    lifter.facts().add(fact);
+  if (!given_.contains(&loop))
+    given_[&loop] = std::move(given);
+}
+
+std::optional<ProofStep> GeneralMethods::stepFor(const llvm::Loop &loop) const {
+  const auto given = given_.find(&loop);
+  return given != given_.end() ? stepOfEntry(given->second) : std::nullopt;
+}
+
+std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::BasicBlock &block) {
+  const llvm::Loop &loop = model.loop();
+  const System *system = testsACounter(loop, analyses_.loops) ? systemFor(loop) : nullptr;
+  if (system == nullptr)
+    return std::nullopt;
+  if (!backEdges_.contains(&loop))
+    backEdges_[&loop] = rankLoop(*system, {loop}, loop, false, budget_);
+  const std::optional<RankedBound> &ranked = backEdges_[&loop];
+  // Where no back edge can be taken, the system may know of an overflow that the rules would name.
+  std::optional<Derived> bound = ranked && !ranked->proof.empty()
+                                     ? onEntry(ranked->backEdges, *system, model.lifter())
+                                     : std::nullopt;
+  if (!bound)
+    return std::nullopt;
+  bound->value = bound->value + (lastTripReaches(block, loop, analyses_.dominators) ? 1 : 0);
+  addExactness(*system, loop, bound->premises);
+  return Proved{*bound, stepsOf(*system, ranked->proof, loop, loop, rules_.words)};
+}
+
+std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llvm::Loop &loop) {
+  const llvm::Loop &outermost = *loop.getOutermostLoop();
+  if (!testsACounter(loop, analyses_.loops))
+    return std::nullopt;
+  LoopModel &outer = function.of(outermost);
+  const llvm::BasicBlock &body = function.words.bodyOf(outermost);
+  std::optional<Derived> trips = countRuns(outer, body).max;
+  if (!analyses_.dominators.dominates(&body, outermost.getLoopLatch()) ||
+      llvm::any_of(outermost, [&](const llvm::Loop *inner) {
+        return !analyses_.dominators.dominates(&body, inner->getHeader());
+      }))
+    trips.reset();
+  const System *system = systemFor(loop);
+  if (system == nullptr)
+    return std::nullopt;
+
+  const Expr given(Symbol{givenTrips, {}, {Int(0), powerOfTwo(128)}});
+  const bool needsEntries =
+      lastTripReaches(function.words.bodyOf(loop), loop, analyses_.dominators);
+  const std::optional<RankedBound> ranked =
+      rankLoop(*system, {outermost, trips ? std::optional(given) : std::nullopt}, loop,
+               needsEntries, budget_);
+  if (!ranked || ranked->proof.empty())
+    return std::nullopt;
+  const Expr total = ranked->backEdges + (needsEntries ? *ranked->entries : 0);
+  std::optional<Derived> bound = onEntry(total, *system, outer.lifter(), trips ? trips->value : 0);
+  if (!bound)
+    return std::nullopt;
+  const Settled settled = settle(bound->premises, outer, 0);
+  if (settled.broken)
+    return std::nullopt;
+  bound->premises = settled.premises;
+  if (total.mentions(given))
+    bound->premises.add(trips->premises);
+  addExactness(*system, outermost, bound->premises);
+  *bound = outer.withValues(*bound);
+  bound->value = bound->premises.assumedIn(outer.facts()).simplify(bound->value);
+  return Proved{*bound, stepsOf(*system, ranked->proof, loop, outermost, function.words)};
+}
+
+} // namespace scevd

@@ -1,0 +1,50 @@
+#pragma once
+
+// The general methods, for what the rules leave open: invariants and ranking functions, found on a
+// transition system and then put in the terms of a loop's own lifter.
+
+#include "analysis/bounds/loop_model.h"
+#include "analysis/bounds/ranking/ranking.h"
+#include "analysis/model/loop.h"
+
+namespace scevd {
+
+/// A bound with the steps that prove it.
+struct Proved {
+  Derived bound;
+  std::vector<ProofStep> proof;
+};
+
+class GeneralMethods {
+public:
+  /// `rules` is a model of the same working copy that does not use these methods.
+  explicit GeneralMethods(FunctionModel &rules);
+
+  /// Adds to the lifter's facts what other loops leave true on entry to its own.
+  void inform(Lifter &lifter);
+  /// How often a block of the loop runs.
+  std::optional<Proved> countOf(LoopModel &model, const llvm::BasicBlock &block);
+  /// An inner loop's trips in one entry into the outermost loop.
+  std::optional<Proved> totalOf(FunctionModel &function, const llvm::Loop &loop);
+
+  /// The invariants that inform() gave for a loop, as a step of its proof.
+  [[nodiscard]] std::optional<ProofStep> stepFor(const llvm::Loop &loop) const;
+  /// What all that was found so far rests on, besides the premises of each bound.
+  [[nodiscard]] const Premises &premises() const { return premises_; }
+  [[nodiscard]] bool isOutOfBudget() const { return budget_.isSpent(); }
+
+private:
+  const System *systemFor(const llvm::Loop &loop);
+  std::optional<Int> knownBackEdges(const llvm::Loop &loop);
+
+  FunctionModel &rules_;
+  const Analyses &analyses_;
+  Budget budget_;
+  std::optional<bool> isReducible_;
+  Premises premises_;
+  std::map<const llvm::Loop *, std::optional<System>> systems_;
+  std::map<const llvm::Loop *, std::optional<RankedBound>> backEdges_;
+  std::map<const llvm::Loop *, std::vector<Expr>> given_;
+};
+
+} // namespace scevd

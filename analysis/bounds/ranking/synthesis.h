@@ -1,0 +1,58 @@
+#pragma once
+
+// Finds affine functions that meet given conditions, by Farkas' lemma.
+
+#include "analysis/formula/polyhedron.h"
+
+#include <map>
+
+namespace scevd {
+
+class Synthesis {
+public:
+  /// An affine function whose factors are sums of unknowns.
+  struct Form {
+    /// By the id of a polyhedron's symbol.
+    std::map<unsigned, Expr> factors;
+    Expr constant;
+
+    /// Adds `value * factor`, where only the factor has unknowns.
+    Form &add(const Expr &value, const Expr &factor);
+    Form &add(const Form &other, std::int64_t factor);
+  };
+
+  /// An unknown function of some symbols.
+  struct Template {
+    std::vector<std::pair<Expr, Expr>> terms;
+    Expr constant;
+
+    /// With each symbol replaced.
+    [[nodiscard]] Form at(llvm::function_ref<Expr(const Expr &)> value) const;
+    [[nodiscard]] Form form() const;
+  };
+
+  Template unknownOver(llvm::ArrayRef<Expr> symbols);
+  /// Asks that the form be at least 0 throughout the polyhedron.
+  void require(const Polyhedron &where, const Form &form);
+  /// Finds the unknowns, with the smallest factors that will do. False if there are none.
+  bool solve(Budget &budget);
+  [[nodiscard]] Expr solutionFor(const Template &unknown) const;
+
+private:
+  Expr unknown(Expr &total);
+
+  /// Unknown 0 is the sum of the factors' sizes, and unknown 1 that of the constants'.
+  unsigned count_ = 2;
+  Expr factorSizes_;
+  Expr constantSizes_;
+  std::vector<Expr> nonNegative_;
+  std::vector<Expr> zero_;
+  bool isHopeless_ = false;
+  std::vector<Int> solution_;
+};
+
+/// The plainest function of the symbols that the value never exceeds in the polyhedron.
+std::optional<Expr> upperBound(const Expr &value, const Polyhedron &where,
+                               llvm::ArrayRef<Expr> symbols, Budget &budget);
+
+} // namespace scevd

@@ -1,0 +1,248 @@
+#include "analysis/formula/polyhedron.h"
+
+#include <isl/aff.h>
+#include <isl/lp.h>
+#include <isl/mat.h>
+#include <isl/options.h>
+#include <isl/point.h>
+#include <isl/set.h>
+#include <isl/space.h>
+#include <isl/val.h>
+
+#include <cassert>
+
+namespace scevd {
+namespace {
+
+// What each kind of question takes of a Budget, in proportion to its usual time.
+constexpr std::size_t effortOfBound = 1;
+constexpr std::size_t effortOfEmptiness = 2;
+constexpr std::size_t effortOfGenerators = 10;
+constexpr std::size_t effortOfSolution = 20;
+
+/// A context for one question. It allows a fixed number of isl's steps, after which calls give
+/// null.
+isl_ctx *freshContext() {
+  constexpr unsigned long mostOperations = 200'000;
+  static isl_ctx *const context = [] {
+    isl_ctx *made = isl_ctx_alloc();
+    isl_options_set_on_error(made, ISL_ON_ERROR_CONTINUE);
+    isl_ctx_set_max_operations(made, mostOperations);
+    return made;
+  }();
+  isl_ctx_reset_error(context);
+  isl_ctx_reset_operations(context);
+  return context;
+}
+
+bool fitsInt(const Int &number) { return abs(number) <= std::numeric_limits<int>::max(); }
+
+isl_val *toValue(isl_ctx *context, const Int &number) {
+  return fitsInt(number) ? isl_val_int_from_si(context, static_cast<std::int64_t>(number))
+                         : isl_val_read_from_str(context, decimal(number).c_str());
+}
+
+/// Takes the value. Nothing unless it is a whole number.
+std::optional<Int> fromValue(isl_val *value) {
+  const std::unique_ptr<isl_val, decltype(&isl_val_free)> owner(value, isl_val_free);
+  if (isl_val_is_int(value) != isl_bool_true)
+    return std::nullopt;
+  if (isl_val_n_abs_num_chunks(value, sizeof(std::uint32_t)) <= 1)
+    return Int(isl_val_get_num_si(value));
+  const std::unique_ptr<char, decltype(&std::free)> text(isl_val_to_str(value), std::free);
+  return text ? parseDecimal(text.get()) : std::nullopt;
+}
+
+using Dimension = llvm::function_ref<std::size_t(const Atom &)>;
+
+/// One row for each expression: its constant, then its factors.
+isl_mat *matrixOf(isl_ctx *context, llvm::ArrayRef<Expr> rows, std::size_t dimensions,
+                  Dimension dimensionOf) {
+  isl_mat *matrix = isl_mat_add_zero_rows(isl_mat_alloc(context, 0, dimensions + 1), rows.size());
+  const auto set = [&](std::size_t row, std::size_t column, const Int &number) {
+    const auto [r, c] = std::pair(static_cast<int>(row), static_cast<int>(column));
+    matrix = fitsInt(number)
+                 ? isl_mat_set_element_si(matrix, r, c,
+                                          static_cast<int>(static_cast<std::int64_t>(number)))
+                 : isl_mat_set_element_val(matrix, r, c, toValue(context, number));
+  };
+  for (const auto [row, value] : llvm::enumerate(rows)) {
+    set(row, 0, value.offset());
+    for (const auto &[factor, atom] : value.terms()) {
+      assert(atom->symbol && "only linear expressions have a place in a polyhedron");
+      set(row, dimensionOf(*atom) + 1, factor);
+    }
+  }
+  return matrix;
+}
+
+isl_basic_set *setOf(isl_ctx *context, llvm::ArrayRef<Expr> nonNegative, llvm::ArrayRef<Expr> zero,
+                     std::size_t dimensions, Dimension dimensionOf) {
+  return isl_basic_set_from_constraint_matrices(
+      isl_space_set_alloc(context, 0, dimensions), matrixOf(context, zero, dimensions, dimensionOf),
+      matrixOf(context, nonNegative, dimensions, dimensionOf), isl_dim_cst, isl_dim_param,
+      isl_dim_set, isl_dim_div);
+}
+
+/// Takes a matrix of constraints on a function's constant and factors. False if it cannot be read.
+bool readGenerators(isl_mat *matrix, llvm::ArrayRef<AtomPtr> symbols, bool areLines,
+                    std::vector<Polyhedron::Generator> &into) {
+  const std::unique_ptr<isl_mat, decltype(&isl_mat_free)> owner(matrix, isl_mat_free);
+  if (std::cmp_not_equal(isl_mat_cols(matrix), symbols.size() + 2))
+    return false;
+  for (int row = 0; row < isl_mat_rows(matrix); ++row) {
+    Polyhedron::Generator &generator = into.emplace_back(Polyhedron::Generator{.isLine = areLines});
+    for (int column = 1; column < isl_mat_cols(matrix); ++column) {
+      const std::optional<Int> number = fromValue(isl_mat_get_element_val(matrix, row, column));
+      if (!number)
+        return false;
+      if (column == 1)
+        generator.weight = *number;
+      else if (*number != 0)
+        generator.coordinates.emplace_back(symbols[column - 2]->symbol->id, *number);
+    }
+  }
+  return true;
+}
+
+} // namespace
+
+bool isOfTypeSize(const Int &number) {
+  constexpr std::int64_t largestWritten = 2'000'000'000;
+  return abs(number) > largestWritten;
+}
+
+Polyhedron::Polyhedron(llvm::ArrayRef<Expr> constraints, Types types, Budget &budget,
+                       llvm::ArrayRef<Expr> more)
+    : budget_(&budget), types_(types) {
+  const auto keep = [&](const Expr &constraint) {
+    const bool isKept = types == Types::All || !isOfTypeSize(constraint.offset());
+    if (isKept)
+      constraints_.push_back(constraint);
+    return isKept;
+  };
+  const auto addSymbolsOf = [&](const Expr &value) {
+    for (const Term &term : value.terms())
+      if (!dimensionOf(*term.atom)) {
+        symbols_.push_back(term.atom);
+        keep(Expr(term.atom) - term.atom->range.lo);
+        keep(term.atom->range.hi - Expr(term.atom));
+      }
+  };
+  for (const Expr &constraint : constraints)
+    if (keep(constraint))
+      addSymbolsOf(constraint);
+  llvm::for_each(more, addSymbolsOf);
+}
+
+std::optional<std::size_t> Polyhedron::dimensionOf(const Atom &symbol) const {
+  for (const auto [index, each] : llvm::enumerate(symbols_))
+    if (each->symbol->id == symbol.symbol->id)
+      return index;
+  return std::nullopt;
+}
+
+isl_basic_set *Polyhedron::set() const {
+  if (!set_)
+    set_.reset(setOf(freshContext(), constraints_, {}, symbols_.size(),
+                     [&](const Atom &symbol) { return *dimensionOf(symbol); }),
+               isl_basic_set_free);
+  freshContext();
+  return set_.get();
+}
+
+bool Polyhedron::isEmpty() const {
+  if (llvm::any_of(constraints_, [](const Expr &each) { return each.range().hi < 0; }))
+    return true;
+  // Over the rationals, after isl has rounded each constraint, which is far quicker.
+  if (!budget_->spend(effortOfEmptiness) || set() == nullptr)
+    return false;
+  isl_aff *zero = isl_aff_zero_on_domain(isl_basic_set_get_local_space(set_.get()));
+  isl_val *least = isl_basic_set_min_lp_val(set_.get(), zero);
+  const bool hasNoPoint = isl_val_is_nan(least) == isl_bool_true;
+  isl_val_free(least);
+  isl_aff_free(zero);
+  return hasNoPoint;
+}
+
+std::optional<Int> Polyhedron::least(const Expr &value) const {
+  Int outside = value.offset();
+  llvm::SmallVector<std::pair<std::size_t, Int>> inside;
+  for (const auto &[factor, atom] : value.terms()) {
+    const Int &end = factor > 0 ? atom->range.lo : atom->range.hi;
+    if (const std::optional<std::size_t> dimension = dimensionOf(*atom)) {
+      // Nothing holds a symbol back that no constraint has with this sign.
+      if (llvm::none_of(constraints_,
+                        [&](const Expr &each) { return each.factorOf(*atom) * factor > 0; }))
+        return std::nullopt;
+      inside.emplace_back(*dimension, factor);
+    } else if (types_ == Types::Narrow && isOfTypeSize(end)) {
+      return std::nullopt;
+    } else {
+      outside += factor * end;
+    }
+  }
+  if (inside.empty())
+    return outside;
+  if (!budget_->spend(effortOfBound) || set() == nullptr)
+    return std::nullopt;
+  isl_aff *objective = isl_aff_zero_on_domain(isl_basic_set_get_local_space(set_.get()));
+  for (const auto &[dimension, factor] : inside)
+    objective = isl_aff_set_coefficient_val(objective, isl_dim_in, static_cast<int>(dimension),
+                                            toValue(isl_basic_set_get_ctx(set_.get()), factor));
+  const std::optional<Int> least =
+      fromValue(isl_val_ceil(isl_basic_set_min_lp_val(set_.get(), objective)));
+  isl_aff_free(objective);
+  return least ? std::optional(*least + outside) : std::nullopt;
+}
+
+bool Polyhedron::proves(const Expr &value) const {
+  const std::optional<Int> bound = value.least() >= 0 ? Int(0) : least(value);
+  return bound && *bound >= 0;
+}
+
+const std::vector<Polyhedron::Generator> *Polyhedron::generators() const {
+  constexpr std::size_t most = 160;
+  if (!generators_ && budget_->spend(effortOfGenerators)) {
+    const std::unique_ptr<isl_basic_set, decltype(&isl_basic_set_free)> valid(
+        isl_basic_set_coefficients(isl_basic_set_remove_redundancies(isl_basic_set_copy(set()))),
+        isl_basic_set_free);
+    std::vector<Generator> found;
+    const auto read = [&](auto matrix, bool areLines) {
+      return readGenerators(
+          matrix(valid.get(), isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div), symbols_,
+          areLines, found);
+    };
+    generators_.emplace();
+    if (valid && read(isl_basic_set_equalities_matrix, true) &&
+        read(isl_basic_set_inequalities_matrix, false) && found.size() <= most)
+      *generators_ = std::move(found);
+  }
+  return generators_ && *generators_ ? &**generators_ : nullptr;
+}
+
+std::optional<std::vector<Int>> leastSolution(llvm::ArrayRef<Expr> nonNegative,
+                                              llvm::ArrayRef<Expr> zero, unsigned count,
+                                              Budget &budget) {
+  if (!budget.spend(effortOfSolution))
+    return std::nullopt;
+  isl_ctx *context = freshContext();
+  isl_basic_set *all = isl_basic_set_intersect(
+      setOf(context, nonNegative, zero, count, [](const Atom &each) { return each.symbol->id; }),
+      isl_basic_set_positive_orthant(isl_space_set_alloc(context, 0, count)));
+  const std::unique_ptr<isl_point, decltype(&isl_point_free)> point(
+      isl_set_sample_point(isl_basic_set_lexmin(all)), isl_point_free);
+  if (isl_point_is_void(point.get()) != isl_bool_false)
+    return std::nullopt;
+  std::vector<Int> values;
+  for (int index = 0; std::cmp_less(index, count); ++index) {
+    const std::optional<Int> value =
+        fromValue(isl_point_get_coordinate_val(point.get(), isl_dim_set, index));
+    if (!value)
+      return std::nullopt;
+    values.push_back(*value);
+  }
+  return values;
+}
+
+} // namespace scevd
