@@ -1,5 +1,6 @@
 #include "analysis/ir/memory.h"
 
+#include <llvm/Analysis/LoopIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
@@ -161,6 +162,63 @@ void mergeEarlierReads(Analyses &analyses, Aliasing &aliasing) {
   }
 }
 
+/// Whether the two are the same arithmetic on the same values.
+bool areComputedAlike(const llvm::Value &one, const llvm::Value &other, unsigned depth = 0) {
+  constexpr unsigned deepest = 6;
+  if (&one == &other)
+    return true;
+  const auto *first = llvm::dyn_cast<llvm::Instruction>(&one);
+  const auto *second = llvm::dyn_cast<llvm::Instruction>(&other);
+  return first != nullptr && second != nullptr && depth < deepest &&
+         llvm::isa<llvm::GetElementPtrInst, llvm::CastInst, llvm::BinaryOperator>(first) &&
+         first->isSameOperationAs(second) && first->hasSameSubclassOptionalData(second) &&
+         llvm::all_of(
+             llvm::zip(first->operand_values(), second->operand_values()),
+             [&](const auto &pair) {
+               return areComputedAlike(*std::get<0>(pair), *std::get<1>(pair), depth + 1);
+             });
+}
+
+/// Makes `load` give what `earlier` read from the same address, if nothing between may change that.
+bool reuse(llvm::LoadInst &earlier, llvm::LoadInst &load, Aliasing &aliasing) {
+  llvm::Use &address = load.getOperandUse(llvm::LoadInst::getPointerOperandIndex());
+  llvm::Value *own = address.get();
+  address.set(earlier.getPointerOperand());
+  bool usedTypes = false;
+  const bool isSame = aliasing.availableBefore(load, load, usedTypes) == &earlier && !usedTypes;
+  address.set(own);
+  if (isSame)
+    aliasing.replace(load, earlier, false);
+  return isSame;
+}
+
+/// Does the same for the reads that stay in a loop, so that a test of `b[i]` says something of the
+/// next `b[i]`. What the first address is computed from cannot change on the way to the second.
+void mergeReadsIn(llvm::Loop &loop, Analyses &analyses, Aliasing &aliasing,
+                  const MemoryNotes &notes) {
+  constexpr std::size_t mostEarlier = 24;
+  llvm::LoopBlocksRPO order(&loop);
+  order.perform(&analyses.loops);
+  llvm::SmallVector<llvm::LoadInst *> seen;
+  for (llvm::BasicBlock *block : order)
+    for (llvm::Instruction &instruction : *block) {
+      auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      if (load == nullptr || !load->isSimple() || load->use_empty() ||
+          !load->getType()->isIntOrPtrTy() || loadsUnpromotedLocal(*load) ||
+          notes.addedFor.contains(load) || notes.restsOnTypes.contains(load))
+        continue;
+      const auto recent = llvm::reverse(llvm::ArrayRef(seen).take_back(mostEarlier));
+      const auto same = llvm::find_if(recent, [&](const llvm::LoadInst *earlier) {
+        return earlier->getType() == load->getType() &&
+               areComputedAlike(*earlier->getPointerOperand(), *load->getPointerOperand()) &&
+               analyses.loops.getLoopFor(earlier->getParent())->contains(load) &&
+               analyses.dominators.dominates(earlier, load);
+      });
+      if (same == recent.end() || !reuse(**same, *load, aliasing))
+        seen.push_back(load);
+    }
+}
+
 } // namespace
 
 bool loadsUnpromotedLocal(const llvm::LoadInst &load) {
@@ -179,6 +237,8 @@ MemoryNotes promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *f
       promotion.promoteFor(root);
     promotion.promoteFor(focus);
   }
+  for (llvm::Loop *nest : analyses.loops)
+    mergeReadsIn(*nest, analyses, aliasing, notes);
   return notes;
 }
 

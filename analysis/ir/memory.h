@@ -20,7 +20,8 @@ struct MemoryNotes {
 
 /// Turns memory into values where loops need it: a load that a loop cannot change is made before
 /// it, and a counter kept in memory becomes a phi. Only loads that feed an exit test, a header's
-/// phi or `focus` are touched. Stores stay, and replaced loads stay as dead code.
+/// phi or `focus` are moved. Two reads in a loop that must give the same become one.
+/// Stores stay, and replaced loads stay as dead code.
 ///
 /// Unlike LICM this need not be safe to run, so it also moves loads that might trap.
 MemoryNotes promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus);
