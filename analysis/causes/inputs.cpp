@@ -7,7 +7,6 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InstIterator.h>
 
 namespace scevd {
 namespace {
@@ -44,8 +43,8 @@ class Reach {
 public:
   Reach(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs)
       : model_(model), lifter_(model.lifter()), inputs_(inputs) {
-    areStored_ = llvm::any_of(llvm::instructions(lifter_.copy().function()), [&](auto &each) {
-      const auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
+    areStored_ = llvm::any_of(lifter_.copy().analyses().writers(), [&](auto *each) {
+      const auto *store = llvm::dyn_cast<llvm::StoreInst>(each);
       return store != nullptr && !model.loop().contains(store) &&
              dependsOnInputs(*store->getValueOperand());
     });
@@ -163,12 +162,13 @@ bool isInput(const llvm::Value &value, LoopModel &model) {
            !llvm::isa<llvm::IntrinsicInst>(value);
   WorkingCopy &copy = model.function().copy;
   Aliasing aliasing(copy.function(), copy.analyses());
-  return llvm::none_of(llvm::instructions(copy.function()), [&](const llvm::Instruction &each) {
-    bool usedTypes = false;
-    return !model.loop().contains(&each) && storesItsOwnChoice(each) && aimsAt(each, *load) &&
-           aliasing.mayChange(each, *load, usedTypes) &&
-           llvm::isPotentiallyReachable(&each, load, nullptr, &copy.analyses().dominators);
-  });
+  return llvm::none_of(
+      llvm::make_pointee_range(copy.analyses().writers()), [&](const llvm::Instruction &each) {
+        bool usedTypes = false;
+        return !model.loop().contains(&each) && storesItsOwnChoice(each) && aimsAt(each, *load) &&
+               aliasing.mayChange(each, *load, usedTypes) &&
+               llvm::isPotentiallyReachable(&each, load, nullptr, &copy.analyses().dominators);
+      });
 }
 
 bool isReached(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs) {

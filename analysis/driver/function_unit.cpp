@@ -334,9 +334,11 @@ private:
       stockMax = toInt(*backEdges, Sign::Unsigned) +
                  (&bench.words->bodyOf(model.loop()) == model.loop().getHeader() ? 1 : 0);
     // LLVM was given no bindings, so it is compared with our count without them.
-    loop.beyondLlvm = knowsMore(
-        bindings_.empty() ? loop.tripCount : tripCountOf(bench.model.unbound().of(model.loop())),
-        *loop.llvm, stockMax);
+    loop.beyondLlvm =
+        loop.llvm &&
+        knowsMore(bindings_.empty() ? loop.tripCount
+                                    : tripCountOf(bench.model.unbound().of(model.loop())),
+                  *loop.llvm, stockMax);
   }
 
   ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration,
@@ -361,6 +363,8 @@ private:
         ExitValues(bench.model.of(*loop))
             .describe(*bench.copy.copyOf(*leaving.value), leaving.name, exit);
         result.exitValue = exit.value;
+        if (!exit.value)
+          continue;
         for (Assumption &assumption : exit.assumptions)
           noteForExitValue(std::move(assumption), result.assumptions);
       }

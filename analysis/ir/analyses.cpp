@@ -50,4 +50,29 @@ Analyses::Analyses(llvm::Function &function)
     : library(libraryInfoFor(function)), assumptions(function), dominators(function),
       loops(dominators), evolution(function, library, assumptions, dominators, loops) {}
 
+llvm::ArrayRef<llvm::Instruction *>
+Analyses::listOf(List &list, bool (*belongs)(const llvm::Instruction &)) const {
+  if (!list) {
+    list.emplace();
+    for (llvm::Instruction &each : llvm::instructions(*dominators.getRoot()->getParent()))
+      if (belongs(each))
+        list->push_back(&each);
+  }
+  return *list;
+}
+
+llvm::ArrayRef<llvm::Instruction *> Analyses::setjmps() const {
+  return listOf(setjmps_, returnsTwice);
+}
+
+llvm::ArrayRef<llvm::Instruction *> Analyses::divisions() const {
+  return listOf(divisions_, [](const llvm::Instruction &each) {
+    return each.isIntDivRem() && !llvm::isa<llvm::Constant>(each.getOperand(1));
+  });
+}
+
+llvm::ArrayRef<llvm::Instruction *> Analyses::writers() const {
+  return listOf(writers_, [](const llvm::Instruction &each) { return each.mayWriteToMemory(); });
+}
+
 } // namespace scevd

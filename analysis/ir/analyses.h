@@ -31,11 +31,28 @@ unsigned tripMultipleOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution
 struct Analyses {
   explicit Analyses(llvm::Function &function);
 
+  // Each list is made on first use, so that no loop has to search the whole function.
+  /// The calls of `setjmp` and its like.
+  [[nodiscard]] llvm::ArrayRef<llvm::Instruction *> setjmps() const;
+  /// The divisions by something that is no constant.
+  [[nodiscard]] llvm::ArrayRef<llvm::Instruction *> divisions() const;
+  /// The instructions that may write to memory.
+  [[nodiscard]] llvm::ArrayRef<llvm::Instruction *> writers() const;
+
   llvm::TargetLibraryInfo library;
   llvm::AssumptionCache assumptions;
   llvm::DominatorTree dominators;
   llvm::LoopInfo loops;
   llvm::ScalarEvolution evolution;
+
+private:
+  using List = std::optional<std::vector<llvm::Instruction *>>;
+  llvm::ArrayRef<llvm::Instruction *> listOf(List &list,
+                                             bool (*belongs)(const llvm::Instruction &)) const;
+
+  mutable List setjmps_;
+  mutable List divisions_;
+  mutable List writers_;
 };
 
 } // namespace scevd

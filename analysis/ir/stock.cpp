@@ -1,6 +1,7 @@
 #include "analysis/ir/stock.h"
 
 #include "analysis/ir/notation.h"
+#include "analysis/ir/rows.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/InstIterator.h>
@@ -81,6 +82,10 @@ private:
 
 StockEvolution::StockEvolution(llvm::Function &function, llvm::ModuleSlotTracker &slots)
     : function_(function), analyses_(function) {
+  constexpr unsigned longestRow = 200;
+  for (const auto &[loop, place] : placesInRow(analyses_))
+    if (place >= longestRow)
+      unasked_.insert(loop);
   for (const llvm::Loop *loop : analyses_.loops)
     askCounts(*loop, slots);
 }
@@ -88,6 +93,8 @@ StockEvolution::StockEvolution(llvm::Function &function, llvm::ModuleSlotTracker
 void StockEvolution::askCounts(const llvm::Loop &loop, llvm::ModuleSlotTracker &slots) {
   for (const llvm::Loop *inner : loop)
     askCounts(*inner, slots);
+  if (unasked_.contains(&loop))
+    return;
 
   LlvmCounts counts{.header = operandName(*loop.getHeader(), slots)};
   Questions questions(analyses_.evolution, loop, counts);
@@ -107,8 +114,8 @@ void StockEvolution::askCounts(const llvm::Loop &loop, llvm::ModuleSlotTracker &
   counts_[&loop] = std::move(counts);
 }
 
-const LlvmCounts &StockEvolution::countsOf(const llvm::Loop &loop) const {
-  return counts_.at(&loop);
+std::optional<LlvmCounts> StockEvolution::countsOf(const llvm::Loop &loop) const {
+  return unasked_.contains(&loop) ? std::nullopt : std::optional(counts_.at(&loop));
 }
 
 std::optional<llvm::APInt> StockEvolution::constantMaxOf(const llvm::Loop &loop) const {
@@ -118,7 +125,7 @@ std::optional<llvm::APInt> StockEvolution::constantMaxOf(const llvm::Loop &loop)
 
 void StockEvolution::askValue(llvm::Value &value, const llvm::Loop *innermost) {
   llvm::ScalarEvolution &evolution = analyses_.evolution;
-  if (!evolution.isSCEVable(value.getType()))
+  if (!evolution.isSCEVable(value.getType()) || unasked_.contains(innermost))
     return;
   Expressions &expressions = values_[&value];
   expressions.own = evolution.getSCEV(&value);

@@ -18,7 +18,8 @@ public:
   StockEvolution(llvm::Function &function, llvm::ModuleSlotTracker &slots);
 
   [[nodiscard]] const llvm::LoopInfo &loops() const { return analyses_.loops; }
-  [[nodiscard]] const LlvmCounts &countsOf(const llvm::Loop &loop) const;
+  /// Nothing for a loop so far down a row that LLVM would take too long.
+  [[nodiscard]] std::optional<LlvmCounts> countsOf(const llvm::Loop &loop) const;
   /// The most back edges that it allows.
   [[nodiscard]] std::optional<llvm::APInt> constantMaxOf(const llvm::Loop &loop) const;
 
@@ -36,6 +37,7 @@ private:
 
   llvm::Function &function_;
   Analyses analyses_;
+  llvm::DenseSet<const llvm::Loop *> unasked_;
   llvm::DenseMap<const llvm::Loop *, LlvmCounts> counts_;
   llvm::DenseMap<const llvm::Loop *, llvm::APInt> constantMax_;
   llvm::DenseMap<const llvm::Value *, Expressions> values_;

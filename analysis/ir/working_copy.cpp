@@ -1,5 +1,6 @@
 #include "analysis/ir/working_copy.h"
 
+#include "analysis/ir/rows.h"
 #include "analysis/ir/tags.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -57,6 +58,7 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
   foldConstantLoads(*function_);
   for (llvm::Loop *loop : analyses_.loops.getLoopsInPreorder())
     giveOneEntryAndLatch(*loop, analyses_);
+  breakLongRows(analyses_);
   memory_ = promoteMemory(analyses_, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr);
 }
 
