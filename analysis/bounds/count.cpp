@@ -68,9 +68,14 @@ public:
 private:
   /// A block that not every trip reaches might come before any test.
   [[nodiscard]] Expr runs(const Exit &exit, const Limit &limit) const {
-    const bool testComesFirst =
-        exit.test.block != &block_ && tree_.dominates(exit.test.block, &block_);
-    return limit.passes + (testComesFirst ? 0 : 1);
+    return limit.passes + (exit.test.comesBefore(block_, tree_) ? 0 : 1);
+  }
+
+  [[nodiscard]] Premises premisesOf(const Limit &limit) const {
+    Premises premises = limit.premises;
+    if (!wantsCaps_)
+      premises.add(limit.alone);
+    return premises;
   }
 
   Derived simplified(const Expr &value, const Premises &premises) {
@@ -91,7 +96,7 @@ private:
         return;
       passes.push_back(limit->passes);
       reached.push_back(runs(*exit, *limit));
-      premises.add(limit->premises);
+      premises.add(premisesOf(*limit));
     }
     const Settled settled = settle(premises, model_, apply(Op::Min, passes));
     count_.needsUnnamed = !settled.premises.areCheckable();
@@ -108,7 +113,7 @@ private:
     std::optional<Derived> conditional;
     for (const Exit *exit : open_) {
       for (const Limit &limit : exit->limits) {
-        const Settled settled = settle(limit.premises, model_, limit.passes);
+        const Settled settled = settle(premisesOf(limit), model_, limit.passes);
         if (settled.broken) {
           count_.broken.emplace(exit, *settled.broken);
           break;

@@ -2,11 +2,10 @@
 
 #include "analysis/bounds/count.h"
 #include "analysis/bounds/general.h"
+#include "analysis/bounds/last_value.h"
 #include "analysis/formula/domain.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/polynomial.h"
-
-#include <llvm/IR/InstIterator.h>
 
 namespace scevd {
 namespace {
@@ -35,6 +34,7 @@ bool hasMagicFactor(const Expr &count) {
 
 /// The first that gives a limit counts.
 constexpr std::pair<std::optional<Limit> (*)(const TestFacts &), RuleName> rulesOfTests[] = {
+    {limitByEither, {"either", "each of its sides fails for good, and it fails with the last"}},
     {limitByFixedOutcome, {"fixed-outcome", "its outcome is known without counting"}},
     {limitByLinearApproach,
      {"fixed-step", "its sides come closer by the same amount on each trip"}},
@@ -43,6 +43,8 @@ constexpr std::pair<std::optional<Limit> (*)(const TestFacts &), RuleName> rules
     {limitByFloatingPoint, {"floating-point", "the arithmetic was done trip by trip"}},
     {limitByStringEnd, {"string", "each trip reads the next byte of a string"}},
     {limitBySignedDivision, {"division", "each trip divides the value"}},
+    {limitByNormalising, {"normalising", "each trip shifts the top bit toward the tested ones"}},
+    {limitByEuclid, {"euclid", "every two trips at least halve the remainder"}},
     {limitByGap, {}},
     {limitByDividingOut, {"division", "each trip divides the value"}}};
 
@@ -59,12 +61,12 @@ const Limit *Exit::find(Limit::Kind kind) const {
 }
 
 LoopModel::LoopModel(FunctionModel &function, const llvm::Loop &loop)
-    : function_(function), loop_(loop),
-      lifter_(function.copy, function.words, function.bindings, &loop), recurrences_(lifter_, loop),
-      call_(scevd::callThatMayNotReturn(loop)) {
+    : function_(function), loop_(loop), lifter_(function.copy, function.words, function.bindings,
+                                                &loop, lastValuesFor(function, loop)),
+      recurrences_(lifter_, loop), call_(scevd::callThatMayNotReturn(loop)) {
   if (function.general != nullptr)
     function.general->inform(lifter_);
-  const std::vector<ExitTest> tests = exitTestsOf(loop, function.copy.analyses().dominators);
+  const std::vector<ExitTest> tests = exitTestsOf(loop, function.copy.analyses());
   hasOneWayOut_ = tests.size() == 1 && call_ == nullptr;
   for (const ExitTest &test : tests)
     exits_.push_back({test, limitsOf(test)});
@@ -121,7 +123,7 @@ std::vector<Limit> LoopModel::limitsOf(const ExitTest &test) {
   std::optional<Limit> ours;
   if (test.stay && lifter_.canLift(*test.stay->left))
     ours = limitByRules(test, *test.stay, true);
-  if (ours && ours->kind == Limit::Kind::Never)
+  if (ours && (ours->kind == Limit::Kind::Never || ours->isOfApproach))
     return {*ours};
   if (!test.everyTrip)
     return {};
@@ -160,9 +162,9 @@ Facts LoopModel::withDivisors(Facts known) {
   llvm::SmallVector<llvm::BasicBlock *> ends;
   loop_.getExitingBlocks(ends);
   loop_.getLoopLatches(ends);
-  for (llvm::Instruction &division : llvm::instructions(function_.copy.function())) {
-    if (!division.isIntDivRem() || !lifter_.canLift(division) ||
-        llvm::isa<llvm::Constant>(division.getOperand(1)) ||
+  for (llvm::Instruction &division :
+       llvm::make_pointee_range(function_.copy.analyses().divisions())) {
+    if (!lifter_.canLift(division) ||
         !llvm::all_of(ends, [&](auto *end) { return tree.dominates(division.getParent(), end); }))
       continue;
     const bool isSigned = llvm::is_contained({llvm::Instruction::SDiv, llvm::Instruction::SRem},
@@ -198,32 +200,7 @@ Derived LoopModel::withValues(const Derived &result) {
 }
 
 std::optional<Derived> LoopModel::translate(const Derived &foreign, const Lifter &from) {
-  Derived local;
-  const auto translated = [&](const Expr &value) {
-    return value.replace([&](const Atom &atom) -> std::optional<Expr> {
-      if (!atom.symbol)
-        return std::nullopt;
-      const Meaning &meaning = from.meaningOf(atom);
-      Expr whole = lifter_.lift(*meaning.value, meaning.sign, local.premises);
-      if (meaning.origin != nullptr)
-        whole = whole - lifter_.lift(*meaning.origin, meaning.sign, local.premises);
-      return quotientOf(whole, meaning.scale);
-    });
-  };
-  // A string's length is that of the other loop's entry, when it may have been another.
-  const auto isOwn = [&](const Expr &value) {
-    return value.any([&](const Atom &atom) { return atom.symbol && !from.meaningOf(atom).value; });
-  };
-  if (!from.isFixed(foreign.value) || isOwn(foreign.value) ||
-      llvm::any_of(foreign.premises, [&](auto &each) { return each.holds && isOwn(*each.holds); }))
-    return std::nullopt;
-  local.value = translated(foreign.value);
-  for (Premise premise : foreign.premises) {
-    if (premise.holds)
-      premise.holds = translated(*premise.holds);
-    local.premises.add(premise);
-  }
-  return local;
+  return lifter_.translate(foreign, from);
 }
 
 void LoopModel::learnOfOuterCounters() {

@@ -95,8 +95,21 @@ Premises Premises::without(Kind kind) const {
   return rest;
 }
 
+Premises Premises::stated() const {
+  Premises all;
+  for (const Premise &premise : list_)
+    all.add(premise.kind == Kind::Condition ? premise : Premise{premise.kind, premise.subject});
+  return all;
+}
+
 bool Premises::hasCondition() const {
   return llvm::any_of(list_, [](const Premise &each) { return each.kind == Kind::Condition; });
+}
+
+bool Premises::hasOpenCondition(const Facts &facts) const {
+  return llvm::any_of(list_, [&](const Premise &each) {
+    return each.kind == Kind::Condition && !(each.holds && facts.proves(*each.holds));
+  });
 }
 
 bool Premises::areCheckable() const {

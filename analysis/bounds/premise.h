@@ -41,7 +41,12 @@ public:
   void addWithin(const Expr &value, const Interval &range, const Facts &facts, Premise premise);
 
   [[nodiscard]] Premises without(Premise::Kind kind) const;
+  /// The same, with an inequality for conditions alone. Nothing is concluded from the others then,
+  /// so they may be about code that some entries do not run.
+  [[nodiscard]] Premises stated() const;
   [[nodiscard]] bool hasCondition() const;
+  /// Whether one is left that the facts do not prove.
+  [[nodiscard]] bool hasOpenCondition(const Facts &facts) const;
   /// Whether a reader could test each condition on entry.
   [[nodiscard]] bool areCheckable() const;
   [[nodiscard]] std::size_t size() const { return list_.size(); }

@@ -267,7 +267,7 @@ private:
 
   /// A `longjmp` may enter a loop again within one trip of the loop around it.
   [[nodiscard]] bool hasTotal(const Site &site) const {
-    return site.hasTotal && (!site.loop.parent || !callsSetjmp(unit_.function_));
+    return site.hasTotal && (!site.loop.parent || !callsSetjmp_);
   }
 
   std::vector<ExitValue> exitValues(Trust trust) {
@@ -409,6 +409,7 @@ private:
   BoundValues bindings_;
   Knowledge known_;
   Trust trust_;
+  const bool callsSetjmp_ = callsSetjmp(unit_.function_);
   std::map<Trust, std::vector<Loop>> loops_;
 };
 

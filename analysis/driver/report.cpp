@@ -11,7 +11,7 @@ namespace scevd {
 namespace {
 
 Int multipleOf(LoopModel &model, const Derived &exact) {
-  const Int divisor = std::max(knownDivisor(exact.value), Int(1));
+  const Int divisor = exact.premises.assumedIn(model.facts()).divisorOf(exact.value);
   const llvm::Loop &loop = model.loop();
   if (exact.value.isConstant() || &model.function().words.bodyOf(loop) != loop.getHeader())
     return divisor;

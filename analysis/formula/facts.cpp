@@ -23,6 +23,14 @@ void Facts::addPart(const Expr &part) {
   if (llvm::is_contained(nonZero_, part) || llvm::is_contained(nonZero_, -part))
     add(part - 1);
 
+  // A name that is a multiple keeps away from the ends of its range, unless they are too.
+  if (const std::optional<Multiple> known = asMultiple(part);
+      known && known->value.soleAtom() != nullptr && known->value.soleAtom()->symbol) {
+    const Interval range = known->value.range();
+    add(known->value - ceilDiv(range.lo, known->divisor) * known->divisor);
+    add(floorDiv(range.hi, known->divisor) * known->divisor - known->value);
+  }
+
   // A remainder too small to come from a negative value is that value: `unsigned(n) <= 16`.
   for (const auto &[factor, atom] : part.terms()) {
     if (atom->op != Op::Mod || factor > 0 || !atom->args[1].isConstant())

@@ -27,6 +27,9 @@ public:
   [[nodiscard]] Int least(const Expr &value) const;
   [[nodiscard]] Int greatest(const Expr &value) const { return -least(-value); }
 
+  /// A number that divides every value of the expression; 0 if that value is always 0.
+  [[nodiscard]] Int divisorOf(const Expr &value) const;
+
   /// An expression that is equal wherever the facts hold, without the `min`, `max` and `mod`
   /// that they decide.
   [[nodiscard]] Expr simplify(const Expr &value) const;
@@ -36,6 +39,12 @@ public:
   [[nodiscard]] Expr wrapped(const Expr &value, unsigned bits, Sign sign) const;
 
 private:
+  struct Multiple {
+    Expr value;
+    Int divisor;
+  };
+
+  [[nodiscard]] std::optional<Multiple> asMultiple(const Expr &fact) const;
   void addPart(const Expr &part);
   [[nodiscard]] Expr simplifyExtremum(Op op, std::vector<Expr> args) const;
   [[nodiscard]] std::optional<Expr> withinOnePeriod(const Expr &value, const Int &modulus) const;

@@ -8,7 +8,6 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Support/Regex.h>
 
 namespace scevd {
@@ -73,15 +72,12 @@ bool leavesOnlyByFailedCall(const llvm::BasicBlock &block, const llvm::Loop &loo
 /// variable that changed since `setjmp` may not be read after a jump, so values stay true.
 class Jumps {
 public:
-  Jumps(const llvm::Loop &loop, const llvm::DominatorTree &tree) : loop_(loop) {
-    for (const llvm::Instruction &instruction :
-         llvm::instructions(*loop.getHeader()->getParent())) {
-      if (!returnsTwice(instruction))
-        continue;
+  Jumps(const llvm::Loop &loop, const Analyses &analyses) : loop_(loop) {
+    for (const llvm::Instruction &instruction : llvm::make_pointee_range(analyses.setjmps())) {
       if (loop.contains(&instruction))
         afterInner_.insert(instruction.getParent());
       else if (llvm::isPotentiallyReachable(instruction.getParent(), loop.getHeader(), nullptr,
-                                            &tree))
+                                            &analyses.dominators))
         before_.push_back(llvm::cast<llvm::CallBase>(&instruction));
     }
     spread(afterInner_, [&](auto &, const llvm::BasicBlock &to) {
@@ -123,7 +119,35 @@ private:
   llvm::SmallVector<const llvm::CallBase *> before_;
 };
 
+/// Goes back from a test that some trips skip, for as long as there is only one way to it.
+void findApproach(ExitTest &test, const llvm::Loop &loop, const Analyses &analyses) {
+  constexpr unsigned mostBlocks = 4;
+  std::vector<Comparison> approach;
+  llvm::BasicBlock *to = test.block;
+  for (unsigned blocks = 0; blocks < mostBlocks && loop.getLoopLatch() != nullptr; ++blocks) {
+    llvm::BasicBlock *from = to->getSinglePredecessor();
+    if (from == nullptr || analyses.loops.getLoopFor(from) != &loop)
+      return;
+    const auto taken =
+        conditionsToReach(*from->getTerminator(), [&](auto *each) { return each == to; });
+    if (!taken && from->getSingleSuccessor() == nullptr)
+      return;
+    if (taken)
+      approach.insert(approach.begin(), taken->begin(), taken->end());
+    if (analyses.dominators.dominates(from, loop.getLoopLatch())) {
+      test.fork = from;
+      test.approach = std::move(approach);
+      return;
+    }
+    to = from;
+  }
+}
+
 } // namespace
+
+bool ExitTest::comesBefore(const llvm::BasicBlock &other, const llvm::DominatorTree &tree) const {
+  return tree.dominates(fork != nullptr ? fork : block, &other) && !tree.dominates(&other, block);
+}
 
 const llvm::Value &ExitTest::place() const {
   if (jump != nullptr)
@@ -132,14 +156,15 @@ const llvm::Value &ExitTest::place() const {
   return computed ? *stay->condition : *block->getTerminator();
 }
 
-std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const llvm::DominatorTree &tree) {
+std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const Analyses &analyses) {
+  const llvm::DominatorTree &tree = analyses.dominators;
   const auto inLoop = [&](const llvm::BasicBlock *block) { return loop.contains(block); };
   const llvm::BasicBlock *latch = loop.getLoopLatch();
   llvm::SmallVector<llvm::BasicBlock *> exiting;
   loop.getExitingBlocks(exiting);
   std::vector<ExitTest> always;
   std::vector<ExitTest> sometimes;
-  const Jumps jumps(loop, tree);
+  const Jumps jumps(loop, analyses);
   for (llvm::BasicBlock *block : exiting) {
     if (!jumps.mayLeave() && leavesOnlyByFailedCall(*block, loop))
       continue;
@@ -156,6 +181,8 @@ std::vector<ExitTest> exitTestsOf(const llvm::Loop &loop, const llvm::DominatorT
     }
     for (const Comparison &stay : *stays)
       tests.push_back({block, stay, everyTrip, stays->size() == 1});
+    if (!everyTrip && stays->size() == 1)
+      findApproach(tests.back(), loop, analyses);
   }
   if (const llvm::Instruction *call = jumps.wayOut())
     sometimes.push_back({.block = loop.contains(call)

@@ -158,7 +158,7 @@ int rounds_toward_zero(const int *a, int lo, int hi) {
 
 unsigned euclid(unsigned a, unsigned char small) {
   unsigned b = small;
-  while (b) { //? max 255
+  while (b) { //? max 13..16
     unsigned rest = a % b;
     a = b;
     b = rest;

@@ -64,13 +64,40 @@ class Claims:
     def claim_total_reads(self, text):
         assert self.loop["total"]["exact"]["text"] == text
 
+    def claim_total_max_reads(self, text):
+        assert self.loop["total"]["max"]["text"] == text
+
+    def claim_total_at_least(self, trips):
+        total = self.loop["total"]
+        for bound in (constant(total["max"]), total["constantMax"]):
+            assert bound is None or int(bound) >= int(trips)
+
+    def claim_has_total(self):
+        assert self.loop["total"]["max"] is not None
+
+    def claim_no_total(self):
+        assert self.loop["total"]["max"] is None
+
+    def claim_exit_range(self, name_and_span):
+        name, span = name_and_span.split()
+        assert self.exit_range(name) == [int(end) for end in span.split("..")]
+
+    def claim_exit_may_be(self, name_and_value):
+        name, value = name_and_value.split()
+        least, greatest = self.exit_range(name)
+        assert least is None or least <= int(value)
+        assert greatest is None or greatest >= int(value)
+
+    def exit_range(self, name):
+        return [constant(it) for end in ("min", "max") for it in self.exit_values(name, end)]
+
     def claim_exit(self, name_and_value):
         name, value = name_and_value.split()
         assert [constant(it) for it in self.exit_values(name)] == [int(value)]
 
-    def exit_values(self, name):
+    def exit_values(self, name, member="value"):
         left = self.document.ask("scev/exitValues", **self.params)["exitValues"]
-        return [it["value"] for it in left if (it["loop"], it["name"]) == (self.loop["id"], name)]
+        return [it[member] for it in left if (it["loop"], it["name"]) == (self.loop["id"], name)]
 
     def claim_reads(self, texts):
         assert self.count["exact"] is not None
@@ -105,6 +132,9 @@ class Claims:
 
     def claim_reason(self, code):
         assert code in codes(self.count["reasons"])
+
+    def claim_no_reason(self, code):
+        assert code not in codes(self.count["reasons"])
 
     def claim_endless(self):
         assert self.count["kind"] == "endless"

@@ -36,8 +36,9 @@ Interval rangeOfName(const Name &name, const Interval &ofValue) {
 } // namespace
 
 Lifter::Lifter(WorkingCopy &copy, const Vocabulary &words, const BoundValues &bindings,
-               const llvm::Loop *loop)
-    : copy_(copy), words_(words), bindings_(bindings), loop_(loop) {
+               const llvm::Loop *loop, LastValues lastValues)
+    : copy_(copy), words_(words), bindings_(bindings), loop_(loop),
+      lastValues_(std::move(lastValues)) {
   addSymbol(Role::Trip, nullptr, Sign::Unsigned, {"trip", 64, false},
             rangeOfType(tripBits, Sign::Unsigned));
   if (loop != nullptr)
@@ -170,11 +171,11 @@ std::optional<Expr> Lifter::foldedValue(llvm::Value &value, Sign sign, Premises 
   auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
   if (instruction == nullptr || bindings_.empty() || instruction->mayReadOrWriteMemory())
     return std::nullopt;
-  if (llvm::isa<llvm::PHINode>(instruction)) {
+  if (auto *phi = llvm::dyn_cast<llvm::PHINode>(instruction)) {
     const llvm::SCEV *after = copy_.analyses().evolution.getSCEVAtScope(&value, loop_);
     const std::optional<Expr> lifted =
         isInLoop(value) ? std::nullopt : lift(*after, sign, premises);
-    return lifted && lifted->isConstant() ? lifted : std::nullopt;
+    return lifted && lifted->isConstant() ? lifted : lastValue(*phi, sign, premises);
   }
   llvm::SmallVector<llvm::Constant *> operands;
   for (llvm::Value *operand : instruction->operand_values()) {
@@ -190,6 +191,24 @@ std::optional<Expr> Lifter::foldedValue(llvm::Value &value, Sign sign, Premises 
   const auto *folded = llvm::dyn_cast_or_null<llvm::ConstantInt>(
       llvm::ConstantFoldInstOperands(instruction, operands, instruction->getDataLayout()));
   return folded != nullptr ? std::optional<Expr>(toInt(folded->getValue(), sign)) : std::nullopt;
+}
+
+/// A number only, under conditions that the bindings are seen to meet.
+std::optional<Expr> Lifter::lastValue(llvm::PHINode &counter, Sign sign, Premises &premises) {
+  const std::optional<Derived> last =
+      lastValues_ && !isInLoop(counter) ? lastValues_(counter, sign, *this) : std::nullopt;
+  if (!last || !last->value.isConstant())
+    return std::nullopt;
+  Premises open;
+  for (const Premise &premise : last->premises) {
+    if (premise.holds && premise.holds->least() >= 0)
+      continue;
+    if (premise.holds || premise.kind == Premise::Kind::Condition)
+      return std::nullopt;
+    open.add(premise);
+  }
+  premises.add(open);
+  return last->value;
 }
 
 Derived Lifter::opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names) {
@@ -260,7 +279,7 @@ bool Lifter::isForeseen(llvm::Value &value) const {
                const auto *counter = llvm::dyn_cast<llvm::SCEVAddRecExpr>(part);
                return counter != nullptr && counter->getLoop() != loop_ &&
                       counter->getLoop()->contains(loop_) &&
-                      llvm::any_of(exitTestsOf(*counter->getLoop(), copy_.analyses().dominators),
+                      llvm::any_of(exitTestsOf(*counter->getLoop(), copy_.analyses()),
                                    [](const ExitTest &test) {
                                      return test.stay &&
                                             test.stay->predicate == llvm::CmpInst::ICMP_NE;

@@ -5,6 +5,7 @@
 #include "analysis/ir/working_copy.h"
 
 #include <deque>
+#include <functional>
 #include <map>
 
 namespace scevd {
@@ -26,7 +27,7 @@ enum class Role : std::uint8_t {
 
 struct Meaning {
   Role role;
-  /// Null for the trip, a string's length and anyValueIn().
+  /// Null for the trip, a string's length, greatestElement() and anyValueIn().
   llvm::Value *value;
   Sign sign;
   Expr symbol;
@@ -34,6 +35,9 @@ struct Meaning {
   Expr whole = symbol;
   Int scale{1};
   llvm::Value *origin = nullptr;
+  /// For a string's length, the string's address.
+  std::optional<Expr> string;
+  bool isGreatest = false;
 };
 
 /// A comparison in integers: `difference` is at least 0, is 0, or is not 0.
@@ -52,9 +56,12 @@ struct Relation {
 /// left out, and becomes a premise.
 class Lifter {
 public:
+  /// What a phi of an earlier loop's header is once that loop has ended, as a lifter sees it.
+  using LastValues = std::function<std::optional<Derived>(llvm::PHINode &, Sign, Lifter &)>;
+
   /// `loop` is null for the code outside all loops.
   Lifter(WorkingCopy &copy, const Vocabulary &words, const BoundValues &bindings,
-         const llvm::Loop *loop);
+         const llvm::Loop *loop, LastValues lastValues = nullptr);
 
   /// The value of an integer or a pointer, read with the given sign. Throws BadQuestion if it
   /// meets a binding outside its name's type.
@@ -62,12 +69,20 @@ public:
   std::optional<Expr> lift(const llvm::SCEV &expression, Sign sign, Premises &premises);
   Relation lift(const Comparison &comparison, Premises &premises);
 
+  /// An expression over another loop's entry values, in this loop's terms. Each symbol for which
+  /// `inPlaceOf` gives nothing must stand for a value of the function.
+  std::optional<Derived>
+  translate(const Derived &foreign, const Lifter &from,
+            llvm::function_ref<std::optional<Expr>(const Meaning &)> inPlaceOf = nullptr);
+
   /// The comparison with each sign that it can be read with: for equality of integers, unsigned and
   /// then signed.
   llvm::SmallVector<Relation, 2> readingsOf(const Comparison &comparison, Premises &premises);
 
   /// `strlen` of the string at this address on entry, if the address has a name.
   std::optional<Expr> stringLength(const Expr &address);
+  /// The greatest of the elements that a nest reads, by its name: `rows[*].len`.
+  Expr greatestElement(const Variable &variable, const Interval &range);
   /// A new symbol for some value that a trip computes.
   Expr anyValueIn(const Interval &range);
   [[nodiscard]] const llvm::Loop *loop() const { return loop_; }
@@ -102,6 +117,8 @@ private:
   std::optional<Expr> boundValue(const llvm::Value &value);
   Expr inUnitsOf(const Name &name, const Expr &count);
   std::optional<Expr> foldedValue(llvm::Value &value, Sign sign, Premises &premises);
+  std::optional<Expr> lastValue(llvm::PHINode &counter, Sign sign, Premises &premises);
+  Expr quantity(const Variable &variable, const Interval &range);
   Derived opaque(llvm::Value &value, Sign sign, const std::vector<Name> &names);
   unsigned addNamed(llvm::Value &value, const Name &name);
   void learnOfShift(const Meaning &shift);
@@ -117,6 +134,7 @@ private:
   const Vocabulary &words_;
   const BoundValues &bindings_;
   const llvm::Loop *loop_;
+  LastValues lastValues_;
   Facts facts_;
   /// By symbol id.
   std::deque<Meaning> meanings_;

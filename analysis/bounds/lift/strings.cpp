@@ -1,4 +1,4 @@
-// The length of a string, as a symbol.
+// Symbols that are no value of the function: the length of a string, and the greatest element.
 
 #include "analysis/bounds/lift/lifter.h"
 #include "analysis/formula/text.h"
@@ -30,15 +30,30 @@ std::optional<Expr> Lifter::stringLength(const Expr &address) {
     return std::nullopt;
   const std::string name = "strlen(" + start->text + ")";
   const unsigned bits = copy_.function().getDataLayout().getPointerSizeInBits();
-  const Interval range{Int(0), rangeOfType(bits, Sign::Signed).hi - 1};
-  if (const auto bound = bindings_.find(name); bound != bindings_.end()) {
+  Expr length = quantity({name, bits, false}, {Int(0), rangeOfType(bits, Sign::Signed).hi - 1});
+  if (!length.isConstant())
+    meanings_[length.soleAtom()->symbol->id].string = address;
+  return length;
+}
+
+Expr Lifter::greatestElement(const Variable &variable, const Interval &range) {
+  Expr greatest = quantity(variable, range);
+  if (!greatest.isConstant())
+    meanings_[greatest.soleAtom()->symbol->id].isGreatest = true;
+  return greatest;
+}
+
+/// The number that is bound to the name, or else the one symbol that has it.
+Expr Lifter::quantity(const Variable &variable, const Interval &range) {
+  if (const auto bound = bindings_.find(variable.name); bound != bindings_.end()) {
     if (!range.contains(bound->second))
-      throw BadQuestion(name + " cannot be " + decimal(bound->second));
+      throw BadQuestion(variable.name + " cannot be " + decimal(bound->second));
     return bound->second;
   }
-  const auto [known, isNew] = byIdentity_.try_emplace(name, meanings_.size());
+  const auto [known, isNew] = byIdentity_.try_emplace(variable.name, meanings_.size());
   if (isNew)
-    addSymbol(Role::Entry, nullptr, Sign::Unsigned, {name, bits, false}, range);
+    addSymbol(Role::Entry, nullptr, variable.isSigned ? Sign::Signed : Sign::Unsigned, variable,
+              range);
   return meanings_[known->second].symbol;
 }
 

@@ -24,10 +24,7 @@ std::optional<Gap> overStatesAlone(Gap gap, const Lifter &lifter) {
 
 /// Lower is better.
 int rankOf(const Limit &limit, const Facts &facts) {
-  const bool conditional = llvm::any_of(limit.premises, [&](const Premise &premise) {
-    return premise.kind == Premise::Kind::Condition &&
-           !(premise.holds && facts.proves(*premise.holds));
-  });
+  const bool conditional = limit.premises.hasOpenCondition(facts);
   const bool refuted = llvm::any_of(limit.premises, [&](const Premise &premise) {
     return premise.holds && facts.refutes(*premise.holds);
   });

@@ -4,6 +4,9 @@
 // k = distance / speed, if distance >= 0 and speed divides it. Where the counter wraps modulo m,
 // the same holds with the distance taken modulo m: on every earlier trip the difference lies
 // strictly between 0 and m. If gcd(speed, m) does not divide the distance, it is never zero.
+//
+// Another exit may catch the counter before it steps over its bound. The ways round the loop show
+// that, since they have passed that exit's test.
 
 #include "analysis/bounds/rules/rules.h"
 #include "analysis/formula/operations.h"
@@ -84,17 +87,45 @@ std::optional<Limit> withNarrowCounter(const TestFacts &test) {
   return std::nullopt;
 }
 
-} // namespace
-
-std::optional<Limit> limitByLinearHit(const TestFacts &test) {
-  if (!test.onTrip || test.stay.kind != Relation::Kind::NonZero)
-    return std::nullopt;
+std::optional<Limit> byItself(const TestFacts &test) {
   if (std::optional<Limit> limit = withoutWrapping(test))
     return limit;
   const Expr period = powerOfTwo(test.lifter.bitsOf(*test.test.stay->left));
   if (std::optional<Limit> limit = modulo(test, test.onTrip->value, period, test.onTrip->premises))
     return limit;
   return withNarrowCounter(test);
+}
+
+/// The same count, rounded up and without conditions, if the other exits allow that.
+std::optional<Limit> besideOtherExits(const TestFacts &test, const Limit &own) {
+  const Expr period = powerOfTwo(test.lifter.bitsOf(*test.test.stay->left));
+  const std::optional<Approach> approach =
+      approachOf(asLine(reducedModulo(test.onTrip->value, period), test.trip()), test.facts());
+  if (test.onlyWayOut || test.loop.getExitingBlock() != nullptr || !approach ||
+      approach->speed.is(1))
+    return std::nullopt;
+  const Expr distance = test.facts().remainder(approach->distance, period);
+  Premises alone = own.premises;
+  alone.add(hit(test, {distance, approach->speed}, {}).premises);
+  std::optional<Limit> caught =
+      alone.hasOpenCondition(test.facts()) ? limitByGap(test) : std::nullopt;
+  if (!caught || caught->kind != Limit::Kind::Exactly ||
+      caught->premises.hasOpenCondition(test.facts()) ||
+      test.facts().simplify(caught->passes) !=
+          test.facts().simplify(ceilOf(distance, approach->speed)))
+    return std::nullopt;
+  caught->alone = alone;
+  return caught;
+}
+
+} // namespace
+
+std::optional<Limit> limitByLinearHit(const TestFacts &test) {
+  if (!test.onTrip || test.stay.kind != Relation::Kind::NonZero)
+    return std::nullopt;
+  const std::optional<Limit> own = byItself(test);
+  const std::optional<Limit> caught = own ? besideOtherExits(test, *own) : std::nullopt;
+  return caught ? caught : own;
 }
 
 } // namespace scevd

@@ -27,6 +27,10 @@ struct Limit {
   Expr passes;
   Premises premises;
   RuleName rule;
+  /// What else it would rest on, were the loop's other exits never taken.
+  Premises alone;
+  /// Whether it counts the trips that pass the test or turn off on the approach to it.
+  bool isOfApproach = false;
 };
 
 /// What a rule is given: one test of one loop.
@@ -57,6 +61,9 @@ std::optional<Limit> limitBySquare(const TestFacts &test);
 std::optional<Limit> limitByFloatingPoint(const TestFacts &test);
 std::optional<Limit> limitByGap(const TestFacts &test);
 std::optional<Limit> limitByDividingOut(const TestFacts &test);
+std::optional<Limit> limitByEither(const TestFacts &test);
+std::optional<Limit> limitByNormalising(const TestFacts &test);
+std::optional<Limit> limitByEuclid(const TestFacts &test);
 /// In division.cpp.
 std::optional<Limit> limitBySignedDivision(const TestFacts &test);
 /// In caps/string_end.cpp.
