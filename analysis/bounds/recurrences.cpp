@@ -64,7 +64,8 @@ std::optional<Expr> Recurrences::substitute(const Expr &value, Premises &premise
 const std::optional<Derived> &Recurrences::solve(const Meaning &symbol) {
   // The entry is empty while it is worked out, which ends any cycle of phis.
   const auto [entry, isNew] = solved_.try_emplace(&symbol);
-  if (!isNew || loop_.getLoopPreheader() == nullptr || loop_.getLoopLatch() == nullptr)
+  if (!isNew || symbol.value == nullptr || loop_.getLoopPreheader() == nullptr ||
+      loop_.getLoopLatch() == nullptr)
     return entry->second;
   std::optional<Derived> solution;
   if (symbol.role == Role::State) {

@@ -48,6 +48,12 @@ public:
                                                       const llvm::Loop *loop) const {
     return namesOnEntry(value, loop);
   }
+  /// For an element of an array that has a name on entry to the loop, the names of the greatest
+  /// such element on any trip of the loops around it: `rows[*].len`.
+  [[nodiscard]] virtual std::vector<Name> namesOverNest(const llvm::Value & /*value*/,
+                                                        const llvm::Loop & /*loop*/) const {
+    return {};
+  }
   /// The value as the subject of a sentence.
   [[nodiscard]] virtual std::string describe(const llvm::Value &value) const = 0;
   [[nodiscard]] virtual std::optional<Range> rangeOf(const llvm::Value &value) const = 0;

@@ -1,56 +1,36 @@
 // The total of a loop is its count summed over the trips of its parent that reach it, and so on
-// outwards. A count that is a polynomial in the parent's trip has a sum in closed form.
+// outwards. Where the count itself has no sum, a bound on it may have one. That bound needs to
+// hold only on the trips that reach the inner loop, since every trip counts 0 or more.
 
 #include "analysis/bounds/sums/totals.h"
 
 #include "analysis/bounds/count.h"
-#include "analysis/formula/operations.h"
-#include "analysis/formula/polynomial.h"
+#include "analysis/bounds/sums/methods.h"
+#include "analysis/bounds/sums/term.h"
 #include "analysis/formula/text.h"
 
 namespace scevd {
 namespace {
 
-/// Where `count` is `max(n + c, 0)`, a sum over that many trips is empty unless n = count - c.
-/// Writing n so leaves one unknown, and the total factors: `m * (m - 1) / 2`.
-Expr inTermsOfCount(const Expr &term, const Expr &count) {
-  const Atom *most = count.soleAtom();
-  if (most == nullptr || most->op != Op::Max || most->args.size() != 2 || !most->args[1].is(0))
-    return term;
-  const Expr name = most->args[0] - most->args[0].offset();
-  if (name.soleAtom() == nullptr)
-    return term;
-  return term.replace([&](const Atom &atom) -> std::optional<Expr> {
-    return compare(atom, *name.soleAtom()) == 0 ? std::optional(count - most->args[0].offset())
-                                                : std::nullopt;
-  });
-}
-
-/// Sums over the trips 0 … count - 1. A max or min of two lines that cross at speed 1 is summed
-/// on each side of the crossing.
-std::optional<Expr> sum(const Expr &term, const Expr &trip, const Expr &count, const Facts &facts) {
-  if (!term.mentions(trip))
-    return term * count;
-  if (std::optional<Expr> whole = sumOver(inTermsOfCount(term, count), trip, count))
-    return whole;
-  std::optional<Expr> result;
-  (void)term.any([&](const Atom &atom) {
-    if ((atom.op != Op::Max && atom.op != Op::Min) || atom.args.size() != 2)
-      return false;
-    const std::optional<Line> lead = asLine(atom.args[0] - atom.args[1], trip);
-    if (!lead || !(lead->step.is(1) || lead->step.is(-1)))
-      return false;
-    const std::size_t early = lead->step.is(-1) == (atom.op == Op::Max) ? 0 : 1;
-    const Expr crossing = facts.simplify(minOf(maxOf(-lead->start * lead->step, 0), count));
-    const Expr extremum = makeAtom(atom.op, atom.args);
-    const Expr late = term.replace(extremum, atom.args[1 - early]);
-    const auto before = sumOver(term.replace(extremum, atom.args[early]) - late, trip, crossing);
-    const auto all = sumOver(late, trip, count);
-    if (before && all)
-      result = *before + *all;
-    return true;
-  });
-  return result;
+/// Premises on the entry alone that make the given ones hold wherever the inner loop is reached.
+std::optional<Premises> onEveryTrip(const Premises &premises, Envelope &envelope,
+                                    const Facts &onEntry) {
+  Premises fixed;
+  for (Premise premise : premises.stated()) {
+    if (premise.kind == Premise::Kind::Condition) {
+      if (premise.holds && envelope.facts().proves(*premise.holds))
+        continue;
+      const auto least = premise.holds ? envelope.bound(*premise.holds, Side::Below) : std::nullopt;
+      if (!least || onEntry.refutes(least->value))
+        return std::nullopt;
+      fixed.add(least->premises);
+      if (onEntry.proves(least->value))
+        continue;
+      premise.holds = least->value;
+    }
+    fixed.add(premise);
+  }
+  return fixed.areCheckable() ? std::optional(fixed) : std::nullopt;
 }
 
 /// One step outwards: from a total per entry into `inner` to one per entry into `outer`.
@@ -60,42 +40,93 @@ public:
       : inner_(inner), outer_(outer), entries_(countRuns(outer, *inner.loop().getHeader())) {}
 
   std::optional<Derived> exact(const std::optional<Derived> &each) {
-    return each && entries_.exact ? summed(*each, *entries_.exact, false) : std::nullopt;
+    return each && entries_.exact ? summed(*each, {outer_, *entries_.exact, false}) : std::nullopt;
   }
 
   std::optional<Derived> max(const std::optional<Derived> &each) {
-    if (!each || !entries_.max)
+    const std::optional<Derived> &entries = entries_.max ? entries_.max : entries_.exact;
+    if (!each || !entries || !serves(entries))
       return std::nullopt;
-    if (std::optional<Derived> total = summed(*each, *entries_.max, true))
+    const Trips trips{outer_, *entries, true};
+    std::optional<Derived> total = summed(*each, trips);
+    if (total)
       return total;
+    const std::optional<NestTerm> term = termOf(*each, inner_, outer_, Elements::AsRead);
+    if (term)
+      total = asSeries(*term, trips);
     // No entry can take more than the greatest count.
-    constexpr unsigned tellingBits = 24;
     const Int greatest = each->premises.assumedIn(inner_.facts()).greatest(each->value);
-    if (greatest > powerOfTwo(tellingBits))
-      return std::nullopt;
-    return summed({greatest, each->premises}, *entries_.max, true);
+    if (!total && isTelling(greatest))
+      total = summed({greatest, each->premises}, trips);
+    if (!total && term)
+      total = ofBound(*term, trips);
+    if (!total && isTelling(greatest))
+      total = ofBound({greatest, each->premises}, Elements::AsRead, trips);
+    return total ? total : ofBound(*each, Elements::AsGreatest, trips);
   }
 
 private:
-  std::optional<Derived> summed(const Derived &each, const Derived &entries, bool bounding) {
-    std::optional<Derived> term = outer_.translate(each, inner_.lifter());
-    if (term)
-      term = outer_.recurrences().closedForm(*term);
-    if (!term)
+  /// A value that has no name at an inner loop may yet have a formula further out.
+  [[nodiscard]] bool serves(const std::optional<Derived> &total) const {
+    return total && (!outer_.loop().isOutermost() || isShowable(total->value));
+  }
+
+  [[nodiscard]] std::optional<Derived> summedAsIs(const Derived &term, const Trips &trips) const {
+    for (const auto method : {sumInClosedForm, sumTripByTrip})
+      if (std::optional<Derived> total = method(term, trips); serves(total))
+        return total;
+    return std::nullopt;
+  }
+
+  std::optional<Derived> summed(const Derived &each, const Trips &trips) {
+    const std::optional<NestTerm> term = termOf(each, inner_, outer_, Elements::AsRead);
+    return term ? summedAsIs(term->each, trips) : std::nullopt;
+  }
+
+  Envelope envelopeOf(const NestTerm &term, const Trips &trips) {
+    return {outer_,
+            {trips.facts(),
+             guardsOf(*inner_.loop().getHeader(), outer_.function().copy.analyses().dominators,
+                      outer_.loop().getHeader()),
+             trips.count, outer_.loop().isOutermost(), term.greatest}};
+  }
+
+  std::optional<Derived> asSeries(const NestTerm &term, const Trips &trips) {
+    if (!outer_.lifter().mentions(term.each.value, Role::State))
       return std::nullopt;
-    const Expr &trip = outer_.lifter().trip();
-    const Facts facts = entries.premises.assumedIn(outer_.facts());
-    if (bounding)
-      term = outer_.withValues(*term);
-    // On a trip that skips the inner loop, its formula may be anything; a bound counts 0 or more.
-    const Expr value = facts.with(entries.value - 1 - trip)
-                           .simplify(bounding ? maxOf(term->value, 0) : term->value);
-    const std::optional<Expr> total = sum(value, trip, entries.value, facts);
-    Settled settled = settle(term->premises, outer_, maxOf(entries.value - 1, 0));
-    if (!total || settled.broken || !settled.premises.areCheckable())
+    Envelope envelope = envelopeOf(term, trips);
+    const std::optional<Premises> fixed = onEveryTrip(term.each.premises, envelope, trips.facts());
+    std::optional<Derived> total =
+        fixed ? sumGeometric({term.each.value, *fixed}, trips, envelope) : std::nullopt;
+    return serves(total) ? total : std::nullopt;
+  }
+
+  std::optional<Derived> ofBound(const Derived &each, Elements elements, const Trips &trips) {
+    const std::optional<NestTerm> term = termOf(each, inner_, outer_, elements);
+    return term && (elements == Elements::AsRead || !term->greatest.empty()) ? ofBound(*term, trips)
+                                                                             : std::nullopt;
+  }
+
+  /// Sums a bound that still follows the counters, or else one that is the same on every trip.
+  std::optional<Derived> ofBound(const NestTerm &term, const Trips &trips) {
+    Envelope envelope = envelopeOf(term, trips);
+    const std::optional<Premises> fixed = onEveryTrip(term.each.premises, envelope, trips.facts());
+    if (!fixed)
       return std::nullopt;
-    settled.premises.add(entries.premises);
-    return outer_.withValues({facts.simplify(*total), settled.premises});
+    std::vector<Expr> counters{outer_.lifter().trip()};
+    for (const Meaning *state : symbolsIn(term.each.value, Role::State, outer_.lifter()))
+      if (outer_.recurrences().closedForm({state->symbol}))
+        counters.push_back(state->symbol);
+    while (true) {
+      if (std::optional<Derived> most = envelope.bound(term.each.value, Side::Above, counters)) {
+        most->premises.add(*fixed);
+        if (std::optional<Derived> total = sumInClosedForm(*most, trips); serves(total))
+          return total;
+      }
+      if (counters.empty())
+        return std::nullopt;
+      counters.clear();
+    }
   }
 
   LoopModel &inner_;
@@ -114,8 +145,9 @@ Count sumOverNest(FunctionModel &function, const llvm::Loop &loop) {
   for (const llvm::Loop *inner = &loop; !inner->isOutermost() && (count.exact || count.max);
        inner = inner->getParentLoop()) {
     Summation summation(modelOf(*inner), modelOf(*inner->getParentLoop()));
+    const std::optional<Derived> each = count.max ? count.max : count.exact;
     count.exact = summation.exact(count.exact);
-    count.max = count.exact ? count.exact : summation.max(count.max);
+    count.max = count.exact ? count.exact : summation.max(each);
   }
 
   if (count.max)

@@ -1,5 +1,6 @@
 // Which of the source's names stand for a value on entry to a loop.
 
+#include "analysis/input/source/unit/elements.h"
 #include "analysis/input/source/unit/pointer_groups.h"
 #include "analysis/input/source/unit/source_origin.h"
 
@@ -77,6 +78,22 @@ public:
     };
     std::erase_if(names, meansArgument);
     llvm::copy_if(parameterNames(value), std::back_inserter(names), meansArgument);
+    return names;
+  }
+
+  [[nodiscard]] std::vector<Name> namesOverNest(const llvm::Value &value,
+                                                const llvm::Loop &loop) const override {
+    std::vector<Name> names;
+    const SourceLoop *written = writtenOf(&loop);
+    if (written == nullptr)
+      return names;
+    for (const auto &[_, spelling] : llvm::make_range(spellings_.equal_range(&value))) {
+      std::optional<Name> name = nameIfTrue(*spelling, value, *written, loop);
+      if (name && !spelling->size.empty())
+        name = sizeOfContainer(*spelling, *written, loop, *name);
+      if (name && nameAll(*name, *spelling, *loop.getOutermostLoop()))
+        names.push_back(std::move(*name));
+    }
     return names;
   }
 
@@ -241,6 +258,38 @@ private:
         name.restsOnTypes = &copy_.cloneOf(load);
     }
     return name;
+  }
+
+  /// Puts `[*]` for the variables that differ from what they were on entry to the nest. Fails
+  /// unless there are some, and all of them only pick an element.
+  bool nameAll(Name &name, const Spelling &spelling, const llvm::Loop &nest) const {
+    const SourceLoop *written = writtenOf(&nest);
+    if (written == nullptr || llvm::is_contained(spelling.hiddenAt, written - notes_.loops.data()))
+      return false;
+    const std::string one = name.text;
+    for (const Held &need : spelling.needs) {
+      const auto held = std::ranges::find(written->scope, need.variable, &Held::variable);
+      const bool isInScope = held != written->scope.end();
+      if (isInScope && (!need.value.index || copyOf(need.value) == copyOf(held->value)))
+        continue;
+      const std::string &variable = notes_.variables[need.variable].wording.text;
+      std::optional<std::string> all = overSubscripts(name.text, variable);
+      if (!all && isInScope && stepsThroughArray(*copyOf(need.value), nest))
+        all = overPointer(name.text, variable);
+      if (!all)
+        return false;
+      name.text = *all;
+    }
+    return name.text != one;
+  }
+
+  static bool stepsThroughArray(const llvm::Value &pointer, const llvm::Loop &loop) {
+    const auto *phi = llvm::dyn_cast<llvm::PHINode>(&pointer);
+    if (phi == nullptr || phi->getParent() != loop.getHeader() || loop.getLoopLatch() == nullptr)
+      return false;
+    const auto *next =
+        llvm::dyn_cast<llvm::GetElementPtrInst>(phi->getIncomingValueForBlock(loop.getLoopLatch()));
+    return next != nullptr && next->getPointerOperand() == phi && next->hasAllConstantIndices();
   }
 
   /// A container's end is its start and `size()` elements.

@@ -1,0 +1,202 @@
+// Totals of nests whose inner count is no polynomial in the outer trip.
+#include <stddef.h>
+#include <stdint.h>
+
+int coin(void);
+
+void tiles(float *m, int n) {
+  for (int r0 = 0; r0 < n; r0 += 32)
+    for (int c0 = 0; c0 < n; c0 += 32)
+      for (int r = r0; r < r0 + 32 && r < n; r++)
+        for (int c = c0; c < c0 + 32 && c < n; c++) //? n=100 -> total 10000 | n=-3 -> total 0
+          m[c] = 0;
+}
+
+void tiles_of_any_size(float *m, int n, int size) {
+  for (int at = 0; at < n; at += size) {
+    int end = at + size < n ? at + size : n;
+    for (int k = at; k < end; k++) //? total-reads max(n, 0) | n=1000,size=7 -> total 1000
+      m[k] = 0;
+  }
+}
+
+void tiles_that_overlap(float *m, int n) {
+  for (int at = 0; at < n; at += 8)
+    for (int k = at; k < at + 10 && k < n; k++) //? n=1001 -> total 1250
+      m[k] = 0;
+}
+
+void tiles_that_stop_short(float *m, int n, int stop) {
+  for (int at = 0; at < stop; at += 8)
+    for (int k = at; k < at + 8 && k < n; k++) //? n=999,stop=17 -> total 24 | n=9,stop=999 -> total 9
+      m[k] = 0;
+}
+
+void doubling(int *a, int n) {
+  for (int width = 1; width <= n; width *= 2)
+    for (int b = 0; b < width; b++) //? n=1000 -> total 1023 | total-max-reads max(2 * n - 1, 0)
+      a[b] = 0;
+}
+
+void halving(int *a, unsigned n) {
+  for (unsigned width = n; width > 0; width /= 2)
+    for (unsigned b = 0; b < width; b++) //? n=1000 -> total 1994 | total-max-reads 2 * n
+      a[b] = 0;
+}
+
+void doubling_on_some_trips(int *a) {
+  int width = 1;
+  for (int i = 0; i < 10; i++) {
+    for (int b = 0; b < width; b++) //? total-at-least 1023
+      a[b] = 0;
+    if (width < 512 && coin())
+      width *= 2;
+  }
+}
+
+void butterflies(float *x, int n) {
+  for (int half = 1; half < n; half *= 2)
+    for (int at = 0; at < n; at += 2 * half)
+      for (int k = 0; k < half; k++) //? n=256 -> total 1024 | has-total
+        x[at + k] += x[at + k + half];
+}
+
+void stages(float *x) {
+  for (int s = 0; s < 10; s++) {
+    int size = 1 << s;
+    for (int k = 0; k < size; k++) //? total 1023
+      x[k] = 0;
+  }
+}
+
+void shrinking(int *a, int n, int m) {
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < m; j++) //? n=100,m=7 -> total-max 700
+      a[j] = 0;
+    if (coin())
+      m--;
+  }
+}
+
+void growing(int *a, int n) {
+  int used = 0;
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < used; j++) //? n=100 -> total-max 4950..9900
+      a[j] = 0;
+    if (coin())
+      used++;
+  }
+}
+
+void growing_by_any_step(int *a, int n) {
+  int used = 0;
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < used; j++) //? n=100 -> no-total
+      a[j] = 0;
+    used += coin();
+  }
+}
+
+void wrapping_below_zero(int *a, unsigned n, unsigned m) {
+  for (unsigned i = 0; i < n; i++) {
+    for (unsigned j = 0; j < m; j++) //? n=2,m=0 -> total-at-least 4294967295
+      a[j] = 0;
+    if (coin())
+      m--;
+  }
+}
+
+void guarded(int *a, int n, int most) {
+  for (int i = 0; i < n; i++) {
+    int length = coin();
+    if (length > most)
+      continue;
+    for (int j = 0; j < length; j++) //? n=10,most=7 -> total-max 70
+      a[j] = 0;
+  }
+}
+
+void guarded_too_late(int *a, int n, int most) {
+  for (int i = 0; i < n; i++) {
+    int length = coin();
+    for (int j = 0; j < length; j++) //? n=10,most=7 -> no-total
+      a[j] = 0;
+    if (length > most)
+      break;
+  }
+}
+
+void one_of_two(int *a, int n, int p, int q) {
+  for (int i = 0; i < n; i++) {
+    int length = coin() ? p : q;
+    for (int j = 0; j < length; j++) //? n=10,p=3,q=8 -> total-max 80
+      a[j] = 0;
+  }
+}
+
+void after_a_search(int *a, int n, int m) {
+  for (int i = 0; i < n; i++) {
+    int j = 0;
+    while (j < m && a[j] != i)
+      j++;
+    for (; j < m; j++) //? n=10,m=8 -> total-max 80
+      a[j] = 0;
+  }
+}
+
+struct row { int len; float *at; };
+
+void rows_by_index(const struct row *rows, int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < rows[i].len; j++) //? n=10,rows[*].len=7 -> total-max 70
+      rows[i].at[j] = 0;
+}
+
+void rows_by_pointer(const struct row *p, int n) {
+  for (int i = 0; i < n; i++, p++)
+    for (int j = 0; j < p->len; j++) //? n=10,p[*].len=7 -> total-max 70
+      p->at[j] = 0;
+}
+
+void rows_of_a_table(int lengths[][8], int n, float *out) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < 8; j++)
+      for (int k = 0; k < lengths[i][j]; k++) //? n=10,lengths[*][*]=7 -> total-max 560
+        out[k] = 0;
+}
+
+struct row *some_rows(void);
+
+void rows_of_other_arrays(int n) {
+  for (int i = 0; i < n; i++) {
+    struct row *rows = some_rows();
+    for (int j = 0; j < rows[i].len; j++) //? no-total
+      rows[i].at[j] = 0;
+  }
+}
+
+int one_string(const char *s, int n) {
+  int sum = 0;
+  for (int i = 0; i < n; i++)
+    for (const char *p = s; *p; p++) //? n=10,strlen(s)=7 -> total 70
+      sum += *p;
+  return sum;
+}
+
+int a_string_that_grows(char *s, int n) {
+  int sum = 0;
+  for (int i = 0; i < n; i++) {
+    for (const char *p = s; *p; p++) //? no-total
+      sum += *p;
+    s[i] = 'x';
+  }
+  return sum;
+}
+
+int arguments(int argc, char **argv) {
+  int sum = 0;
+  for (int i = 0; i < argc; i++)
+    for (const char *p = argv[i]; *p; p++) //? argc=3,strlen(argv[*])=7 -> total-max 21
+      sum += *p;
+  return sum;
+}
