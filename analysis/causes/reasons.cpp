@@ -2,6 +2,7 @@
 
 #include "analysis/causes/diagnosis.h"
 #include "analysis/causes/slice.h"
+#include "analysis/causes/stalls.h"
 #include "analysis/causes/would_be_count.h"
 #include "analysis/formula/polynomial.h"
 
@@ -140,12 +141,15 @@ std::vector<Reason> explainCount(LoopModel &model, const Count &count, bool prov
   std::multimap<Weight, Reason> causes;
   for (const Exit &exit : model.exits()) {
     const auto broken = count.broken.find(&exit);
-    if (causes.size() == mostExits)
+    if (causes.size() >= mostExits)
       break;
-    if (broken != count.broken.end())
+    if (broken != count.broken.end()) {
       causes.insert(explainBrokenExit(model, broken->second));
-    else if (isEndless || (!exit.find(Limit::Kind::Exactly) && !exit.find(Limit::Kind::Never)))
+    } else if (isEndless || (!exit.find(Limit::Kind::Exactly) && !exit.find(Limit::Kind::Never))) {
+      if (const auto stall = isEndless || count.max ? std::nullopt : findStall(model, exit.test))
+        causes.emplace(Weight::Main, *stall);
       causes.insert(explainExit(model, exit, isEndless));
+    }
   }
   std::vector<Reason> reasons;
   for (auto &[_, reason] : causes)
