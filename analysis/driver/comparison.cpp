@@ -94,9 +94,12 @@ void noteTrust(Loop &trusting, const Loop &wary, const std::vector<Assumption> &
 
 void noteTrust(ExitValue &trusting, const ExitValue &wary,
                const std::vector<Assumption> &assumptions) {
-  if (wary.value)
+  const bool addsRange =
+      (trusting.min || trusting.max) &&
+      (textOf(trusting.min) != textOf(wary.min) || textOf(trusting.max) != textOf(wary.max));
+  if (wary.value || ((wary.min || wary.max) && !trusting.value && !addsRange))
     trusting = wary;
-  else if (trusting.value)
+  else if (trusting.value || addsRange)
     llvm::append_range(trusting.assumptions, assumptions);
 }
 

@@ -8,21 +8,27 @@ ExitValues::ExitValues(LoopModel &model)
     : model_(model), trips_(countRuns(model, *model.loop().getHeader())) {}
 
 void ExitValues::describe(llvm::Value &value, const Name &name, ExitValue &result) {
+  if (describeExactly(value, name, result) && !result.value && !trips_.endless &&
+      !model_.facts().contradictory())
+    describeRange(value, name, result);
+}
+
+bool ExitValues::describeExactly(llvm::Value &value, const Name &name, ExitValue &result) {
   const Vocabulary &words = model_.function().words;
   const std::optional<Derived> closed = model_.onTrip(value, name.sign);
   if (!closed) {
     result.reasons = {explainValue(model_, value)};
-    return;
+    return true;
   }
   const Expr &trip = model_.lifter().trip();
   const bool moves = closed->value.mentions(trip);
   if (trips_.endless || (moves && !trips_.exact)) {
     result.reasons = explainCount(model_, trips_);
-    return;
+    return true;
   }
   if (model_.facts().contradictory()) {
     result.reasons = {{"not-reached", "The loop is not reached with these values.", std::nullopt}};
-    return;
+    return false;
   }
 
   const Expr lastTrip = trips_.exact ? trips_.exact->value - 1 : Expr(0);
@@ -34,7 +40,7 @@ void ExitValues::describe(llvm::Value &value, const Name &name, ExitValue &resul
   const Settled settled = settle(premises, model_, lastTrip);
   if (settled.broken) {
     result.reasons = {explainBroken(*settled.broken, words)};
-    return;
+    return false;
   }
   const Derived last = model_.withValues({closed->value.replace(trip, lastTrip), settled.premises});
   result.value = toFormula(last.premises.assumedIn(model_.facts()).simplify(last.value), name);
@@ -45,6 +51,7 @@ void ExitValues::describe(llvm::Value &value, const Name &name, ExitValue &resul
     result.reasons = {{"several-exits", "It depends on which way the loop is left.", {}}};
   else
     result.reasons = {{"unnamed-value", "It depends on a value that has no name here.", {}}};
+  return true;
 }
 
 } // namespace scevd

@@ -17,11 +17,15 @@ class ExitValues {
 public:
   explicit ExitValues(LoopModel &model);
 
-  /// Fills in `value`, or `reasons`, and `assumptions`. A value that not every exit sees is given
-  /// for the exits that do.
+  /// Fills in `value`, or else `reasons`, `min` and `max`, and `assumptions`. A value that not
+  /// every exit sees is given for the exits that do.
   void describe(llvm::Value &value, const Name &name, ExitValue &result);
 
 private:
+  /// Returns whether a range is worth seeking, should there be no value.
+  bool describeExactly(llvm::Value &value, const Name &name, ExitValue &result);
+  void describeRange(llvm::Value &value, const Name &name, ExitValue &result);
+
   LoopModel &model_;
   /// The runs of the header.
   const Count &trips_;

@@ -54,7 +54,9 @@ struct Search {
            (loop.tripCount.hangsFor && loop.tripCount.hangsFor->contains(name)) ||
            llvm::any_of(loop.exits, [&](const ExitCount &exit) { return inCount(exit); });
   }
-  bool in(const ExitValue &value) const { return in(value.value) || in(value.assumptions); }
+  bool in(const ExitValue &value) const {
+    return in(value.value) || in(value.min) || in(value.max) || in(value.assumptions);
+  }
   bool in(const ValueEvolution &value) const {
     return in(value.start) || in(value.step) || in(value.exitValue) || in(value.assumptions);
   }
@@ -117,7 +119,7 @@ void ParameterBindings::explain(Answer &answer) const {
       if (inner.total.max && &outermost(inner, answer.loops) == &loop)
         inner.total.assumptions.push_back(note);
     for (ExitValue &value : answer.exitValues)
-      if (value.loop == loop.id && value.value)
+      if (value.loop == loop.id && (value.value || value.min || value.max))
         value.assumptions.push_back(note);
     for (ValueEvolution &value : answer.values)
       if (value.loop == loop.id)
