@@ -46,6 +46,21 @@ bool startsHandler(const llvm::Instruction &instruction) {
           (call != nullptr && call->getCalledOperand()->getName() == "__cxa_begin_catch"));
 }
 
+/// Whether a path without an exception leads to the block, from the function's entry or from the
+/// loop, which may lie in a handler.
+bool isOrdinary(const llvm::BasicBlock &block, const llvm::Loop &loop) {
+  Blocks before;
+  before.insert(&block);
+  for (std::size_t next = 0; next < before.size(); ++next) {
+    const llvm::BasicBlock *each = before[next];
+    if (each->isEntryBlock() || each == loop.getHeader())
+      return true;
+    if (!each->isEHPad())
+      before.insert_range(llvm::predecessors(each));
+  }
+  return false;
+}
+
 /// Whether the block is part of a call, and its ways out of the loop only clean up after a call
 /// that does not return: they lead to no handler, and to none of the function's ordinary code.
 bool leavesOnlyByFailedCall(const llvm::BasicBlock &block, const llvm::Loop &loop) {
@@ -56,16 +71,15 @@ bool leavesOnlyByFailedCall(const llvm::BasicBlock &block, const llvm::Loop &loo
   for (const llvm::BasicBlock *to : llvm::successors(&block))
     if (!loop.contains(to) && !(to->isEHPad() && invoke != nullptr && invoke->doesNotThrow()))
       after.insert(to);
-  spread(after, [](auto &, auto &) { return true; });
-  Blocks ordinary;
-  ordinary.insert(&block.getParent()->getEntryBlock());
-  ordinary.insert(loop.getHeader()); // It may lie in a handler.
-  spread(ordinary, [](auto &, const llvm::BasicBlock &to) { return !to.isEHPad(); });
-  return llvm::none_of(after, [&](const llvm::BasicBlock *each) {
-    const llvm::Instruction &last = *each->getTerminator();
-    return llvm::isa<llvm::ReturnInst>(last) || llvm::any_of(*each, startsHandler) ||
-           (ordinary.contains(each) && !hasTag(last, Tag::Inlined));
-  });
+  for (std::size_t next = 0; next < after.size(); ++next) {
+    const llvm::BasicBlock &each = *after[next];
+    const llvm::Instruction &last = *each.getTerminator();
+    if (llvm::isa<llvm::ReturnInst>(last) || llvm::any_of(each, startsHandler) ||
+        (!hasTag(last, Tag::Inlined) && isOrdinary(each, loop)))
+      return false;
+    after.insert_range(llvm::successors(&each));
+  }
+  return true;
 }
 
 /// The jumps that `setjmp` adds to a function, as far as they cross the border of one loop. A local

@@ -15,18 +15,16 @@ namespace {
 
 bool isScalar(const llvm::Type &type) { return type.isIntOrPtrTy() || type.isFloatingPointTy(); }
 
-/// The one store to a variable in a loop, if the loop has no other.
-llvm::StoreInst *onlyStore(llvm::AllocaInst &local, const llvm::Loop &loop,
-                           const llvm::LoopInfo &loops) {
-  llvm::StoreInst *only = nullptr;
-  for (llvm::User *user : local.users()) {
-    auto *store = llvm::dyn_cast<llvm::StoreInst>(user);
-    if (store == nullptr || !loop.contains(store))
-      continue;
-    if (only != nullptr || loops.getLoopFor(store->getParent()) != &loop)
-      return nullptr;
-    only = store;
-  }
+/// By address, the one store in a loop. Null if the loop has another, or has it in an inner loop.
+llvm::DenseMap<const llvm::Value *, llvm::StoreInst *> onlyStores(const llvm::Loop &loop,
+                                                                  const llvm::LoopInfo &loops) {
+  llvm::DenseMap<const llvm::Value *, llvm::StoreInst *> only;
+  for (llvm::BasicBlock *block : loop.blocks())
+    for (llvm::Instruction &instruction : *block)
+      if (auto *store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+        const auto [known, isNew] = only.try_emplace(store->getPointerOperand());
+        known->second = isNew && loops.getLoopFor(block) == &loop ? store : nullptr;
+      }
   return only;
 }
 
@@ -179,6 +177,7 @@ void Variables::plant(const LocatedLoop &loop, const llvm::LoopInfo &natural,
   auto *end = llvm::cast_or_null<llvm::BasicBlock>(loop.end);
   const llvm::Loop &blocks = *natural.getLoopFor(header);
   llvm::BasicBlock *preheader = blocks.getLoopPreheader();
+  const auto stores = onlyStores(blocks, natural);
   for (const auto [index, entry] : llvm::enumerate(entries_)) {
     const bool isThis = llvm::isa<clang::ImplicitParamDecl>(entry.declaration);
     const bool inScope = isThis || llvm::is_contained(loop.written->scope, entry.declaration);
@@ -196,7 +195,7 @@ void Variables::plant(const LocatedLoop &loop, const llvm::LoopInfo &natural,
       readings.eachTrip = probe(entry, header->getFirstInsertionPt());
     if (inScope && end != nullptr)
       readings.atEnd = probe(entry, end->getFirstInsertionPt());
-    if (llvm::StoreInst *store = onlyStore(*entry.local, blocks, natural))
+    if (llvm::StoreInst *store = stores.lookup(entry.local))
       readings.asSet = probe(entry, std::next(store->getIterator()));
   }
 }
