@@ -107,3 +107,11 @@ def test_too_many_premises_leave_a_count_unknown(shared_client, tmp_path):
     )
     (loop,) = shared_client.open(text, (tmp_path / "a.c").as_uri(), "c").loops()
     assert [reason["code"] for reason in loop["tripCount"]["reasons"]] == ["limit-reached"]
+
+
+def test_loops_far_down_a_row_are_counted_without_llvm(shared_client):
+    row = "".join(f"for (int i = 0; i < n; i++) a[i] += {k};\n" for k in range(210))
+    text = f"void f(int *a, int n) {{\n{row}}}"
+    loops = shared_client.open(text, "file:///unsaved/row.c", "c").loops()
+    assert {loop["tripCount"]["exact"]["text"] for loop in loops} == {"max(n, 0)"}
+    assert [loop["llvm"] is not None for loop in loops] == [True] * 200 + [False] * 10
