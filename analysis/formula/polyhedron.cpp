@@ -1,5 +1,7 @@
 #include "analysis/formula/polyhedron.h"
 
+#include "analysis/formula/cone.h"
+
 #include <isl/aff.h>
 #include <isl/lp.h>
 #include <isl/mat.h>
@@ -17,13 +19,14 @@ namespace {
 // What each kind of question takes of a Budget, in proportion to its usual time.
 constexpr std::size_t effortOfBound = 1;
 constexpr std::size_t effortOfEmptiness = 2;
-constexpr std::size_t effortOfGenerators = 10;
-constexpr std::size_t effortOfSolution = 20;
+constexpr std::size_t effortOfGenerators = 3;
+constexpr std::size_t effortOfSolution = 10;
+constexpr std::size_t entriesPerEffort = 50;
 
 /// A context for one question. It allows a fixed number of isl's steps, after which calls give
 /// null.
 isl_ctx *freshContext() {
-  constexpr unsigned long mostOperations = 200'000;
+  constexpr unsigned long mostOperations = 5'000;
   static isl_ctx *const context = [] {
     isl_ctx *made = isl_ctx_alloc();
     isl_options_set_on_error(made, ISL_ON_ERROR_CONTINUE);
@@ -82,27 +85,6 @@ isl_basic_set *setOf(isl_ctx *context, llvm::ArrayRef<Expr> nonNegative, llvm::A
       isl_space_set_alloc(context, 0, dimensions), matrixOf(context, zero, dimensions, dimensionOf),
       matrixOf(context, nonNegative, dimensions, dimensionOf), isl_dim_cst, isl_dim_param,
       isl_dim_set, isl_dim_div);
-}
-
-/// Takes a matrix of constraints on a function's constant and factors. False if it cannot be read.
-bool readGenerators(isl_mat *matrix, llvm::ArrayRef<AtomPtr> symbols, bool areLines,
-                    std::vector<Polyhedron::Generator> &into) {
-  const std::unique_ptr<isl_mat, decltype(&isl_mat_free)> owner(matrix, isl_mat_free);
-  if (std::cmp_not_equal(isl_mat_cols(matrix), symbols.size() + 2))
-    return false;
-  for (int row = 0; row < isl_mat_rows(matrix); ++row) {
-    Polyhedron::Generator &generator = into.emplace_back(Polyhedron::Generator{.isLine = areLines});
-    for (int column = 1; column < isl_mat_cols(matrix); ++column) {
-      const std::optional<Int> number = fromValue(isl_mat_get_element_val(matrix, row, column));
-      if (!number)
-        return false;
-      if (column == 1)
-        generator.weight = *number;
-      else if (*number != 0)
-        generator.coordinates.emplace_back(symbols[column - 2]->symbol->id, *number);
-    }
-  }
-  return true;
 }
 
 } // namespace
@@ -202,36 +184,53 @@ bool Polyhedron::proves(const Expr &value) const {
 }
 
 const std::vector<Polyhedron::Generator> *Polyhedron::generators() const {
-  constexpr std::size_t most = 160;
-  if (!generators_ && budget_->spend(effortOfGenerators)) {
-    const std::unique_ptr<isl_basic_set, decltype(&isl_basic_set_free)> valid(
-        isl_basic_set_coefficients(isl_basic_set_remove_redundancies(isl_basic_set_copy(set()))),
-        isl_basic_set_free);
-    std::vector<Generator> found;
-    const auto read = [&](auto matrix, bool areLines) {
-      return readGenerators(
-          matrix(valid.get(), isl_dim_cst, isl_dim_param, isl_dim_set, isl_dim_div), symbols_,
-          areLines, found);
-    };
-    generators_.emplace();
-    if (valid && read(isl_basic_set_equalities_matrix, true) &&
-        read(isl_basic_set_inequalities_matrix, false) && found.size() <= most)
-      *generators_ = std::move(found);
-  }
+  if (!generators_ && budget_->spend(effortOfGenerators))
+    generators_ = findGenerators();
   return generators_ && *generators_ ? &**generators_ : nullptr;
+}
+
+/// The polyhedron is where a cone with one more coordinate, the weight, has 1 for that.
+std::optional<std::vector<Polyhedron::Generator>> Polyhedron::findGenerators() const {
+  constexpr std::size_t mostRays = 128;
+  std::vector<Cone::Vector> rows(1, Cone::Vector(symbols_.size() + 1, Int(0)));
+  rows.front().front() = 1;
+  for (const Expr &constraint : constraints_) {
+    const Int common = std::max(constraint.commonFactor(), Int(1));
+    Cone::Vector &row = rows.emplace_back(symbols_.size() + 1, Int(0));
+    row.front() = floorDiv(constraint.offset(), common);
+    for (const auto &[factor, atom] : constraint.terms())
+      row[*dimensionOf(*atom) + 1] = factor / common;
+  }
+  const std::optional<Cone> cone = coneOf(rows, mostRays);
+  if (!cone)
+    return std::nullopt;
+  std::vector<Generator> found;
+  for (const auto *vectors : {&cone->lines, &cone->rays})
+    for (const Cone::Vector &vector : *vectors) {
+      Generator &generator = found.emplace_back();
+      generator.isLine = vectors == &cone->lines;
+      generator.weight = vector.front();
+      for (const auto [symbol, number] : llvm::zip_equal(symbols_, llvm::drop_begin(vector)))
+        if (number != 0)
+          generator.coordinates.emplace_back(symbol->symbol->id, number);
+    }
+  return found;
 }
 
 std::optional<std::vector<Int>> leastSolution(llvm::ArrayRef<Expr> nonNegative,
                                               llvm::ArrayRef<Expr> zero, unsigned count,
                                               Budget &budget) {
-  if (!budget.spend(effortOfSolution))
+  if (!budget.spend(effortOfSolution +
+                    ((nonNegative.size() + zero.size()) * count / entriesPerEffort)))
     return std::nullopt;
   isl_ctx *context = freshContext();
   isl_basic_set *all = isl_basic_set_intersect(
       setOf(context, nonNegative, zero, count, [](const Atom &each) { return each.symbol->id; }),
       isl_basic_set_positive_orthant(isl_space_set_alloc(context, 0, count)));
+  // Without a domain, isl would find one by eliminating every variable, which takes seconds.
+  isl_basic_set *domain = isl_basic_set_universe(isl_space_params_alloc(context, 0));
   const std::unique_ptr<isl_point, decltype(&isl_point_free)> point(
-      isl_set_sample_point(isl_basic_set_lexmin(all)), isl_point_free);
+      isl_set_sample_point(isl_basic_set_partial_lexmin(all, domain, nullptr)), isl_point_free);
   if (isl_point_is_void(point.get()) != isl_bool_false)
     return std::nullopt;
   std::vector<Int> values;

@@ -61,6 +61,7 @@ public:
   [[nodiscard]] const std::vector<Generator> *generators() const;
 
 private:
+  [[nodiscard]] std::optional<std::vector<Generator>> findGenerators() const;
   [[nodiscard]] std::optional<std::size_t> dimensionOf(const Atom &symbol) const;
   [[nodiscard]] isl_basic_set *set() const;
 
