@@ -1,6 +1,7 @@
 // The range of a value on leaving its loop: the loosest of its bounds on the ways out.
 
 #include "analysis/bounds/motion/envelope.h"
+#include "analysis/formula/tidy.h"
 #include "analysis/values/values.h"
 
 namespace scevd {
@@ -24,6 +25,29 @@ std::vector<Guards> waysOut(LoopModel &model, const llvm::Value &value) {
     if (made == nullptr || tree.dominates(made->getParent(), from))
       ways.push_back(guardsOfEdge(*from, *to, tree, loop.getHeader()));
   return ways.size() <= mostWays ? ways : std::vector<Guards>(1);
+}
+
+/// A bound in bytes as one in elements. An address that alignment does not make whole is a
+/// fraction of elements, and so are those that bound it: nothing but a number can be rounded then.
+std::optional<Expr> inUnitsOf(const Name &name, const Expr &bound, Side side) {
+  const Int scale(static_cast<std::int64_t>(name.scale));
+  if (scale == 1)
+    return bound;
+  if (const Atom *atom = bound.soleAtom(); atom && (atom->op == Op::Min || atom->op == Op::Max)) {
+    std::vector<Expr> args;
+    for (const Expr &arg : atom->args) {
+      const std::optional<Expr> own = inUnitsOf(name, arg, side);
+      if (!own)
+        return std::nullopt;
+      args.push_back(*own);
+    }
+    return apply(atom->op, std::move(args));
+  }
+  if (!name.restsOnArray)
+    return floorOf(bound, scale);
+  if (bound.commonFactor() % scale != 0)
+    return std::nullopt;
+  return (side == Side::Above ? bound + (scale - 1) : bound).dividedBy(scale);
 }
 
 } // namespace
@@ -52,10 +76,12 @@ void ExitValues::describeRange(llvm::Value &value, const Name &name, ExitValue &
       continue;
     const Derived end = model_.withValues(*found);
     const Expr plain = end.premises.assumedIn(model_.facts()).simplify(end.value);
+    const std::optional<Expr> shown = inUnitsOf(name, tidy(plain), side);
+    if (!shown)
+      continue;
     const Expr slack = side == Side::Below ? plain - ofType.lo : ofType.hi - plain;
     saysMore = saysMore || slack.range().hi > 0;
-    (side == Side::Below ? result.min : result.max) =
-        toFormula(floorOf(plain, static_cast<std::int64_t>(name.scale)));
+    (side == Side::Below ? result.min : result.max) = toFormula(*shown);
     premises.add(end.premises.without(Premise::Kind::CallsReturn));
   }
   if (saysMore)
