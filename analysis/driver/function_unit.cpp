@@ -313,7 +313,11 @@ private:
              });
     };
     if (!llvm::all_of(bindings_, agrees))
-      std::erase_if(facts, [](const Fact &fact) { return fact.kind == Fact::Kind::Range; });
+      std::erase_if(facts, [](const Fact &fact) {
+        return fact.kind == Fact::Kind::Range || fact.kind == Fact::Kind::String;
+      });
+    if (!bindings_.empty())
+      std::erase_if(facts, std::mem_fn(&Fact::isDifference));
     return facts;
   }
 

@@ -65,6 +65,15 @@ void Aliasing::replace(llvm::LoadInst &load, llvm::Value &with, bool usedTypes) 
   replaced_[&load] = {&with, usedTypes};
 }
 
+bool Aliasing::wasReplacedBy(const llvm::LoadInst &load, const llvm::Value &value,
+                             bool &usedTypes) const {
+  const auto found = replaced_.find(&load);
+  if (found == replaced_.end() || found->second.value != &value)
+    return false;
+  usedTypes = usedTypes || found->second.usedTypes;
+  return true;
+}
+
 // Walks every path backwards. All must meet an access with one value before any change; that value
 // then dominates `place`. The address must not be computed on the way, or it could be another
 // trip's.

@@ -35,6 +35,9 @@ public:
   /// Replaces the uses of a load. It stays in place, and from now on gives `with`.
   void replace(llvm::LoadInst &load, llvm::Value &with, bool usedTypes);
 
+  /// Whether the load was replaced by `value`. Sets `usedTypes` if that took strict aliasing.
+  bool wasReplacedBy(const llvm::LoadInst &load, const llvm::Value &value, bool &usedTypes) const;
+
 private:
   struct Replacement {
     llvm::WeakTrackingVH value;

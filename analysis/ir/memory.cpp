@@ -62,6 +62,7 @@ private:
     }
     if (stored)
       return promoteCounter(load, *onEntry, usedTypes);
+    notes_.fixedIn.try_emplace(&load, &loop_);
     replace(load, *onEntry, usedTypes);
     return nullptr;
   }

@@ -14,6 +14,8 @@ struct MemoryNotes {
   llvm::DenseMap<const llvm::Value *, const llvm::LoadInst *> addedFor;
   /// For a load from one fixed address that had to stay in its loop, what may change it.
   llvm::DenseMap<const llvm::LoadInst *, const llvm::Instruction *> changedBy;
+  /// For a load that gives one value throughout a loop: the outermost such loop.
+  llvm::DenseMap<const llvm::LoadInst *, const llvm::Loop *> fixedIn;
   /// For each value that is right only under strict aliasing, the load that made it so.
   llvm::DenseMap<const llvm::Value *, const llvm::LoadInst *> restsOnTypes;
 };

@@ -1,12 +1,36 @@
 #include "analysis/ir/scope_facts.h"
 
+#include "analysis/ir/tags.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 
 #include <cstring>
 
 namespace scevd {
+namespace {
+
+constexpr llvm::StringLiteral stringMark = "scevd.string";
+
+llvm::StringRef stringMarkOf(const llvm::Value &value) {
+  if (const auto *argument = llvm::dyn_cast<llvm::Argument>(&value))
+    return argument->getParent()
+        ->getAttributes()
+        .getParamAttr(argument->getArgNo(), stringMark)
+        .getValueAsString();
+  const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+  const llvm::MDNode *mark =
+      instruction != nullptr ? instruction->getMetadata(stringMark) : nullptr;
+  const auto *text = mark != nullptr && mark->getNumOperands() == 1
+                         ? llvm::dyn_cast_or_null<llvm::MDString>(mark->getOperand(0))
+                         : nullptr;
+  return text != nullptr ? text->getString() : "";
+}
+
+} // namespace
 
 static_assert(std::has_unique_object_representations_v<Fact>, "equal facts need equal bytes");
 
@@ -54,6 +78,51 @@ void narrow(llvm::Value &value, llvm::ConstantRange range) {
     instruction->setMetadata(
         llvm::LLVMContext::MD_range,
         llvm::MDBuilder(value.getContext()).createRange(range.getLower(), range.getUpper()));
+}
+
+void assumeDifference(const Fact &fact, llvm::Function &function) {
+  llvm::IRBuilder<> builder(function.getEntryBlock().getTerminator());
+  llvm::Type *type = function.getArg(fact.subject)->getType();
+  const auto asNumber = [&](unsigned index) {
+    llvm::Value *value = function.getArg(index);
+    return type->isPointerTy()
+               ? builder.CreatePtrToInt(value, function.getDataLayout().getIntPtrType(type))
+               : builder.CreateIntCast(
+                     value, builder.getIntNTy(type->getIntegerBitWidth() <= 32 ? 64 : 128),
+                     fact.kind == Fact::Kind::SignedDifference);
+  };
+  llvm::Value *high = asNumber(fact.subject);
+  auto *difference = llvm::cast<llvm::Instruction>(builder.CreateSub(high, asNumber(fact.first)));
+  if (type->isPointerTy())
+    tag(*difference, Tag::PointerDifference);
+  else
+    difference->setHasNoSignedWrap(true);
+  builder.CreateAssumption(builder.CreateICmpSLE(
+      difference,
+      llvm::ConstantInt::getSigned(high->getType(), static_cast<std::int64_t>(fact.second))));
+}
+
+void markString(llvm::Value &pointer, std::uint64_t longest) {
+  llvm::LLVMContext &context = pointer.getContext();
+  const std::string text = std::to_string(longest);
+  if (auto *argument = llvm::dyn_cast<llvm::Argument>(&pointer))
+    argument->addAttr(llvm::Attribute::get(context, stringMark, text));
+  else
+    llvm::cast<llvm::Instruction>(pointer).setMetadata(
+        stringMark, llvm::MDNode::get(context, llvm::MDString::get(context, text)));
+}
+
+std::optional<std::uint64_t> longestStringAt(const llvm::Value &pointer) {
+  llvm::SmallVector<const llvm::Value *> objects;
+  llvm::getUnderlyingObjects(&pointer, objects);
+  std::optional<std::uint64_t> longest;
+  for (const llvm::Value *object : objects) {
+    std::uint64_t length = 0;
+    if (stringMarkOf(*object).getAsInteger(10, length))
+      return std::nullopt;
+    longest = std::max(longest.value_or(0), length);
+  }
+  return longest;
 }
 
 void forgetProgress(llvm::Function &function) {

@@ -26,6 +26,12 @@ struct Fact {
     Size,
     /// An argument, load or call is in the wrapping range from `first` up to `second`.
     Range,
+    /// An argument less the argument `first` is at most `second`, which is signed. The two are read
+    /// as signed or as unsigned, and are subtracted without a wrap. Pointers lie in one object.
+    SignedDifference,
+    UnsignedDifference,
+    /// An argument, load or call points into a constant, where no string is longer than `first`.
+    String,
     OnlyReads,
     Returns,
     DoesNotThrow,
@@ -46,6 +52,10 @@ struct Fact {
   std::uint64_t first = 0;
   std::uint64_t second = 0;
 
+  [[nodiscard]] bool isDifference() const {
+    return kind == Kind::SignedDifference || kind == Kind::UnsignedDifference;
+  }
+
   auto operator<=>(const Fact &) const = default;
 };
 
@@ -61,6 +71,14 @@ llvm::ConstantRange rangeIn(const Fact &fact, const llvm::Value &subject);
 
 /// Narrows the `range` of an argument, a load or a call, which LLVM's analyses then use.
 void narrow(llvm::Value &value, llvm::ConstantRange range);
+
+/// States a difference at the function's entry, as an `llvm.assume`.
+void assumeDifference(const Fact &fact, llvm::Function &function);
+
+/// Notes a Fact::Kind::String on its subject.
+void markString(llvm::Value &pointer, std::uint64_t longest);
+/// What is so noted of all that the pointer may be an offset from.
+std::optional<std::uint64_t> longestStringAt(const llvm::Value &pointer);
 
 /// Removes every promise to terminate, so that nothing is concluded from one.
 void forgetProgress(llvm::Function &function);

@@ -12,6 +12,9 @@ constexpr llvm::StringLiteral unsupportedTag = "scevd.unsupported";
 /// Other threads run this store too, so the memory need not hold what it stored.
 constexpr llvm::StringLiteral concurrentTag = "scevd.concurrent";
 
+/// On a function with OpenMP regions, which stand in it as sequential code.
+constexpr llvm::StringLiteral threadsAttribute = "scevd-threads";
+
 /// Says that the instruction stands for what a flag may do. `cause` is a sentence that names it.
 inline void tagUnsupported(llvm::Instruction &instruction, llvm::StringRef cause) {
   llvm::LLVMContext &context = instruction.getContext();

@@ -94,6 +94,10 @@ void WorkingCopy::learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Tru
       forgetCallee(llvm::cast<llvm::CallBase>(subject));
     else if (fact.kind == Fact::Kind::Range)
       narrow(subject, rangeIn(fact, subject));
+    else if (fact.isDifference())
+      assumeDifference(fact, *function_);
+    else if (fact.kind == Fact::Kind::String)
+      markString(subject, fact.first);
     else if (fact.kind == Fact::Kind::OnlyReads)
       llvm::cast<llvm::CallBase>(subject).setOnlyReadsMemory();
     else if (fact.kind == Fact::Kind::Returns)
@@ -121,8 +125,13 @@ bool WorkingCopy::holdsOnEntry(const llvm::LoadInst &written, const llvm::Value 
       if (around->getLoopPreheader() == early->getParent())
         return true;
   llvm::BasicBlock *preheader = loop.getLoopPreheader();
-  return preheader != nullptr &&
-         aliasing_.availableBefore(*preheader->getTerminator(), load, usedTypes) == &value;
+  if (preheader != nullptr &&
+      aliasing_.availableBefore(*preheader->getTerminator(), load, usedTypes) == &value)
+    return true;
+  // That search is short, and a loop around this one may be long.
+  const llvm::Loop *around = memory_.fixedIn.lookup(&load);
+  return around != nullptr && around->contains(&loop) &&
+         aliasing_.wasReplacedBy(load, value, usedTypes);
 }
 
 const llvm::Value *WorkingCopy::writtenOf(const llvm::Value &copy) const {

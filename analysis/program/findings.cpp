@@ -1,5 +1,8 @@
 #include "analysis/program/findings.h"
 
+#include "analysis/program/sparing.h"
+
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
@@ -10,25 +13,95 @@ constexpr std::size_t largestSlice = 4096;
 /// A loop with more is hardly ever free of a write to its bound, and the pairs grow as a square.
 constexpr std::size_t mostWriters = 96;
 constexpr std::size_t mostFacts = 8192;
+constexpr std::size_t mostRelated = 8;
+
+/// Whether the function itself compares or subtracts pointers that come from these two.
+bool areCompared(const llvm::Argument &one, const llvm::Argument &other,
+                 llvm::ArrayRef<llvm::Value *> inputs) {
+  const auto comesFrom = [](const llvm::Value *value, const llvm::Argument &argument) {
+    if (const auto *cast = llvm::dyn_cast<llvm::PtrToIntInst>(value))
+      value = cast->getPointerOperand();
+    llvm::SmallVector<const llvm::Value *> objects;
+    if (value->getType()->isPointerTy())
+      llvm::getUnderlyingObjects(value, objects);
+    return llvm::is_contained(objects, &argument);
+  };
+  return llvm::any_of(inputs, [&](const llvm::Value *input) {
+    if (!llvm::isa<llvm::ICmpInst>(input) && !hasTag(*input, Tag::PointerDifference))
+      return false;
+    const llvm::Value *left = llvm::cast<llvm::User>(input)->getOperand(0);
+    const llvm::Value *right = llvm::cast<llvm::User>(input)->getOperand(1);
+    return (comesFrom(left, one) && comesFrom(right, other)) ||
+           (comesFrom(left, other) && comesFrom(right, one));
+  });
+}
+
+/// A guess from its users. A relation holds in either reading, but helps only in the loops' own.
+bool isReadAsSigned(const llvm::Argument &argument, llvm::ArrayRef<llvm::Value *> inputs) {
+  if (argument.getType()->isPointerTy() || argument.hasZExtAttr() || argument.hasSExtAttr())
+    return argument.hasSExtAttr();
+  return llvm::any_of(inputs, [&](const llvm::Value *input) {
+    const auto *test = llvm::dyn_cast<llvm::ICmpInst>(input);
+    const auto *step = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(input);
+    return ((test != nullptr && test->isSigned()) ||
+            (step != nullptr && step->hasNoSignedWrap())) &&
+           llvm::cast<llvm::User>(input)->getOperand(0)->getType() == argument.getType();
+  });
+}
+
+bool followsFromRanges(const llvm::Argument &high, const llvm::Argument &low, bool isSigned,
+                       std::int64_t most) {
+  constexpr unsigned bits = 128;
+  if (high.getType()->isPointerTy())
+    return false;
+  const auto rangeOf = [&](const llvm::Argument &argument) {
+    const llvm::ConstantRange range = argument.getRange().value_or(
+        llvm::ConstantRange::getFull(argument.getType()->getIntegerBitWidth()));
+    return isSigned ? range.signExtend(bits) : range.zeroExtend(bits);
+  };
+  return (rangeOf(high).getSignedMax() - rangeOf(low).getSignedMin()).sle(most);
+}
+
+bool isStrlen(const llvm::Value &value) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
+  return call != nullptr && trustIn(*call) == Trust::Library && call->arg_size() == 1 &&
+         call->getType()->isIntegerTy() && call->getCalledFunction()->getName() == "strlen";
+}
+
+bool mayReadString(const llvm::Value *value) {
+  return isStrlen(*value) || (llvm::isa<llvm::LoadInst>(value) && value->getType()->isIntegerTy(8));
+}
+
+/// The longest string that the pointer leads to, if it only points into constant ones.
+std::optional<std::uint64_t> longestAt(const llvm::Value &pointer, const Footprints &footprints) {
+  const Targets &targets = footprints.pointsTo.of(pointer);
+  return targets.isUnknown || !targets.places.empty() || targets.text == Targets::noString
+             ? std::nullopt
+             : targets.text;
+}
 
 class Finder {
 public:
-  Finder(llvm::Function &function, const Positions &positions, Effects &effects)
-      : tree_(function), loops_(tree_), effects_(effects) {
+  Finder(llvm::Function &function, const Positions &positions, ModuleAnalyses &analyses)
+      : tree_(function), loops_(tree_), analyses_(analyses), effects_(analyses.effects),
+        sparing_(function, analyses.effects, analyses.pointers) {
     for (const auto [position, value] : llvm::enumerate(positions))
       if (value != nullptr)
         positions_[value] = position;
   }
 
-  std::vector<Fact> find(Ranges &ranges) {
-    for (llvm::Value *input : sliceOf(roots(), largestSlice, true)) {
-      if (const std::optional<llvm::ConstantRange> range = ranges.of(*input))
-        add(Fact::Kind::Range, *input, Trust::None, range->getLower().getZExtValue(),
-            range->getUpper().getZExtValue());
+  std::vector<Fact> find() {
+    const std::vector<llvm::Value *> inputs = sliceOf(roots(), largestSlice, true);
+    for (llvm::Value *input : inputs) {
+      addRange(*input, analyses_.ranges.of(*input), Trust::None);
       if (auto *load = llvm::dyn_cast<llvm::LoadInst>(input);
-          load != nullptr && load->isSimple() && positions_.contains(load))
+          load != nullptr && load->isSimple() && positions_.contains(load)) {
+        addRange(*load, analyses_.ranges.onTrust(*load), Trust::Library);
         findSparing(*load);
+      }
     }
+    findDifferences(inputs);
+    findStrings(inputs);
     for (const llvm::Loop *loop : loops_)
       for (const llvm::Instruction *writer : writersIn(*loop))
         if (const auto *call = llvm::dyn_cast<llvm::CallBase>(writer))
@@ -73,11 +146,70 @@ private:
     for (const llvm::Loop *loop = loops_.getLoopFor(load.getParent());
          loop != nullptr && writersIn(*loop).size() <= mostWriters; loop = loop->getParentLoop())
       outermost = loop;
-    if (outermost == nullptr || facts_.size() > mostFacts)
+    if (facts_.size() > mostFacts)
       return;
-    for (const llvm::Instruction *writer : writersIn(*outermost))
-      if (const std::optional<Fact::Kind> kind = effects_.spares(*writer, summaryOf(*writer), load))
-        add(*kind, *writer, summaryOf(*writer).trust, positions_.at(&load));
+    llvm::SmallPtrSet<const llvm::Instruction *, 16> settled;
+    if (outermost != nullptr)
+      for (const llvm::Instruction *writer : writersIn(*outermost))
+        if (const auto kind = effects_.spares(*writer, summaryOf(*writer), load)) {
+          add(*kind, *writer, summaryOf(*writer).trust, positions_.at(&load));
+          settled.insert(writer);
+        }
+    for (const auto &[writer, grounds] : sparing_.find(load, settled))
+      add(grounds.usesTypes ? Fact::Kind::SparesByType : Fact::Kind::Spares, *writer, grounds.trust,
+          positions_.at(&load));
+  }
+
+  void findDifferences(llvm::ArrayRef<llvm::Value *> inputs) {
+    llvm::SmallVector<llvm::Argument *> arguments;
+    for (llvm::Value *input : inputs)
+      if (auto *argument = llvm::dyn_cast<llvm::Argument>(input);
+          argument != nullptr && arguments.size() < mostRelated &&
+          argument->getType()->isIntOrPtrTy())
+        arguments.push_back(argument);
+    for (llvm::Argument *high : arguments)
+      for (llvm::Argument *low : arguments)
+        if (high != low && high->getType() == low->getType())
+          findDifference(*high, *low, inputs);
+  }
+
+  void findDifference(llvm::Argument &high, llvm::Argument &low,
+                      llvm::ArrayRef<llvm::Value *> inputs) {
+    // Pointers that are near in both directions can be subtracted without a wrap.
+    if (high.getType()->isPointerTy() &&
+        !(analyses_.differences.most(low, high, false) && areCompared(high, low, inputs)))
+      return;
+    const bool isSigned = isReadAsSigned(high, inputs);
+    if (const auto most = analyses_.differences.most(high, low, isSigned);
+        most && !followsFromRanges(high, low, isSigned, *most))
+      add(isSigned ? Fact::Kind::SignedDifference : Fact::Kind::UnsignedDifference, high,
+          Trust::None, low.getArgNo(), *most);
+  }
+
+  void findStrings(llvm::ArrayRef<llvm::Value *> inputs) {
+    if (llvm::none_of(inputs, mayReadString))
+      return;
+    for (llvm::Value *input : inputs) {
+      if (isStrlen(*input)) {
+        const llvm::Value &string = *llvm::cast<llvm::CallBase>(input)->getArgOperand(0);
+        if (const auto longest = longestAt(string, analyses_.pointers.trusting());
+            longest && llvm::isUIntN(input->getType()->getIntegerBitWidth(), *longest + 1))
+          add(Fact::Kind::Range, *input, Trust::Library, 0, *longest + 1);
+      } else if (input->getType()->isPointerTy() &&
+                 llvm::isa<llvm::Argument, llvm::LoadInst, llvm::CallBase>(input)) {
+        if (const auto longest = longestAt(*input, analyses_.pointers.wary()))
+          add(Fact::Kind::String, *input, Trust::None, *longest);
+        else if (const auto trusted = longestAt(*input, analyses_.pointers.trusting()))
+          add(Fact::Kind::String, *input, Trust::Library, *trusted);
+      }
+    }
+  }
+
+  void addRange(const llvm::Value &subject, const std::optional<llvm::ConstantRange> &range,
+                Trust trust) {
+    if (range)
+      add(Fact::Kind::Range, subject, trust, range->getLower().getZExtValue(),
+          range->getUpper().getZExtValue());
   }
 
   void describe(const llvm::CallBase &call) {
@@ -101,7 +233,9 @@ private:
 
   llvm::DominatorTree tree_;
   llvm::LoopInfo loops_;
+  ModuleAnalyses &analyses_;
   Effects &effects_;
+  Sparing sparing_;
   llvm::DenseMap<const llvm::Value *, std::uint32_t> positions_;
   std::map<const llvm::Loop *, std::vector<const llvm::Instruction *>> writers_;
   std::map<const llvm::Instruction *, Effects::Summary> summaries_;
@@ -110,9 +244,9 @@ private:
 
 } // namespace
 
-std::vector<Fact> factsFor(llvm::Function &function, const Positions &positions, Ranges &ranges,
-                           Effects &effects) {
-  return Finder(function, positions, effects).find(ranges);
+std::vector<Fact> factsFor(llvm::Function &function, const Positions &positions,
+                           ModuleAnalyses &analyses) {
+  return Finder(function, positions, analyses).find();
 }
 
 } // namespace scevd

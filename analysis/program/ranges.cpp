@@ -1,11 +1,13 @@
 #include "analysis/program/ranges.h"
 
 #include "analysis/ir/scope_facts.h"
+#include "analysis/program/contexts/results.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace scevd {
 namespace {
@@ -114,9 +116,9 @@ std::optional<ConstantRange> Ranges::of(llvm::Value &value) {
     if (auto *argument = llvm::dyn_cast<llvm::Argument>(&value))
       found = ofArgument(*argument);
     else if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&value))
-      found = ofLoad(*load);
-    else if (llvm::Function *callee = bodyOf(llvm::cast<llvm::CallBase>(value)))
-      found = ofResult(*callee);
+      found = ofLoad(*load, false);
+    else if (auto &call = llvm::cast<llvm::CallBase>(value); bodyOf(call) != nullptr)
+      found = ofCall(call);
     narrow(value, found);
     return found;
   });
@@ -141,13 +143,52 @@ ConstantRange Ranges::ofResult(llvm::Function &function) {
   });
 }
 
-ConstantRange Ranges::ofLoad(llvm::LoadInst &load) {
+ConstantRange Ranges::ofCall(llvm::CallBase &call) {
+  const ConstantRange general = ofResult(*bodyOf(call));
+  return openCells_ > 0 || general.isSingleElement() ? general
+                                                     : general.intersectWith(resultOf(call, *this));
+}
+
+ConstantRange Ranges::ofLoad(llvm::LoadInst &load, bool trustsLibrary) {
   auto &type = llvm::cast<llvm::IntegerType>(*load.getType());
-  const auto all = load.isSimple() ? objects_.cellsAt(*load.getPointerOperand()) : std::nullopt;
-  if (!all)
-    return ConstantRange::getFull(type.getBitWidth());
-  return unionOf(*all, type.getBitWidth(),
-                 [&](const Cells &cells) { return ofCells(cells, type); });
+  const unsigned bits = type.getBitWidth();
+  ConstantRange range = ConstantRange::getFull(bits);
+  if (!load.isSimple())
+    return range;
+  auto all = objects_.cellsAt(*load.getPointerOperand());
+  if (!all) {
+    const PointsTo &pointsTo = (trustsLibrary ? pointers_.trusting() : pointers_.wary()).pointsTo;
+    all = regions_.try_emplace(&pointsTo, pointsTo).first->second.cellsOf(load);
+  }
+  if (all)
+    range = unionOf(*all, bits, [&](const Cells &cells) { return ofCells(cells, type); });
+  if (openCells_ > 0 || range.isSingleElement())
+    return range;
+  std::vector<LastWrite> last = lastWrites_.before(load, trustsLibrary);
+  // The range moves with the load to before its loops, where their own stores have not yet run.
+  if (const llvm::Loop *loop =
+          last.empty() ? nullptr
+                       : analysesOf(*load.getFunction()).loops.getLoopFor(load.getParent());
+      loop != nullptr && llvm::any_of(last, [&](const LastWrite &write) {
+        return loop->getOutermostLoop()->contains(write.instruction);
+      }))
+    last.clear();
+  return last.empty() ? range
+                      : range.intersectWith(unionOf(last, bits, [&](const LastWrite &write) {
+                          return write.value != nullptr
+                                     ? at(*write.value)
+                                     : written({write.instruction}, write.skipped, type);
+                        }));
+}
+
+std::optional<ConstantRange> Ranges::onTrust(llvm::LoadInst &load) {
+  if (!load.getType()->isIntegerTy() || load.getType()->getIntegerBitWidth() > widest)
+    return std::nullopt;
+  const ConstantRange certain =
+      of(load).value_or(ConstantRange::getFull(load.getType()->getIntegerBitWidth()));
+  const ConstantRange range = ofLoad(load, true).intersectWith(certain);
+  return !range.isEmptySet() && range.isSizeStrictlySmallerThan(certain) ? std::optional(range)
+                                                                         : std::nullopt;
 }
 
 ConstantRange Ranges::ofCells(const Cells &cells, llvm::IntegerType &type) {
@@ -156,8 +197,10 @@ ConstantRange Ranges::ofCells(const Cells &cells, llvm::IntegerType &type) {
   if (!starts || starts->empty())
     return ConstantRange::getFull(type.getBitWidth());
   return unionOf(*starts, type.getBitWidth(), [&](std::int64_t start) {
-    return once(cells.object, start, type.getBitWidth(),
-                [&] { return ofCell(*cells.object, start, type); });
+    return once(cells.object, start, type.getBitWidth(), [&] {
+      const llvm::SaveAndRestore open(openCells_, openCells_ + 1);
+      return ofCell(*cells.object, start, type);
+    });
   });
 }
 
@@ -186,6 +229,8 @@ ConstantRange Ranges::ofCell(const Object &object, std::int64_t start, llvm::Int
         llvm::ConstantFoldLoadFromConst(global->getInitializer(), &type, llvm::APInt(widest, start),
                                         global->getDataLayout()),
         bits));
+  else if (llvm::isa<llvm::CallBase>(object.variable)) // It may be `calloc`.
+    range = range.unionWith(llvm::APInt::getZero(bits));
   if (lowerings.empty())
     return range;
   return lowerings.size() > 1

@@ -99,12 +99,10 @@ FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
     promoteVariables(function);
     narrowComparisons(function);
   }
-  Objects objects(world);
-  Effects effects(world, objects);
-  Ranges ranges(world, objects, effects);
+  ModuleAnalyses analyses(world);
   FactsByHome found;
   for (const auto &[function, positions] : subjects)
-    found[homeOf(*function)] = factsFor(*function, positions, ranges, effects);
+    found[homeOf(*function)] = factsFor(*function, positions, analyses);
   return found;
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/program/world.h"
 
 #include "analysis/ir/analyses.h"
+#include "analysis/ir/unsupported.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/CFG.h>
@@ -52,7 +53,11 @@ Functions withCallees(Functions reached) {
 } // namespace
 
 World::World(llvm::Module &module, bool wholeProgram)
-    : module(module), wholeProgram_(wholeProgram) {
+    : module(module), hasTeams(llvm::any_of(module,
+                                            [](const llvm::Function &function) {
+                                              return function.hasFnAttribute(threadsAttribute);
+                                            })),
+      wholeProgram_(wholeProgram) {
   noteAssembly(module.getModuleInlineAsm());
   for (const llvm::Function &function : module)
     for (const llvm::Instruction &instruction : llvm::instructions(function))
@@ -94,6 +99,11 @@ bool World::isExposed(const llvm::GlobalObject &global) const {
           belongsToLibrary(global));
 }
 
+bool World::isEnteredUnseen(const llvm::Function &function) const {
+  return isExposed(function) || isHandler(function) || function.isPresplitCoroutine() ||
+         function.use_empty();
+}
+
 bool World::mayInterrupt(const llvm::Function &function) const {
   return isEntry(function) && &function != main_ &&
          (wholeProgram_ || isHandler(function) || !llvm::all_of(function.uses(), isDirectCall));
@@ -117,8 +127,7 @@ void World::deleteDeadFunctions() {
 /// What no entry leads to must be entered in some way that is not seen, such as a vector table.
 void World::findEntries() {
   for (const llvm::Function &function : module)
-    if (isExposed(function) || isHandler(function) || function.isPresplitCoroutine() ||
-        function.use_empty() || !llvm::all_of(function.uses(), isDirectCall))
+    if (isEnteredUnseen(function) || !llvm::all_of(function.uses(), isDirectCall))
       entries_.insert(&function);
   const Functions reached = withCallees(entries_);
   for (const llvm::Function &function : module)
@@ -134,13 +143,15 @@ void World::findEntries() {
   underOtherEntries_ = withCallees(std::move(others));
 }
 
+bool hasKnownBody(const llvm::Function &function) {
+  return !function.isDeclarationForLinker() && !function.isInterposable() &&
+         !function.hasFnAttribute(Label::Distrusted) &&
+         !function.hasFnAttribute(llvm::Attribute::Naked) && !function.isPresplitCoroutine();
+}
+
 llvm::Function *bodyOf(const llvm::CallBase &call) {
   llvm::Function *callee = call.getCalledFunction();
-  return callee == nullptr || callee->isDeclarationForLinker() || callee->isInterposable() ||
-                 callee->hasFnAttribute(Label::Distrusted) ||
-                 callee->hasFnAttribute(llvm::Attribute::Naked) || callee->isPresplitCoroutine()
-             ? nullptr
-             : callee;
+  return callee != nullptr && hasKnownBody(*callee) ? callee : nullptr;
 }
 
 llvm::SmallVector<llvm::CallBase *> directCallsOf(llvm::Function &function) {

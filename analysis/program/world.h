@@ -22,6 +22,8 @@ public:
   [[nodiscard]] bool isEntry(const llvm::Function &function) const {
     return entries_.contains(&function);
   }
+  /// Whether it is an entry, whatever becomes of its address.
+  [[nodiscard]] bool isEnteredUnseen(const llvm::Function &function) const;
   /// Whether it is an entry that may start between any two instructions: a handler or a task.
   [[nodiscard]] bool mayInterrupt(const llvm::Function &function) const;
   /// Whether unknown code that `waiting` calls may run `function`, or let it go on. Only for a
@@ -30,6 +32,8 @@ public:
                                   const llvm::Function &waiting) const;
 
   llvm::Module &module;
+  /// Whether code that looks sequential may run in several threads, which then share its memory.
+  const bool hasTeams;
 
 private:
   void noteAssembly(llvm::StringRef text);
@@ -44,6 +48,8 @@ private:
   llvm::DenseSet<const llvm::Function *> underOtherEntries_;
 };
 
+/// Whether a call of it is sure to run the body that is seen.
+bool hasKnownBody(const llvm::Function &function);
 /// The function whose body is sure to run for this call; null if there is none.
 llvm::Function *bodyOf(const llvm::CallBase &call);
 

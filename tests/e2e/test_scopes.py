@@ -56,6 +56,40 @@ def test_a_binding_may_leave_the_range(project, value, trips):
     assert (counts(answer), bound(answer)) == ([trips], trips)
 
 
+def test_bindings_may_break_a_relation(project):
+    project.write(
+        "a.c",
+        "void use(int);\n"
+        "static void span(int from, int to) { for (int i = from; i < to; i++) use(i); }\n"
+        "void f(int x) { span(x, x + 8); }\n",
+    )
+    assert bound(project.ask("a.c", scope="file")) == 8
+    answer = project.ask("a.c", scope="file", bindings={"from": 0, "to": 500})
+    assert (counts(answer), bound(answer)) == ([500], 500)
+
+
+HEAP = """#include <stdlib.h>
+void use(int);
+static void work(const int *n) { for (int i = 0; i < *n; i++) use(i); }
+void f(void) { int *n = malloc(sizeof *n); *n = 8; work(n); }
+"""
+
+
+def test_the_heap_rests_on_the_library(project):
+    project.write("a.c", HEAP)
+    answer = project.ask("a.c", scope="file")
+    assert bound(answer) == 8
+    assert "library" in assumed(answer)
+
+
+def test_an_allocator_of_the_program_may_share_its_memory(project):
+    pool = (
+        "static int cell;\nvoid *malloc(unsigned long size) { return &cell; }\n"
+        "void use(int i) { cell = 500; }\nvoid f(void);\nint main(void) { f(); }\n"
+    )
+    assert bound(ask_program(project, {"a.c": HEAP, "pool.c": pool})) in (None, 500)
+
+
 def test_an_edit_of_a_caller_moves_the_bound(project):
     for document in (project.open("a.c", CALLED), project.client.open(CALLED_IR)):
         assert bound(document.ask("scev/loops", scope="file")) == 12

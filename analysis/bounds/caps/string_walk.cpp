@@ -41,6 +41,8 @@ bool isBehind(llvm::Instruction &writer, const llvm::LoadInst &load, Derived &st
 
 std::vector<llvm::Instruction *> writersOfObject(llvm::Value &address, const llvm::Loop &loop,
                                                  Analyses &analyses) {
+  if (longestStringAt(address)) // It is constant.
+    return {};
   const llvm::Function &function = *loop.getHeader()->getParent();
   llvm::BasicAAResult basic(function.getDataLayout(), function, analyses.library,
                             analyses.assumptions, &analyses.dominators);

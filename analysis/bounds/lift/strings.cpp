@@ -30,7 +30,13 @@ std::optional<Expr> Lifter::stringLength(const Expr &address) {
     return std::nullopt;
   const std::string name = "strlen(" + start->text + ")";
   const unsigned bits = copy_.function().getDataLayout().getPointerSizeInBits();
-  Expr length = quantity({name, bits, false}, {Int(0), rangeOfType(bits, Sign::Signed).hi - 1});
+  Interval range{Int(0), rangeOfType(bits, Sign::Signed).hi - 1};
+  if (const Atom *atom = base.soleAtom(); atom != nullptr && atom->symbol &&
+                                          meaningOf(*atom).value != nullptr &&
+                                          meaningOf(*atom).value->getType()->isPointerTy())
+    if (const std::optional<std::uint64_t> longest = longestStringAt(*meaningOf(*atom).value))
+      range.hi = Int(static_cast<std::int64_t>(*longest));
+  Expr length = quantity({name, bits, false}, range);
   if (!length.isConstant())
     meanings_[length.soleAtom()->symbol->id].string = address;
   return length;

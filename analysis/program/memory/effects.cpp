@@ -40,17 +40,6 @@ Access accessTo(const llvm::MemoryLocation &location, const llvm::DataLayout &la
   return through(*location.Ptr, access, layout);
 }
 
-bool typesMayAlias(const Access &write, const llvm::LoadInst &load) {
-  const llvm::TargetLibraryInfo library = libraryInfoFor(*load.getFunction());
-  llvm::TypeBasedAAResult typeBased(false);
-  llvm::AAResults types(library);
-  types.addAAResult(typeBased);
-  const llvm::MemoryLocation read = llvm::MemoryLocation::get(&load);
-  llvm::MemoryLocation written = read.getWithoutAATags();
-  written.AATags.TBAA = write.type;
-  return !types.isNoAlias(written, read);
-}
-
 /// Clang tags a member of a struct that ends in a flexible array with the member's type alone. A
 /// struct that it does name in a tag cannot hold such a struct, so their members are distinct.
 bool isOfAnotherStruct(const Access &write, const llvm::LoadInst &load) {
@@ -70,6 +59,21 @@ bool isOfAnotherStruct(const Access &write, const llvm::LoadInst &load) {
          !scalar->getOperand(0).equalsStr("omnipotent char") && namesAStruct(*write.type);
 }
 
+Summary opaque() { return {.isOpaque = true, .writesAnything = true}; }
+
+} // namespace
+
+bool typesMayAlias(llvm::MDNode *tag, const llvm::LoadInst &load) {
+  const llvm::TargetLibraryInfo library = libraryInfoFor(*load.getFunction());
+  llvm::TypeBasedAAResult typeBased(false);
+  llvm::AAResults types(library);
+  types.addAAResult(typeBased);
+  const llvm::MemoryLocation read = llvm::MemoryLocation::get(&load);
+  llvm::MemoryLocation written = read.getWithoutAATags();
+  written.AATags.TBAA = tag;
+  return !types.isNoAlias(written, read);
+}
+
 /// An argument's `noalias` is left to the function's own unit.
 bool areDistinctObjects(const llvm::Value *one, const llvm::Value *other) {
   const auto isObject = [](const llvm::Value *base) {
@@ -77,10 +81,6 @@ bool areDistinctObjects(const llvm::Value *one, const llvm::Value *other) {
   };
   return one != other && isObject(one) && isObject(other);
 }
-
-Summary opaque() { return {.isOpaque = true, .writesAnything = true}; }
-
-} // namespace
 
 /// Callees come first. The functions of a recursion start with no effects, and grow until they
 /// agree; their writes are finitely many, since too many count as anything.
@@ -229,25 +229,36 @@ llvm::ArrayRef<const Effects::Writers *> Effects::writersOf(llvm::LoadInst &load
   return known->second;
 }
 
-bool Effects::missesEveryWrite(const llvm::Instruction &writer, const Summary &summary,
+bool Effects::missesEveryWrite(const llvm::Instruction &writer, bool isOpaque,
                                llvm::LoadInst &load) {
   if (returnsTwice(writer))
     return false;
   const auto mayRun = [&](const llvm::Function *entry) {
-    return world_.mayRunDuring(*entry, *load.getFunction());
+    return world_.mayRunDuring(*entry, *writer.getFunction());
   };
   const llvm::ArrayRef<const Writers *> seen = writersOf(load);
   return !seen.empty() && llvm::none_of(seen, [&](const Writers *writers) {
     return writers->instructionsAndFunctions.contains(&writer) ||
-           (summary.isOpaque && llvm::any_of(writers->entries, mayRun));
+           (isOpaque && llvm::any_of(writers->entries, mayRun));
+  });
+}
+
+bool Effects::mayBeInterrupted(llvm::LoadInst &load) {
+  return llvm::any_of(writersOf(load), std::mem_fn(&Writers::mayInterrupt));
+}
+
+bool Effects::isSureToHit(const llvm::Instruction &writer, const llvm::LoadInst &load) const {
+  const Access read = accessTo(llvm::MemoryLocation::get(&load), load.getDataLayout());
+  return llvm::any_of(of(writer).writes, [&](const Access &write) {
+    return write.base == read.base && write.bytes && read.bytes &&
+           write.bytes->first < read.bytes->second && read.bytes->first < write.bytes->second;
   });
 }
 
 llvm::LoadInst *Effects::earlierRead(llvm::LoadInst &load) {
   constexpr unsigned farthest = 100;
   const Access read = accessTo(llvm::MemoryLocation::get(&load), load.getDataLayout());
-  if (!load.isSimple() || !read.bytes || writersOf(load).empty() ||
-      llvm::any_of(writersOf(load), std::mem_fn(&Writers::mayInterrupt)))
+  if (!load.isSimple() || !read.bytes || writersOf(load).empty() || mayBeInterrupted(load))
     return nullptr;
   llvm::LoadInst *earliest = nullptr;
   llvm::Instruction *at = &load;
@@ -260,9 +271,9 @@ llvm::LoadInst *Effects::earlierRead(llvm::LoadInst &load) {
     auto *other = llvm::dyn_cast<llvm::LoadInst>(at);
     if (other == nullptr || !other->isSimple()) {
       // A range cannot list an assumption.
-      Summary summary = at->mayWriteToMemory() ? of(*at) : Summary();
-      summary.isOpaque |= summary.trust != Trust::None;
-      if (at->mayWriteToMemory() && !missesEveryWrite(*at, summary, load))
+      const Summary summary = at->mayWriteToMemory() ? of(*at) : Summary();
+      if (at->mayWriteToMemory() &&
+          !missesEveryWrite(*at, summary.isOpaque || summary.trust != Trust::None, load))
         break;
     } else if (const Access same = accessTo(llvm::MemoryLocation::get(other), load.getDataLayout());
                same.base == read.base && same.bytes == read.bytes &&
@@ -275,9 +286,9 @@ llvm::LoadInst *Effects::earlierRead(llvm::LoadInst &load) {
 
 std::optional<Fact::Kind> Effects::spares(const llvm::Instruction &writer, const Summary &summary,
                                           llvm::LoadInst &load) {
-  if (llvm::any_of(writersOf(load), std::mem_fn(&Writers::mayInterrupt)))
+  if (mayBeInterrupted(load))
     return std::nullopt;
-  if (missesEveryWrite(writer, summary, load))
+  if (missesEveryWrite(writer, summary.isOpaque, load))
     return Fact::Kind::Spares;
   if (summary.writesAnything || (summary.setsErrno && mayBeErrno(load)))
     return std::nullopt;
@@ -295,7 +306,7 @@ std::optional<Fact::Kind> Effects::spares(const llvm::Instruction &writer, const
     } else if (isOutOfReach(write, load)) {
       isNews |= !llvm::isa<llvm::AllocaInst>(write.base);
     } else if (const bool other = isOfAnotherStruct(write, load);
-               other || !typesMayAlias(write, load)) {
+               other || !typesMayAlias(write.type, load)) {
       isNews |= other;
       kind = Fact::Kind::SparesByType;
     } else {

@@ -53,6 +53,13 @@ public:
   /// if a handler writes the memory, since it may run between them.
   llvm::LoadInst *earlierRead(llvm::LoadInst &load);
 
+  /// Whether all writes to what is loaded are seen, and `writer` leads to none.
+  bool missesEveryWrite(const llvm::Instruction &writer, bool isOpaque, llvm::LoadInst &load);
+  /// Whether a handler is seen to write what is loaded.
+  bool mayBeInterrupted(llvm::LoadInst &load);
+  /// Whether `writer` has a write to the very bytes that are loaded, whatever its type.
+  [[nodiscard]] bool isSureToHit(const llvm::Instruction &writer, const llvm::LoadInst &load) const;
+
 private:
   /// The ways to the writes of some cells.
   struct Writers {
@@ -68,8 +75,6 @@ private:
   /// One for each object that it may read; none unless their writes are all seen.
   llvm::ArrayRef<const Writers *> writersOf(llvm::LoadInst &load);
 
-  bool missesEveryWrite(const llvm::Instruction &writer, const Summary &summary,
-                        llvm::LoadInst &load);
   /// Whether the write goes to objects whose addresses never get to the load.
   bool isOutOfReach(const Access &write, const llvm::LoadInst &load);
 
@@ -80,5 +85,10 @@ private:
   std::map<const llvm::LoadInst *, llvm::SmallVector<const Writers *, 2>> byLoad_;
   std::map<const llvm::Value *, std::optional<llvm::SmallVector<Cells, 2>>> cellsByBase_;
 };
+
+/// Of a write with this type tag, which may be null.
+bool typesMayAlias(llvm::MDNode *tag, const llvm::LoadInst &load);
+/// Either may be null.
+bool areDistinctObjects(const llvm::Value *one, const llvm::Value *other);
 
 } // namespace scevd

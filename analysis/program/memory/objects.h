@@ -23,7 +23,7 @@ struct Write {
 };
 
 struct Object {
-  /// A global variable or an `alloca`.
+  /// A global variable, an `alloca`, or a call that allocates.
   llvm::Value *variable = nullptr;
   std::int64_t size = 0;
   /// Whether `writes` and the initialiser are all that decide its contents.

@@ -10,6 +10,7 @@ namespace llvm {
 class DataLayout;
 class GEPOperator;
 class Type;
+class Value;
 } // namespace llvm
 
 namespace scevd {

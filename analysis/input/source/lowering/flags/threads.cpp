@@ -33,7 +33,6 @@ using llvm::Instruction;
 // On terminators, until the loops are located.
 constexpr llvm::StringLiteral inRegionTag = "scevd.region";
 constexpr llvm::StringLiteral replicatedTag = "scevd.replicated";
-constexpr llvm::StringLiteral threadsAttribute = "scevd-threads";
 
 const Region *teamAround(const Region &region) {
   const Region *around = region.parent;

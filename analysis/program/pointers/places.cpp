@@ -1,0 +1,143 @@
+#include "analysis/program/pointers/places.h"
+
+#include "analysis/ir/tags.h"
+
+#include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
+
+#include <numeric>
+
+namespace scevd {
+namespace {
+
+using namespace llvm::PatternMatch;
+
+/// Leaves out the offsets above `most`, but never the first.
+Offsets upTo(Offsets offsets, std::int64_t most) {
+  if (offsets.stride > 0 && offsets.last && *offsets.last > most)
+    offsets.last = std::max(offsets.first, most - llvm::mod(most - offsets.first, offsets.stride));
+  return offsets;
+}
+
+/// All in the array that are whole strides from these.
+Offsets throughout(const Place::Array &array, const Offsets &offsets) {
+  const std::int64_t stride = std::max<std::int64_t>(offsets.stride, 1);
+  const std::int64_t first = array.begin + llvm::mod(offsets.first - array.begin, stride);
+  return upTo({first, array.end + stride, stride}, array.end);
+}
+
+bool startsWithZero(const llvm::GEPOperator &step) {
+  return step.getNumIndices() == 2 && match(step.getOperand(1), m_Zero());
+}
+
+/// Bytes are counted to get from a member to its struct, or to walk the whole of that.
+bool mayLeave(const Place::Array &array, const llvm::GEPOperator &step) {
+  return step.getSourceElementType()->isIntegerTy(8) &&
+         (!array.isOfBytes || match(step.getOperand(1), m_Neg(m_Value())));
+}
+
+} // namespace
+
+bool isUnion(const llvm::Type &type) {
+  const auto *record = llvm::dyn_cast<llvm::StructType>(&type);
+  return record != nullptr && record->hasName() && record->getName().starts_with("union.");
+}
+
+const llvm::GEPOperator *asMember(const llvm::Value &step) {
+  const auto *member = llvm::dyn_cast<llvm::GEPOperator>(&step);
+  return member != nullptr && member->getSourceElementType()->isStructTy() &&
+                 !isUnion(*member->getSourceElementType()) && startsWithZero(*member) &&
+                 member->getType()->isPointerTy()
+             ? member
+             : nullptr;
+}
+
+const llvm::GEPOperator *asSubscript(const llvm::Value &step) {
+  const auto *element = llvm::dyn_cast<llvm::GEPOperator>(&step);
+  return element != nullptr && element->getSourceElementType()->isArrayTy() &&
+                 startsWithZero(*element)
+             ? element
+             : nullptr;
+}
+
+bool staysInMember(const llvm::GEPOperator &subscript) {
+  const llvm::GEPOperator *member = asMember(*subscript.getPointerOperand());
+  llvm::Type *array = subscript.getSourceElementType();
+  if (member == nullptr || member->getResultElementType() != array ||
+      array->getArrayNumElements() < 2)
+    return false;
+  const llvm::ArrayRef<llvm::Type *> later =
+      llvm::cast<llvm::StructType>(member->getSourceElementType())
+          ->elements()
+          .drop_front(llvm::cast<llvm::ConstantInt>(member->getOperand(2))->getZExtValue() + 1);
+  // Bytes at the end may be padding.
+  return llvm::any_of(later, [](const llvm::Type *type) {
+    return !(type->isArrayTy() ? type->getArrayElementType() : type)->isIntegerTy(8);
+  });
+}
+
+bool Extent::overlaps(const Extent &other) const {
+  const auto endsBefore = [](const Extent &one, const Extent &next) {
+    return one.size && one.starts.last && next.starts.last &&
+           *one.starts.last + *one.size <= next.starts.first;
+  };
+  if (endsBefore(*this, other) || endsBefore(other, *this))
+    return false;
+  const std::int64_t period = std::gcd(starts.stride, other.starts.stride);
+  if (period == 0 || !size || !other.size)
+    return true;
+  const std::int64_t ahead = llvm::mod(other.starts.first - starts.first, period);
+  return ahead < *size || period - ahead < *other.size;
+}
+
+Place Place::after(const llvm::GEPOperator &step, const llvm::DataLayout &layout,
+                   llvm::Type *type) const {
+  const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&step);
+  const bool isC =
+      instruction != nullptr && instruction->getFunction()->hasFnAttribute(Label::Source);
+  Place moved{region, offsets.after(step, layout, isC ? type : nullptr), array};
+  if (!isC || !step.isInBounds() || !offsets.last)
+    return {region, moved.offsets};
+  if (asSubscript(step) != nullptr && staysInMember(step)) {
+    const auto size =
+        static_cast<std::int64_t>(layout.getTypeAllocSize(step.getSourceElementType()));
+    moved.array = {offsets.first, *offsets.last + size,
+                   step.getResultElementType()->isIntegerTy(8)};
+  }
+  if (!moved.array)
+    return moved;
+  if (!step.hasAllConstantIndices()) {
+    if (mayLeave(*moved.array, step))
+      return {region, moved.offsets};
+    if (!moved.offsets.last)
+      moved.offsets = throughout(*moved.array, moved.offsets);
+  }
+  if (!moved.offsets.last || moved.offsets.first < moved.array->begin ||
+      moved.offsets.first > moved.array->end)
+    return {region, moved.offsets};
+  moved.offsets = upTo(moved.offsets, moved.array->end);
+  return moved;
+}
+
+Place Place::joined(const Place &other, unsigned changes) const {
+  constexpr unsigned mostExact = 8;
+  constexpr unsigned mostInArrays = 24;
+  Place both{region, offsets.joined(other.offsets)};
+  if (array && other.array)
+    both.array = {std::min(array->begin, other.array->begin),
+                  std::max(array->end, other.array->end),
+                  array->isOfBytes && other.array->isOfBytes};
+  if (both == *this || changes < mostExact)
+    return both;
+  if (both.array && changes < mostInArrays)
+    return {region, throughout(*both.array, both.offsets), both.array};
+  const std::int64_t stride = std::max<std::int64_t>(both.offsets.stride, 1);
+  return {region, {llvm::mod(both.offsets.first, stride), std::nullopt, stride}};
+}
+
+Extent Place::ofElement(std::int64_t size) const {
+  // A wider access than the steps may start at the last element, and go beyond it.
+  return {array ? upTo(offsets, array->end - 1) : offsets, size};
+}
+
+} // namespace scevd

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "analysis/program/memory/offsets.h"
+
+namespace scevd {
+
+/// The bytes that an access may touch: `size` of them from one of the offsets, or all that follow.
+struct Extent {
+  Offsets starts = Offsets::anywhere();
+  std::optional<std::int64_t> size;
+
+  [[nodiscard]] bool overlaps(const Extent &other) const;
+
+  auto operator<=>(const Extent &) const = default;
+};
+
+/// Where in one region a pointer may point.
+struct Place {
+  /// The bytes of a struct's array, or of several, up to and including the address of the end.
+  struct Array {
+    std::int64_t begin = 0;
+    std::int64_t end = 0;
+    bool isOfBytes = false;
+
+    bool operator==(const Array &) const = default;
+  };
+
+  unsigned region = 0;
+  Offsets offsets;
+  /// What the pointer was taken from, and an index does not leave.
+  std::optional<Array> array;
+
+  /// `type` is that of the region, if it is a variable.
+  [[nodiscard]] Place after(const llvm::GEPOperator &step, const llvm::DataLayout &layout,
+                            llvm::Type *type) const;
+  /// It gets coarser with the number of `changes` so far, so that no chain of joins is long.
+  [[nodiscard]] Place joined(const Place &other, unsigned changes) const;
+  /// Of a load or a store. That of a bulk write is not held to the array.
+  [[nodiscard]] Extent ofElement(std::int64_t size) const;
+
+  bool operator==(const Place &) const = default;
+};
+
+/// The step, if it is `&pointer->member` for a struct that is no union.
+const llvm::GEPOperator *asMember(const llvm::Value &step);
+/// The step, if it is `&array[i]`.
+const llvm::GEPOperator *asSubscript(const llvm::Value &step);
+/// Whether the subscript is of a struct's array, other than the last member.
+bool staysInMember(const llvm::GEPOperator &subscript);
+bool isUnion(const llvm::Type &type);
+
+} // namespace scevd
