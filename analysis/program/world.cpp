@@ -8,6 +8,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
 
 namespace scevd {
 namespace {
@@ -66,6 +67,7 @@ World::World(llvm::Module &module, bool wholeProgram)
         noteAssembly(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString());
   deleteDeadFunctions();
   findEntries();
+  findHandlers();
 }
 
 void World::noteAssembly(llvm::StringRef text) {
@@ -109,6 +111,16 @@ bool World::mayInterrupt(const llvm::Function &function) const {
          (wholeProgram_ || isHandler(function) || !llvm::all_of(function.uses(), isDirectCall));
 }
 
+bool World::isUsedByHandler(const llvm::Value &address) const {
+  return !underHandlers_.empty() && llvm::any_of(address.users(), [&](const llvm::User *user) {
+    if (llvm::isa<llvm::GEPOperator>(user))
+      return isUsedByHandler(*user);
+    const auto *instruction = llvm::dyn_cast<llvm::Instruction>(user);
+    return instruction == nullptr || (!llvm::isa<llvm::LoadInst>(user) &&
+                                      underHandlers_.contains(instruction->getFunction()));
+  });
+}
+
 bool World::mayRunDuring(const llvm::Function &function, const llvm::Function &waiting) const {
   return isEntry(function) && (&function != main_ || underOtherEntries_.contains(&waiting));
 }
@@ -141,6 +153,14 @@ void World::findEntries() {
   Functions others = entries_;
   others.erase(main);
   underOtherEntries_ = withCallees(std::move(others));
+}
+
+void World::findHandlers() {
+  Functions handlers;
+  for (const llvm::Function &function : module)
+    if (!function.isDeclaration() && mayInterrupt(function))
+      handlers.insert(&function);
+  underHandlers_ = withCallees(std::move(handlers));
 }
 
 bool hasKnownBody(const llvm::Function &function) {

@@ -26,6 +26,9 @@ public:
   [[nodiscard]] bool isEnteredUnseen(const llvm::Function &function) const;
   /// Whether it is an entry that may start between any two instructions: a handler or a task.
   [[nodiscard]] bool mayInterrupt(const llvm::Function &function) const;
+  /// Whether such an entry, or a function that it calls, does more with the address than read
+  /// there.
+  [[nodiscard]] bool isUsedByHandler(const llvm::Value &address) const;
   /// Whether unknown code that `waiting` calls may run `function`, or let it go on. Only for a
   /// program's `main` is that ruled out, and only if `waiting` runs as a part of it.
   [[nodiscard]] bool mayRunDuring(const llvm::Function &function,
@@ -39,6 +42,7 @@ private:
   void noteAssembly(llvm::StringRef text);
   void deleteDeadFunctions();
   void findEntries();
+  void findHandlers();
 
   bool wholeProgram_;
   llvm::StringSet<> inAssembly_;
@@ -46,6 +50,7 @@ private:
   /// Null unless this is a program, and nothing calls it.
   const llvm::Function *main_ = nullptr;
   llvm::DenseSet<const llvm::Function *> underOtherEntries_;
+  llvm::DenseSet<const llvm::Function *> underHandlers_;
 };
 
 /// Whether a call of it is sure to run the body that is seen.

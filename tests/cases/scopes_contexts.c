@@ -109,6 +109,14 @@ static void up_to_a_global(void) {
 }
 void sets_once(void) { initialise(), up_to_a_global(); }
 
+int raced;
+static void on_tick(void) { raced = 500; }
+void (*tick)(void) = on_tick;
+static void up_to_the_raced(void) {
+  for (int i = 0, n = raced; i < n; i++) use(i); //? runs 500
+}
+void handler_comes_between(void) { raced = 8, up_to_the_raced(); }
+
 static void set_on_one_path(const struct image *im) {
   for (int i = 0, n = im->width; i < n; i++) use(i); //? runs 500
 }

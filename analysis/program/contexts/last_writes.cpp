@@ -41,6 +41,8 @@ public:
       const auto [start, cell] = pending.back();
       pending.pop_back();
       llvm::Function &function = *start->getFunction();
+      if (llvm::isa<llvm::GlobalVariable>(cell.base) && owner_.world_.isUsedByHandler(*cell.base))
+        return {};
       const Outcome outcome = within(start, cell, 0);
       if (outcome == Outcome::Lost)
         return {};
