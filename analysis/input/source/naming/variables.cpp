@@ -3,6 +3,7 @@
 #include "analysis/input/source/lowering/generator.h"
 #include "analysis/ir/scope_facts.h"
 
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
@@ -181,7 +182,10 @@ void Variables::plant(const LocatedLoop &loop, const llvm::LoopInfo &natural,
   for (const auto [index, entry] : llvm::enumerate(entries_)) {
     const bool isThis = llvm::isa<clang::ImplicitParamDecl>(entry.declaration);
     const bool inScope = isThis || llvm::is_contained(loop.written->scope, entry.declaration);
-    const bool mentioned = loop.written->mentioned.contains(entry.declaration);
+    // A pointer or a lambda may change a variable that the loop does not name.
+    const bool mentioned =
+        loop.written->mentioned.contains(entry.declaration) ||
+        (inScope && entry.type != nullptr && llvm::PointerMayBeCaptured(entry.local, true));
     if (!inScope && !mentioned)
       continue;
     Readings &readings = all.emplace_back(Readings{static_cast<std::uint32_t>(index), inScope});

@@ -42,6 +42,15 @@ public:
   }
 };
 
+class ByteOrderPragma final : public PragmaHandler {
+public:
+  ByteOrderPragma() : PragmaHandler("scalar_storage_order") {}
+
+  void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &token) override {
+    noteSighting(preprocessor, Sighting::ByteOrder, token.getLocation());
+  }
+};
+
 /// Sees each token on its way to the parser.
 class TokenWatcher {
 public:
@@ -63,6 +72,8 @@ public:
       unsignOpenRecord(compiler_);
     endsMember_ = token.isOneOf(tok::semi, tok::comma);
     previous_ = token.is(tok::identifier) ? textOf(token) : "";
+    if (semantics_.family == Family::Gcc && previous_.trim('_') == "scalar_storage_order")
+      note(Sighting::ByteOrder, token);
     isInOptimize_ = previous_ == "optimize" || previous_ == "__optimize__" ||
                     (isInOptimize_ && token.isOneOf(tok::l_paren, tok::string_literal, tok::comma));
   }
@@ -134,9 +145,11 @@ bool wasSighted(Preprocessor &preprocessor, Sighting sighting) {
 void installExtensions(CompilerInstance &compiler, const Semantics &semantics) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
   preprocessor.setTokenWatcher(TokenWatcher(compiler, semantics));
-  if (semantics.family == Family::Gcc)
+  if (semantics.family == Family::Gcc) {
     for (const char *name : {"optimize", "target"})
       preprocessor.AddPragmaHandler("GCC", new GccOptionsPragma(name));
+    preprocessor.AddPragmaHandler(new ByteOrderPragma);
+  }
   installDirectives(compiler, semantics);
 }
 

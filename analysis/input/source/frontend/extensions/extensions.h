@@ -30,6 +30,8 @@ enum class Sighting : std::uint8_t {
   FloatPragma,
   ForeignLiteral,
   WideLiteral,
+  /// GCC's `scalar_storage_order`, as an attribute or a pragma, which Clang ignores.
+  ByteOrder,
 };
 
 void noteSighting(clang::Preprocessor &preprocessor, Sighting sighting, clang::SourceLocation at);

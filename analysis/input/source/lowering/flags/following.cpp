@@ -157,6 +157,8 @@ private:
       return semantics_.inputCharset + " changes the file's literals that are not ASCII.";
     if (sighted(Sighting::WideLiteral))
       return semantics_.wideCharset + " changes the file's wide literals.";
+    if (sighted(Sighting::ByteOrder))
+      return "GCC's scalar_storage_order changes the order of bytes in some of the file's structs.";
     if (sighted(Sighting::OpenMpAttribute))
       return "With " + semantics_.openMp + ", directives are followed only as pragmas, and the " +
              "file has one as an attribute.";
