@@ -11,8 +11,8 @@
 namespace scevd {
 namespace {
 
-/// About half a second's worth.
-constexpr std::size_t effortPerFunction = 8000;
+/// About a tenth of a second's worth.
+constexpr std::size_t effortPerFunction = 5000;
 constexpr unsigned givenTrips = System::firstLocal;
 
 /// An expression over the variables at a loop's header, on entry to it. Nothing if one has no value

@@ -108,7 +108,9 @@ private:
 
 ProofStep stepOf(const Limit &limit, const ExitTest &test, const Vocabulary &words) {
   const std::optional<Formula> passes = toFormula(limit.passes);
-  std::string text = "The test " + words.describe(test.place()) + " lets the loop go on";
+  const bool isWritten = words.rangeOf(test.place()).has_value();
+  std::string text = (isWritten ? "The test " + words.describe(test.place()) : "Its test") +
+                     " lets the loop go on";
   if (passes)
     text += (limit.kind == Limit::Kind::Exactly ? " " : " at most ") + passes->text + " times";
   return {std::string(limit.rule.name), text + ": " + std::string(limit.rule.cause) + ".",

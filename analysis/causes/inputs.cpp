@@ -54,7 +54,8 @@ public:
     llvm::Instruction &last = *from.getTerminator();
     const llvm::Loop *left = lifter_.copy().analyses().loops.getLoopFor(&from);
     for (; left != nullptr && !left->contains(&to); left = left->getParentLoop()) {
-      if (left->getExitingBlock() == &from && !left->contains(&model_.loop()))
+      if (left->getExitingBlock() == &from && left->getUniqueExitBlock() != nullptr &&
+          !left->contains(&model_.loop()))
         return countRuns(model_.function().of(*left), *left->getHeader()).ceiling ||
                !dependsOnInputs(last);
       llvm::SmallVector<llvm::BasicBlock *> exiting;

@@ -163,7 +163,8 @@ std::vector<Comparison> guardsOf(const llvm::BasicBlock &block, const llvm::Domi
   constexpr std::size_t mostGuards = 32;
   std::vector<Comparison> guards;
   for (const llvm::DomTreeNode *node = tree.getNode(&block);
-       node->getBlock() != since && node->getIDom() != nullptr && guards.size() < mostGuards;
+       node != nullptr && node->getBlock() != since && node->getIDom() != nullptr &&
+       guards.size() < mostGuards;
        node = node->getIDom()) {
     llvm::BasicBlock *above = node->getIDom()->getBlock();
     const llvm::BasicBlock *below = node->getBlock();

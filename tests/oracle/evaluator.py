@@ -92,7 +92,7 @@ NAME_GOES_ON = re.compile(r"[\w\[(.]|->|::")
 GROUP = r"\((?:[^()]|\([^()]*\))*\)"
 # A cast or a dereference may start it, and members, indices and calls may follow.
 ANY_NAME = (
-    rf"(?:\(uintptr_t\))?(?:[*&]*(?:[%@]\w|(?:::)?[^\W\d]|{GROUP}(?=[.\[]|->))|\*{GROUP})"
+    rf"(?:\(uintptr_t\))?(?:[*&]*(?:[%@][\w.]|(?:::)?[^\W\d]|{GROUP}(?=[.\[]|->))|\*{GROUP})"
     rf"(?:[\w.]|->|(?:<[\w, ]*>)?::|\[(?:[^][]|\[[^]]*\])*\]|{GROUP})*"
 )
 

@@ -51,8 +51,10 @@ Synthesis::Template Synthesis::unknownOver(llvm::ArrayRef<Expr> symbols) {
 }
 
 void Synthesis::require(const Polyhedron &where, const Form &form) {
-  const std::vector<Polyhedron::Generator> *generators = where.generators();
-  isHopeless_ = isHopeless_ || generators == nullptr;
+  constexpr std::size_t mostConstraints = 250;
+  const bool hasRoom = !isHopeless_ && zero_.size() + nonNegative_.size() <= mostConstraints;
+  const std::vector<Polyhedron::Generator> *generators = hasRoom ? where.generators() : nullptr;
+  isHopeless_ = generators == nullptr;
   if (isHopeless_)
     return;
   for (const Polyhedron::Generator &generator : *generators) {
@@ -69,7 +71,9 @@ void Synthesis::require(const Polyhedron &where, const Form &form) {
 bool Synthesis::solve(Budget &budget) {
   zero_.push_back(unknownNumber(0) - factorSizes_);
   zero_.push_back(unknownNumber(1) - constantSizes_);
-  auto found = isHopeless_ ? std::nullopt : leastSolution(nonNegative_, zero_, count_, budget);
+  const bool isPaidFor = budget.spend(zero_.size() + nonNegative_.size());
+  auto found =
+      isPaidFor && !isHopeless_ ? leastSolution(nonNegative_, zero_, count_, budget) : std::nullopt;
   if (!found || llvm::any_of(*found, isOfTypeSize))
     return false;
   solution_ = std::move(*found);

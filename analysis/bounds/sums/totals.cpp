@@ -7,6 +7,7 @@
 #include "analysis/bounds/count.h"
 #include "analysis/bounds/sums/methods.h"
 #include "analysis/bounds/sums/term.h"
+#include "analysis/formula/operations.h"
 #include "analysis/formula/text.h"
 
 namespace scevd {
@@ -134,6 +135,16 @@ private:
   const Count &entries_;
 };
 
+/// Whether a loop that may not end comes before this one in its parent. The count then rests on
+/// that loop's exit test, and may be negative for the values that never pass it.
+bool followsOpenLoop(FunctionModel &function, const llvm::Loop &loop) {
+  return llvm::any_of(*loop.getParentLoop(), [&](const llvm::Loop *other) {
+    return function.copy.analyses().dominators.properlyDominates(other->getHeader(),
+                                                                 loop.getHeader()) &&
+           !countRuns(function.of(*other), *other->getHeader()).max;
+  });
+}
+
 } // namespace
 
 Count sumOverNest(FunctionModel &function, const llvm::Loop &loop) {
@@ -145,6 +156,10 @@ Count sumOverNest(FunctionModel &function, const llvm::Loop &loop) {
   for (const llvm::Loop *inner = &loop; !inner->isOutermost() && (count.exact || count.max);
        inner = inner->getParentLoop()) {
     Summation summation(modelOf(*inner), modelOf(*inner->getParentLoop()));
+    if (followsOpenLoop(function.unbound(), *inner))
+      for (std::optional<Derived> *claim : {&count.exact, &count.max})
+        if (*claim)
+          (*claim)->value = maxOf((*claim)->value, 0);
     const std::optional<Derived> each = count.max ? count.max : count.exact;
     count.exact = summation.exact(count.exact);
     count.max = count.exact ? count.exact : summation.max(each);
