@@ -21,7 +21,8 @@ endfunction()
 scevd_unit_tests(scevd_server_tests
   FOLDERS unit/protocol unit/outline unit/server
   LIBRARIES scevd_protocol scevd_outline scevd_server)
-scevd_unit_tests(scevd_engine_tests FOLDERS unit/engine LIBRARIES scevd_engine)
+find_library(Z3_LIBRARY z3 REQUIRED)
+scevd_unit_tests(scevd_engine_tests FOLDERS unit/engine LIBRARIES scevd_engine ${Z3_LIBRARY})
 add_subdirectory(fuzz)
 
 add_test(NAME end_to_end

@@ -1,6 +1,5 @@
 #include "analysis/driver/function_unit.h"
 
-#include "analysis/bounds/general.h"
 #include "analysis/cost/costs.h"
 #include "analysis/driver/comparison.h"
 #include "analysis/driver/improvement.h"
@@ -8,7 +7,6 @@
 #include "analysis/driver/report.h"
 #include "analysis/ir/limits.h"
 #include "analysis/ir/notation.h"
-#include "analysis/system/slice.h"
 #include "analysis/values/values.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
@@ -31,23 +29,6 @@ BoundValues parseBindings(const Bindings &bindings) {
     values.emplace(name, parseNumber(text, "the value of " + name));
   return values;
 }
-
-/// A working copy with its models. ScalarEvolution remembers what it was asked, so each line of
-/// questioning gets its own.
-struct Workbench {
-  Workbench(llvm::Function &function, const Origin &origin, const BoundValues &bindings,
-            llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr)
-      : copy(function, focus, facts, trust), words(origin.vocabularyFor(copy)),
-        model(copy, *words, bindings) {}
-
-  const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
-    return *copy.analyses().loops.getLoopFor(llvm::cast<llvm::BasicBlock>(copy.copyOf(header)));
-  }
-
-  WorkingCopy copy;
-  std::unique_ptr<Vocabulary> words;
-  FunctionModel model;
-};
 
 /// `stockMax` is the most trips that LLVM's back edges allow.
 bool knowsMore(const TripCount &ours, const LlvmCounts &stock, const std::optional<Int> &stockMax) {
@@ -233,36 +214,13 @@ private:
       if (site.header != nullptr)
         count(bench, site, loop);
     }
-    if (isGeneral)
-      applyGeneralMethods(bench, loops);
+    if (!isGeneral)
+      return loops;
+    Improver improver(bench, bindings_);
+    for (const auto [site, loop] : llvm::zip(sites_, loops))
+      if (site.header != nullptr && isOpen(loop))
+        improver.improve(loop, bench.loopAt(*site.header), hasTotal(site));
     return loops;
-  }
-
-  void applyGeneralMethods(Workbench &bench, std::vector<Loop> &loops) {
-    GeneralMethods general(bench.model);
-    FunctionModel informed(bench.copy, *bench.words, bindings_, &general);
-    const llvm::LoopInfo &all = bench.copy.analyses().loops;
-    for (const auto [site, loop] : llvm::zip(sites_, loops)) {
-      if (site.header == nullptr || !isOpen(loop))
-        continue;
-      const llvm::Loop &natural = bench.loopAt(*site.header);
-      const bool hasCounter = testsACounter(natural, all);
-      if (isOpen(loop.tripCount) &&
-          ((hasCounter && !loop.tripCount.exact) || dependsOnOtherLoop(natural, all))) {
-        if (improve(loop.tripCount, tripCountOf(informed.of(natural)))) {
-          listAssumptions(general.premises(), *bench.words, "max", loop.tripCount.assumptions);
-          loop.beyondLlvm = true;
-        } else if (general.isOutOfBudget() && !loop.tripCount.max) {
-          loop.tripCount.reasons.push_back(
-              {"limit-reached",
-               "The search for a bound passed its limit of effort for one function.", loop.head});
-        }
-      }
-      if (hasTotal(site) && (hasCounter || loop.tripCount.max) &&
-          (loop.parent ? !loop.total.exact : loop.beyondLlvm) &&
-          improve(loop.total, totalOf(informed, natural)))
-        listAssumptions(general.premises(), *bench.words, "max", loop.total.assumptions);
-    }
   }
 
   /// A `longjmp` may enter a loop again within one trip of the loop around it.

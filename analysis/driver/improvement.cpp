@@ -1,6 +1,8 @@
 #include "analysis/driver/improvement.h"
 
+#include "analysis/driver/report.h"
 #include "analysis/formula/integer.h"
+#include "analysis/system/slice.h"
 
 #include <algorithm>
 
@@ -28,18 +30,12 @@ template <class Count> auto meritOf(const Count &count) {
                     -number.value_or(Int(0)));
 }
 
-} // namespace
-
 bool isOpen(const TripCount &count) {
   return count.kind != CountKind::Endless &&
          (!count.max || hasCondition(count.assumptions) || !count.max->constant);
 }
 
-bool isOpen(const Loop &loop) {
-  return loop.llvm && (isOpen(loop.tripCount) || (loop.parent && !loop.total.exact));
-}
-
-bool improve(TripCount &count, TripCount other) {
+bool takeIfBetter(TripCount &count, TripCount other) {
   // The invariants hold for the inputs that reach the loop, and a hanging one was shown to.
   if (other.kind == CountKind::Endless || count.hangsFor || meritOf(other) <= meritOf(count))
     return false;
@@ -47,12 +43,42 @@ bool improve(TripCount &count, TripCount other) {
   return true;
 }
 
-bool improve(Total &total, Total other) {
+bool takeIfBetter(Total &total, Total other) {
   const bool isRanked = other.proof && !other.proof->empty() && other.proof->back().rule != "sum";
   if (meritOf(other) < meritOf(total) || (meritOf(other) == meritOf(total) && !isRanked))
     return false;
   total = std::move(other);
   return true;
+}
+
+} // namespace
+
+bool isOpen(const Loop &loop) {
+  return loop.llvm && (isOpen(loop.tripCount) || (loop.parent && !loop.total.exact));
+}
+
+Improver::Improver(Workbench &bench, const BoundValues &bindings)
+    : bench_(bench), general_(bench.model),
+      informed_(bench.copy, *bench.words, bindings, &general_) {}
+
+void Improver::improve(Loop &loop, const llvm::Loop &natural, bool hasTotal) {
+  const llvm::LoopInfo &all = bench_.copy.analyses().loops;
+  const bool hasCounter = testsACounter(natural, all);
+  TripCount &count = loop.tripCount;
+  if (isOpen(count) && ((hasCounter && !count.exact) || dependsOnOtherLoop(natural, all))) {
+    if (takeIfBetter(count, tripCountOf(informed_.of(natural)))) {
+      listAssumptions(general_.premises(), *bench_.words, "max", count.assumptions);
+      loop.beyondLlvm = true;
+    } else if (hasCounter && general_.isOutOfBudget() && !count.max) {
+      count.reasons.push_back(
+          {"limit-reached", "The search for a bound passed its limit of effort for one function.",
+           loop.head});
+    }
+  }
+  if (hasTotal && (hasCounter || count.max) &&
+      (loop.parent ? !loop.total.exact : loop.beyondLlvm) &&
+      takeIfBetter(loop.total, totalOf(informed_, natural)))
+    listAssumptions(general_.premises(), *bench_.words, "max", loop.total.assumptions);
 }
 
 } // namespace scevd

@@ -2,17 +2,26 @@
 
 // When the general methods are worth asking, and which of their answers are kept.
 
-#include "analysis/model/loop.h"
+#include "analysis/bounds/general.h"
+#include "analysis/driver/workbench.h"
 
 namespace scevd {
 
-/// Whether the count lacks a bound without conditions, or a number that says anything.
-bool isOpen(const TripCount &count);
-/// Whether that holds for the loop's count, or it has a total that is not exact.
+/// Whether its count is not a number without conditions, or it has a total that is not exact.
 bool isOpen(const Loop &loop);
 
-/// Takes the new count where it is better. An equal one stays, in the words that it had.
-bool improve(TripCount &count, TripCount other);
-bool improve(Total &total, Total other);
+/// Asks the general methods about the loops of one function, which share their budget.
+class Improver {
+public:
+  Improver(Workbench &bench, const BoundValues &bindings);
+
+  /// Takes a new count or total where it is better. An equal one stays, in the words that it had.
+  void improve(Loop &loop, const llvm::Loop &natural, bool hasTotal);
+
+private:
+  Workbench &bench_;
+  GeneralMethods general_;
+  FunctionModel informed_;
+};
 
 } // namespace scevd

@@ -192,3 +192,20 @@ loop: ;? endless | reason no-exit
 }
 
 declare void @anything()
+
+define void @flag_from_a_dead_block(i32 %n) {
+entry:
+  br label %loop
+loop: ;? unknown
+  %j = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %more = icmp slt i32 %j, 5
+  br i1 %more, label %latch, label %exit
+dead:
+  br label %latch
+latch:
+  %k = phi i32 [ %n, %loop ], [ poison, %dead ]
+  %next = add nsw i32 %k, 1
+  br label %loop
+exit:
+  ret void
+}

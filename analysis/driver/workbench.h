@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analysis/bounds/loop_model.h"
+#include "analysis/driver/function_unit.h"
+#include "analysis/ir/working_copy.h"
+
+namespace scevd {
+
+/// A working copy with its models. ScalarEvolution remembers what it was asked, so each line of
+/// questioning gets its own.
+struct Workbench {
+  Workbench(llvm::Function &function, const Origin &origin, const BoundValues &bindings,
+            llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr)
+      : copy(function, focus, facts, trust), words(origin.vocabularyFor(copy)),
+        model(copy, *words, bindings) {}
+
+  const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
+    return *copy.analyses().loops.getLoopFor(llvm::cast<llvm::BasicBlock>(copy.copyOf(header)));
+  }
+
+  WorkingCopy copy;
+  std::unique_ptr<Vocabulary> words;
+  FunctionModel model;
+};
+
+} // namespace scevd
