@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace scevd {
 namespace {
@@ -52,9 +53,24 @@ void addExactness(const System &system, const llvm::Loop &loop, Premises &premis
   }
 }
 
-/// Whether a trip that never goes round can reach the block.
-bool lastTripReaches(const llvm::BasicBlock &block, const llvm::Loop &loop,
-                     const llvm::DominatorTree &tree) {
+/// Whether the system learns a bound from the instruction's being defined.
+bool rulesOutValues(const llvm::Instruction &instruction) {
+  constexpr unsigned wideBits = 32;
+  if (instruction.isIntDivRem())
+    return !llvm::isa<llvm::ConstantInt>(instruction.getOperand(1));
+  return llvm::isa<llvm::AssumeInst>(instruction) ||
+         (instruction.isBinaryOp() && instruction.hasPoisonGeneratingFlags() &&
+          instruction.getType()->getScalarSizeInBits() < wideBits);
+}
+
+/// Whether a trip that never goes round can reach the block. One that a call ends counts as if it
+/// went on, unless what follows may be undefined for it.
+bool lastTripReaches(const llvm::BasicBlock &block, LoopModel &model) {
+  const llvm::Loop &loop = model.loop();
+  const llvm::DominatorTree &tree = model.function().copy.analyses().dominators;
+  if (model.callThatMayNotReturn() != nullptr &&
+      llvm::any_of(loop.blocks(), [](auto *each) { return llvm::any_of(*each, rulesOutValues); }))
+    return true;
   llvm::SmallVector<llvm::BasicBlock *> exiting;
   loop.getExitingBlocks(exiting);
   return !loop.isInnermost() || llvm::any_of(exiting, [&](const llvm::BasicBlock *exit) {
@@ -143,7 +159,7 @@ std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::Basi
                                      : std::nullopt;
   if (!bound)
     return std::nullopt;
-  bound->value = bound->value + (lastTripReaches(block, loop, analyses_.dominators) ? 1 : 0);
+  bound->value = bound->value + (lastTripReaches(block, model) ? 1 : 0);
   addExactness(*system, loop, bound->premises);
   return Proved{*bound, stepsOf(*system, ranked->proof, loop, loop, rules_.words)};
 }
@@ -165,8 +181,7 @@ std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llv
     return std::nullopt;
 
   const Expr given(Symbol{givenTrips, {}, {Int(0), powerOfTwo(128)}});
-  const bool needsEntries =
-      lastTripReaches(function.words.bodyOf(loop), loop, analyses_.dominators);
+  const bool needsEntries = lastTripReaches(function.words.bodyOf(loop), rules_.of(loop));
   const std::optional<RankedBound> ranked =
       rankLoop(*system, {outermost, trips ? std::optional(given) : std::nullopt}, loop,
                needsEntries, budget_);

@@ -82,3 +82,14 @@ int through_a_pointer(int n) {
   for (int i = 0; i < n; i++) *to += 3; //? n=4 -> exit sum 12
   return sum;
 }
+
+// With `check` ending the program at 0, the body starts a fifteenth time.
+void ended_before_a_division(void (*check)(unsigned)) {
+  unsigned size = 9, slot = 0, warm = 0;
+  while (slot < 100) { //? max 15
+    check(size);
+    slot = (slot + 7) % size;
+    if (warm < 5) warm++;
+    else size--;
+  }
+}

@@ -155,7 +155,8 @@ def test_another_module_s_function_may_throw(count):
 
 @pytest.mark.parametrize(("more", "is_exact"), [("", True), ("made++;", False)])
 def test_a_program_s_own_memset_may_do_more(count, more, is_exact):
-    own = f"void *memset(void *to, int c, size_t n) {{ {more} while (n) ((char *)to)[--n] = c; return to; }}\n"
+    body = f"{more} while (n) ((char *)to)[--n] = c; return to;"
+    own = f"void *memset(void *to, int c, size_t n) {{ {body} }}\n"
     text = "char area[99]; size_t size;\n" + ALLOCATES % "memset(area, 0, size)"
     for files in (
         {"one.c": f"{HEADERS}extern int made;\n{own}{text}"},

@@ -87,7 +87,8 @@ def test_a_loop_that_ends_or_is_meant_not_to_gets_no_warning(opened, parameters,
 
 
 def test_no_hang_is_given_that_an_earlier_call_may_refuse(editor, tmp_path):
-    text = """static void check(int n) { for (int k = 0; k < 2; k++) if (n > 200) __builtin_abort(); }
+    text = """
+static void check(int n) { for (int k = 0; k < 2; k++) if (n > 200) __builtin_abort(); }
 void f(int n) { check(n); for (unsigned char i = 0; i < n; i++) {} }"""
     loops = editor(MARKDOWN).open(text, (tmp_path / "a.c").as_uri(), "c").loops()
     assert loops[-1]["tripCount"]["hangsFor"] is None

@@ -126,7 +126,7 @@ def test_a_trap_may_reach_a_handler(project):
 )
 def test_gccs_byte_orders_are_not_followed(project, text):
     project.write("a.c", text + loop(3))
-    project.database(["gcc", "-c", "a.c"])
+    project.database({"a.c": "gcc"})
     assert_blames(project.ask("a.c")["loops"][0], "scalar_storage_order")
 
 

@@ -19,7 +19,8 @@ def bound_to_copy(f: Writer) -> None:
     start, test = f.pick(*starts, *guards), f"i < *{length}"
     test = f.pick(test, test, f"*{length} > i", f"{test} - 1", f"{length} && {test}")
     if start in guards or "&&" in test:
-        f.say(f"if ({skip}) {length} = 0;")
+        # A plain null would let the optimiser drop this line, since the probes read through it.
+        f.say(f"if ({skip}) {length} = (int *)(uintptr_t)({skip} - 1);")
     above, below = f.rng.choice(
         [
             ("", ""),
