@@ -14,8 +14,8 @@ std::size_t Choices::choose(std::size_t count) {
     return 0;
   if (used_ == made_.size())
     made_.emplace_back(0, count);
-  assert(made_[used_].second == count && "a path is the same until its choices differ");
-  return made_[used_++].first;
+  // A path repeats the last one's choices, unless the budget ran out. Then it is thrown away.
+  return std::min(made_[used_++].first, count - 1);
 }
 
 bool Choices::advance() {
@@ -141,7 +141,6 @@ std::optional<std::size_t> SystemPath::chooseCase(llvm::ArrayRef<std::vector<Exp
     if (!Polyhedron(all, Polyhedron::Types::All, setting_.budget).isEmpty())
       open.push_back(index);
   }
-  // Once the budget is spent nothing is empty, so the choices would no longer repeat.
   if (open.empty() || setting_.budget.isSpent()) {
     guards_.emplace_back(-1);
     return std::nullopt;

@@ -93,3 +93,15 @@ void ended_before_a_division(void (*check)(unsigned)) {
     else size--;
   }
 }
+
+// Its paths use up the budget, which leaves the quick answers.
+void many_wraps(unsigned n, unsigned x, unsigned y, unsigned m) {
+  while (n + y <= x + m && coin()) {
+    if (m >= x + n) n--;
+    x--;
+  }
+  while (x + n + 2 < 2 * m) n++;
+  for (n = 0; n + 2 < m;) n *= 2;
+  for (; m <= x; m++)
+    while (n < 10) n++; //? max 10
+}
