@@ -51,7 +51,7 @@ private:
   [[nodiscard]] std::optional<Line> ofExtremum(const Atom &atom) const {
     std::optional<Line> found;
     for (const Expr &arg : atom.args) {
-      const std::optional<Line> own = of(arg);
+      std::optional<Line> own = of(arg);
       if (atom.op == Op::Min && own && !own->step.is(0))
         return own;
       if (atom.op == Op::Max && !own)
@@ -113,14 +113,14 @@ std::int64_t ratioOf(const Course &course, llvm::function_ref<Expr(const Expr &,
 
 /// A bound on the sum of `max(x, 0)` over the trips that reach the inner loop.
 std::optional<Derived> seriesOf(const Expr &x, const Course &course, Envelope &envelope) {
-  const std::int64_t falls =
-      ratioOf(course, [&](const Expr &next, Expr m) { return maxOf(x, 0) - maxOf(next, 0) * m; });
+  const std::int64_t falls = ratioOf(
+      course, [&](const Expr &next, const Expr &m) { return maxOf(x, 0) - maxOf(next, 0) * m; });
   if (falls > 1)
     return Derived{floorOf(maxOf(course.start, 0) * falls, falls - 1)};
   if (x.least() < 0 && !llvm::is_contained(course.invariants, x))
     return std::nullopt;
   const std::int64_t rises =
-      ratioOf(course, [&](const Expr &next, Expr m) { return next - x * m; });
+      ratioOf(course, [&](const Expr &next, const Expr &m) { return next - x * m; });
   std::optional<Derived> last = rises > 1 ? envelope.bound(x, Side::Above) : std::nullopt;
   if (last)
     last->value = maxOf(floorOf(last->value * rises - course.start, rises - 1), 0);

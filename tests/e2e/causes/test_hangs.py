@@ -106,3 +106,18 @@ def test_a_hang_needs_the_calls_to_return(editor, tmp_path, check, hangs):
     count = editor(MARKDOWN).open(text, (tmp_path / "a.c").as_uri(), "c").loops()[0]["tripCount"]
     assumed = [it["code"] for it in count["assumptions"] if "hangsFor" in it["appliesTo"]]
     assert (count["hangsFor"], assumed) == (({"x": "1"}, ["calls-return"]) if hangs else (None, []))
+
+
+def test_no_hang_is_given_that_an_earlier_loop_may_turn_away(editor, tmp_path):
+    text = """void f(unsigned char n, unsigned char first) {
+  unsigned char i = 0;
+  signed char j = first;
+  while (++i < first) {}
+again:
+  switch (i) { case 1: return; case 2: goto again; }
+last:
+  if (++j < n) goto last;
+}"""
+    loops = editor(MARKDOWN).open(text, (tmp_path / "a.c").as_uri(), "c").loops()
+    hang = loops[-1]["tripCount"]["hangsFor"]
+    assert hang is None or int(hang["first"]) > 2
