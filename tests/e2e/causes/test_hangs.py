@@ -112,9 +112,10 @@ def test_no_hang_is_given_that_an_earlier_loop_may_turn_away(editor, tmp_path):
     text = """void f(unsigned char n, unsigned char first) {
   unsigned char i = 0;
   signed char j = first;
-  while (++i < first) {}
+rise:
+  if (++i < first) goto rise;
 again:
-  switch (i) { case 1: return; case 2: goto again; }
+  switch (i) { case 6: goto last; case 1: return; case 2: goto again; }
 last:
   if (++j < n) goto last;
 }"""
