@@ -80,8 +80,10 @@ public:
       });
       if (same == terms.end())
         terms.push_back(term);
-      else if ((same->factor += term.factor) == 0)
+      else if (same->factor + term.factor == 0)
         terms.erase(same);
+      else
+        same->factor += term.factor;
     }
   }
 

@@ -61,6 +61,23 @@ bool isOfAnotherStruct(const Access &write, const llvm::LoadInst &load) {
 
 Summary opaque() { return {.isOpaque = true, .writesAnything = true}; }
 
+/// What a callee writes, in its caller's terms.
+void addWritesOf(const Summary &callee, const llvm::CallBase &call, Summary &summary) {
+  const llvm::DataLayout &layout = call.getDataLayout();
+  for (const Access &write : callee.writes) {
+    const auto *argument = llvm::dyn_cast_or_null<llvm::Argument>(write.base);
+    const llvm::Value *passed =
+        argument != nullptr ? call.getArgOperand(argument->getArgNo()) : nullptr;
+    // Null is passed for a result that is not wanted.
+    const bool isSkipped = llvm::isa_and_nonnull<llvm::ConstantPointerNull>(passed) &&
+                           write.bytes &&
+                           !llvm::NullPointerIsDefined(call.getFunction(),
+                                                       passed->getType()->getPointerAddressSpace());
+    if (!isSkipped)
+      summary.writes.insert(passed != nullptr ? through(*passed, write, layout) : write);
+  }
+}
+
 } // namespace
 
 bool typesMayAlias(llvm::MDNode *tag, const llvm::LoadInst &load) {
@@ -157,18 +174,7 @@ Summary Effects::ofCall(const llvm::CallBase &call) const {
     summary = {callee.isOpaque,     callee.writesAnything,
                callee.mayNotReturn, callee.mayThrow && !call.doesNotThrow(),
                callee.setsErrno,    callee.trust};
-    for (const Access &write : callee.writes) {
-      const auto *argument = llvm::dyn_cast_or_null<llvm::Argument>(write.base);
-      const llvm::Value *passed =
-          argument != nullptr ? call.getArgOperand(argument->getArgNo()) : nullptr;
-      // Null is passed for a result that is not wanted.
-      const bool isSkipped =
-          llvm::isa_and_nonnull<llvm::ConstantPointerNull>(passed) && write.bytes &&
-          !llvm::NullPointerIsDefined(call.getFunction(),
-                                      passed->getType()->getPointerAddressSpace());
-      if (!isSkipped)
-        summary.writes.insert(passed != nullptr ? through(*passed, write, layout) : write);
-    }
+    addWritesOf(callee, call, summary);
     return summary;
   }
   const llvm::MemoryEffects elsewhere = call.getMemoryEffects()

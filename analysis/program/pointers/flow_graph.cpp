@@ -122,30 +122,31 @@ void FlowGraph::exchange(bool isWrite, Node value) {
   flow(isWrite ? value : outside, isWrite ? outside : value);
 }
 
-void FlowGraph::connect(unsigned index, const Extent &extent, bool isWrite, Node value) {
-  Region &region = regions_[index];
-  if (region.function || region.written.size() + region.read.size() > mostExtents) {
-    escape(index);
+void FlowGraph::connect(unsigned region, const Extent &extent, bool isWrite, Node value) {
+  Region &memory = regions_[region];
+  if (memory.function || memory.written.size() + memory.read.size() > mostExtents) {
+    escape(region);
     // A constant whose initialiser is not all here must read as unknown.
-    if (isWrite && std::exchange(region.isConstant, false))
-      escaping_.push_back(index);
+    if (isWrite && std::exchange(memory.isConstant, false))
+      escaping_.push_back(region);
     exchange(isWrite, value);
     return;
   }
-  if (region.hasEscaped && (isWrite || !region.isConstant)) {
+  if (memory.hasEscaped && (isWrite || !memory.isConstant)) {
     exchange(isWrite, value);
-    if (!region.isConstant)
+    if (!memory.isConstant)
       return;
   }
   const bool isData = value == outside;
-  const auto [port, isNew] = (isWrite ? region.written : region.read).try_emplace({extent, isData});
+  const auto pair = [&](Node near, Node far) { isWrite ? flow(near, far) : flow(far, near); };
+  const auto [port, isNew] = (isWrite ? memory.written : memory.read).try_emplace({extent, isData});
   if (isNew) {
     const Node node = port->second = isData ? outside : addNode();
-    for (const auto &[key, other] : isWrite ? region.read : region.written)
+    for (const auto &[key, other] : isWrite ? memory.read : memory.written)
       if (node != other && extent.overlaps(key.first))
-        flow(isWrite ? node : other, isWrite ? other : node);
+        pair(node, other);
   }
-  flow(isWrite ? value : port->second, isWrite ? port->second : value);
+  pair(value, port->second);
 }
 
 void FlowGraph::escape(unsigned region) {
