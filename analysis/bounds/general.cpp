@@ -1,6 +1,7 @@
 #include "analysis/bounds/general.h"
 
 #include "analysis/bounds/count.h"
+#include "analysis/bounds/motion/envelope.h"
 #include "analysis/bounds/proof_steps.h"
 #include "analysis/formula/text.h"
 #include "analysis/system/slice.h"
@@ -85,8 +86,7 @@ GeneralMethods::GeneralMethods(FunctionModel &rules)
 
 std::optional<Int> GeneralMethods::knownBackEdges(const llvm::Loop &loop) {
   const std::optional<Derived> &runs = countRuns(rules_.of(loop), *loop.getHeader()).ceiling;
-  constexpr std::int64_t mostTelling = 1 << 24;
-  if (!runs || runs->premises.hasCondition() || runs->value.offset() > mostTelling ||
+  if (!runs || runs->premises.hasCondition() || !isTelling(runs->value.offset()) ||
       runs->value.offset() < 1)
     return std::nullopt;
   // The loop is over by then, so what would be undefined in it has not happened.

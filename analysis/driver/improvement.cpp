@@ -1,5 +1,6 @@
 #include "analysis/driver/improvement.h"
 
+#include "analysis/bounds/motion/envelope.h"
 #include "analysis/driver/report.h"
 #include "analysis/formula/integer.h"
 #include "analysis/system/slice.h"
@@ -15,11 +16,9 @@ bool hasCondition(const std::vector<Assumption> &assumptions) {
   });
 }
 
-/// One that is larger comes from the range of a type.
 std::optional<Int> tellingNumber(const std::optional<std::string> &bound) {
-  constexpr std::int64_t largest = 1 << 24;
   const std::optional<Int> number = bound ? parseDecimal(*bound) : std::nullopt;
-  return number && *number <= largest ? number : std::nullopt;
+  return number && isTelling(*number) ? number : std::nullopt;
 }
 
 /// Greater is better.
