@@ -118,19 +118,6 @@ def test_a_trap_may_reach_a_handler(project):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        'struct __attribute__((scalar_storage_order("big-endian"))) H { short len; };\n',
-        "#pragma scalar_storage_order big-endian\n",
-    ],
-)
-def test_gccs_byte_orders_are_not_followed(project, text):
-    project.write("a.c", text + loop(3))
-    project.database({"a.c": "gcc"})
-    assert_blames(project.ask("a.c")["loops"][0], "scalar_storage_order")
-
-
-@pytest.mark.parametrize(
     ("flag", "literal"),
     [("-finput-charset=latin1", '"café"'), ("-fwide-exec-charset=UTF-16BE", 'L"cafe"')],
 )

@@ -1,6 +1,7 @@
 #include "analysis/input/source/frontend/preamble.h"
 
 #include "analysis/input/source/frontend/extensions/extensions.h"
+#include "analysis/input/source/frontend/extensions/gcc_text.h"
 #include "analysis/input/source/frontend/recent.h"
 
 #include <clang/Frontend/PrecompiledPreamble.h>
@@ -59,12 +60,18 @@ public:
     compiler_ = &compiler;
     installExtensions(compiler, semantics_);
   }
+  void AfterExecute(clang::CompilerInstance &compiler) override {
+    losesSighting = semantics_.family == Family::Gcc && compiler.hasASTContext() &&
+                    layoutThatDiffers(compiler.getASTContext());
+  }
   std::unique_ptr<clang::PPCallbacks> createPPCallbacks() override {
     return watchInclusions(*compiler_, subject_, inclusions);
   }
 
   std::vector<clang::FileID> subjects;
   Inclusions inclusions{subjects};
+  /// A layout is seen only after the preamble is written.
+  bool losesSighting = false;
 
 private:
   const std::string &subject_;
@@ -86,7 +93,8 @@ void build(Preamble &preamble, const Invocation &invocation, const llvm::MemoryB
     auto built = clang::PrecompiledPreamble::Build(
         options, &text, {size, true}, diagnostics, &files,
         std::make_shared<clang::PCHContainerOperations>(), true, "", watcher);
-    if (built && !diagnostics->hasErrorOccurred() && !watcher.inclusions.namesSubjectOrMain)
+    if (built && !diagnostics->hasErrorOccurred() && !watcher.inclusions.namesSubjectOrMain &&
+        !watcher.losesSighting)
       preamble.compiled = std::move(*built);
   });
   preamble.stamps.erase(subject);
@@ -112,7 +120,8 @@ const Preamble *findPreamble(const Plan &plan, const llvm::MemoryBuffer &text,
       invocation.command.directory + '\n' + llvm::join(invocation.command.arguments, "\n") + '\n' +
       llvm::join(invocation.command.dropped, "\n") + '\n' +
       std::to_string(static_cast<int>(invocation.semantics.family)) + '\n' +
-      text.getBuffer().take_front(size).str());
+      llvm::join(llvm::make_second_range(invocation.options->getLangOpts().MacroPrefixMap), "\n") +
+      '\n' + text.getBuffer().take_front(size).str());
   if (std::exchange(lastKeys[subject], key) != key)
     return nullptr;
   Preamble &preamble = preambles[subject];

@@ -65,6 +65,34 @@ void adaptToAnalysis(clang::CompilerInvocation &options) {
   diagnostics.Warnings = {"no-everything"};
 }
 
+/// Clang gets the file's absolute path. This has `__FILE__` read as it does in the build, which may
+/// name the file otherwise. A header that is found beside the file follows suit.
+void spellFileAsBuilt(const ProjectCommand &command, Family family,
+                      clang::CompilerInvocation &options) {
+  const auto spelt = llvm::find_if(command.flags, [&](const std::string &word) {
+    return absolutePath(command.directory, word) == command.file;
+  });
+  if (spelt == command.flags.end() || *spelt == command.file)
+    return;
+  clang::LangOptions &language = options.getLangOpts();
+  const auto mapped = [&](llvm::StringRef name) {
+    llvm::SmallString<128> text(name);
+    language.remapPathPrefix(text);
+    return text.str().str();
+  };
+  const std::string folder = path::parent_path(command.file).str() + "/";
+  const llvm::StringRef speltFolder =
+      llvm::StringRef(*spelt).drop_back(path::filename(*spelt).size());
+  const std::string ofFile = mapped(*spelt);
+  const std::string ofFolder =
+      mapped(speltFolder.empty() && family == Family::Clang ? "./" : speltFolder);
+  language.MacroPrefixMap[command.file] = ofFile;
+  if (llvm::none_of(options.getHeaderSearchOpts().UserEntries, [&](const auto &searched) {
+        return (searched.Path + "/").starts_with(folder);
+      }))
+    language.MacroPrefixMap[folder] = ofFolder;
+}
+
 Arguments languageFlags(const ProjectCommand &command, Flags &flags, bool isCxx) {
   if (!flags.standard.empty() && isCxxStandard(flags.standard) != isCxx)
     flags.dropped.push_back("-std=" + std::exchange(flags.standard, ""));
@@ -127,6 +155,7 @@ Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language l
     std::string error;
     if (auto options = runDriver(arguments, files, error)) {
       adaptToAnalysis(*options);
+      spellFileAsBuilt(command, semantics.family, *options);
       applySemantics(semantics, *options, toolchain.driver, files);
       arguments[0] = "clang";
       arguments.erase(arguments.end() - 2);

@@ -2,6 +2,7 @@
 
 #include "analysis/input/source/frontend/extensions/declarations.h"
 #include "analysis/input/source/frontend/extensions/directives.h"
+#include "analysis/input/source/frontend/extensions/gcc_text.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DeclGroup.h>
@@ -42,15 +43,6 @@ public:
   }
 };
 
-class ByteOrderPragma final : public PragmaHandler {
-public:
-  ByteOrderPragma() : PragmaHandler("scalar_storage_order") {}
-
-  void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &token) override {
-    noteSighting(preprocessor, Sighting::ByteOrder, token.getLocation());
-  }
-};
-
 /// Sees each token on its way to the parser.
 class TokenWatcher {
 public:
@@ -72,8 +64,8 @@ public:
       unsignOpenRecord(compiler_);
     endsMember_ = token.isOneOf(tok::semi, tok::comma);
     previous_ = token.is(tok::identifier) ? textOf(token) : "";
-    if (semantics_.family == Family::Gcc && previous_.trim('_') == "scalar_storage_order")
-      note(Sighting::ByteOrder, token);
+    if (semantics_.family == Family::Gcc)
+      gcc_.see(token, compiler_.getPreprocessor());
     isInOptimize_ = previous_ == "optimize" || previous_ == "__optimize__" ||
                     (isInOptimize_ && token.isOneOf(tok::l_paren, tok::string_literal, tok::comma));
   }
@@ -98,6 +90,7 @@ private:
   const Semantics &semantics_;
   /// The last token, if it was an identifier.
   StringRef previous_;
+  GccTokens gcc_;
   bool isInOmp_ = false;
   bool isInOptimize_ = false;
   bool endsMember_ = false;
@@ -121,7 +114,12 @@ public:
     return true;
   }
 
-  void HandleTranslationUnit(ASTContext &) override { compiler_.getLangOpts().Sanitize.clear(); }
+  void HandleTranslationUnit(ASTContext &context) override {
+    compiler_.getLangOpts().Sanitize.clear();
+    if (semantics_.family == Family::Gcc)
+      if (const std::optional<Sighting> layout = layoutThatDiffers(context))
+        noteSighting(compiler_.getPreprocessor(), *layout, {});
+  }
 
 private:
   CompilerInstance &compiler_;
@@ -148,7 +146,7 @@ void installExtensions(CompilerInstance &compiler, const Semantics &semantics) {
   if (semantics.family == Family::Gcc) {
     for (const char *name : {"optimize", "target"})
       preprocessor.AddPragmaHandler("GCC", new GccOptionsPragma(name));
-    preprocessor.AddPragmaHandler(new ByteOrderPragma);
+    watchGccDirectives(preprocessor);
   }
   installDirectives(compiler, semantics);
 }

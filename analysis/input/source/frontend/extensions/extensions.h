@@ -30,8 +30,17 @@ enum class Sighting : std::uint8_t {
   FloatPragma,
   ForeignLiteral,
   WideLiteral,
-  /// GCC's `scalar_storage_order`, as an attribute or a pragma, which Clang ignores.
+  // The rest are read otherwise by GCC; see gcc_text.h.
   ByteOrder,
+  CopyAttribute,
+  AlignedEnum,
+  PaddedAtomic,
+  PackedByMacro,
+  /// `sizeof __PRETTY_FUNCTION__`.
+  SignatureSize,
+  TargetPragma,
+  /// A condition tests for a feature of the processor, after a TargetPragma.
+  TargetMacro,
 };
 
 void noteSighting(clang::Preprocessor &preprocessor, Sighting sighting, clang::SourceLocation at);

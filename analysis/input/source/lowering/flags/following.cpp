@@ -2,6 +2,7 @@
 
 #include "analysis/input/source/frontend/extensions/extensions.h"
 #include "analysis/input/source/lowering/flags/float_modes.h"
+#include "analysis/input/source/lowering/flags/gcc_code.h"
 #include "analysis/input/source/lowering/flags/sharing.h"
 #include "analysis/input/source/lowering/flags/threads.h"
 #include "analysis/input/source/lowering/flags/unknowns.h"
@@ -123,8 +124,9 @@ public:
         forgetPattern(*function);
       hideLooseFloats(*function, semantics_, hasFloatPragma);
     }
-    if (!semantics_.trapsThrow.empty() || !semantics_.otherRounding.empty())
-      checkBodies();
+    checkBodies();
+    if (semantics_.family == Family::Gcc)
+      hideSignatures(module_);
     if (waits_)
       exposeWrittenGlobals(module_);
     if (hasVariants || sighted(Sighting::HiddenCalls))
@@ -157,12 +159,10 @@ private:
       return semantics_.inputCharset + " changes the file's literals that are not ASCII.";
     if (sighted(Sighting::WideLiteral))
       return semantics_.wideCharset + " changes the file's wide literals.";
-    if (sighted(Sighting::ByteOrder))
-      return "GCC's scalar_storage_order changes the order of bytes in some of the file's structs.";
     if (sighted(Sighting::OpenMpAttribute))
       return "With " + semantics_.openMp + ", directives are followed only as pragmas, and the " +
              "file has one as an attribute.";
-    return "";
+    return gccDiffersIn(parse_.compiler.getPreprocessor()).str();
   }
 
   void followDirectives(llvm::Function &function) {
@@ -194,6 +194,9 @@ private:
   /// that no call leads to.
   void checkBodies() {
     for (const auto &[function, declaration] : functionsOf(module_)) {
+      if (semantics_.family == Family::Gcc)
+        if (const llvm::StringRef cause = gccDiffersIn(*declaration); !cause.empty())
+          giveUp(*function, cause.str());
       if (!semantics_.trapsThrow.empty() && catches(declaration->getBody()))
         giveUp(*function,
                "With " + semantics_.trapsThrow +

@@ -1,0 +1,118 @@
+#include "analysis/input/source/frontend/extensions/gcc_text.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/Support/Regex.h>
+
+namespace scevd {
+namespace {
+
+using namespace clang;
+
+class ByteOrderPragma final : public PragmaHandler {
+public:
+  ByteOrderPragma() : PragmaHandler("scalar_storage_order") {}
+
+  void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &token) override {
+    noteSighting(preprocessor, Sighting::ByteOrder, token.getLocation());
+  }
+};
+
+class DirectiveWatcher final : public PPCallbacks {
+public:
+  explicit DirectiveWatcher(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
+
+  void PragmaDirective(SourceLocation at, PragmaIntroducerKind) override {
+    static const llvm::Regex target("^(# *pragma +|_Pragma *\\( *\")GCC +target");
+    static const llvm::Regex packedByName(
+        "^(# *pragma +|_Pragma *\\( *\")pack *\\( *(push *, *)?([A-Za-z_][A-Za-z_0-9]*)");
+    const StringRef line = lineFrom(at);
+    llvm::SmallVector<StringRef> parts;
+    if (target.match(line))
+      noteSighting(preprocessor_, Sighting::TargetPragma, at);
+    if (packedByName.match(line, &parts) && preprocessor_.isMacroDefined(parts.back()))
+      noteSighting(preprocessor_, Sighting::PackedByMacro, at);
+  }
+
+  void If(SourceLocation at, SourceRange, ConditionValueKind) override { checkCondition(at); }
+  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation) override {
+    checkCondition(at);
+  }
+  void Ifdef(SourceLocation at, const Token &, const MacroDefinition &) override {
+    checkCondition(at);
+  }
+  void Ifndef(SourceLocation at, const Token &, const MacroDefinition &) override {
+    checkCondition(at);
+  }
+  void Defined(const Token &name, const MacroDefinition &, SourceRange) override {
+    checkCondition(name.getLocation());
+  }
+
+private:
+  /// Empty in a system header, which is written for both compilers.
+  [[nodiscard]] StringRef lineFrom(SourceLocation at) const {
+    const SourceManager &sources = preprocessor_.getSourceManager();
+    if (at.isInvalid() || sources.isInSystemHeader(at))
+      return "";
+    const auto [file, offset] = sources.getDecomposedSpellingLoc(at);
+    return sources.getBufferData(file).drop_front(offset).split('\n').first;
+  }
+
+  void checkCondition(SourceLocation at) {
+    static const llvm::Regex feature(
+        "__(AVX|SSE|SSSE|MMX|FMA|F16C|BMI|POPCNT|LZCNT|AES|VAES|V?PCLMUL|SHA|GFNI|ADX|CRC32|AMX|"
+        "MOVBE|RDRND|RDSEED|XOP|ARM_|thumb|ALTIVEC|VSX|POWER|VX__|riscv_|tune_)");
+    if (wasSighted(preprocessor_, Sighting::TargetPragma) && feature.match(lineFrom(at)))
+      noteSighting(preprocessor_, Sighting::TargetMacro, at);
+  }
+
+  Preprocessor &preprocessor_;
+};
+
+} // namespace
+
+void watchGccDirectives(Preprocessor &preprocessor) {
+  preprocessor.AddPragmaHandler(new ByteOrderPragma);
+  preprocessor.addPPCallbacks(std::make_unique<DirectiveWatcher>(preprocessor));
+}
+
+void GccTokens::see(const Token &token, Preprocessor &preprocessor) {
+  const StringRef word = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+  const bool namesAttribute = attributeDepth_ == 2 || scopeSeen_ == 2;
+  if (namesAttribute && word.trim('_') == "scalar_storage_order")
+    noteSighting(preprocessor, Sighting::ByteOrder, token.getLocation());
+  if (namesAttribute && word.trim('_') == "copy")
+    noteSighting(preprocessor, Sighting::CopyAttribute, token.getLocation());
+  if (followsSizeof_ && token.is(tok::kw___PRETTY_FUNCTION__))
+    noteSighting(preprocessor, Sighting::SignatureSize, token.getLocation());
+
+  if (token.is(tok::kw___attribute))
+    attributeDepth_ = 0;
+  else if (attributeDepth_ >= 0 && token.is(tok::l_paren))
+    ++attributeDepth_;
+  else if (attributeDepth_ >= 0 && token.is(tok::r_paren) && --attributeDepth_ <= 0)
+    attributeDepth_ = -1;
+  scopeSeen_ = word.trim('_') == "gnu" ? 1 : (scopeSeen_ == 1 && token.is(tok::coloncolon) ? 2 : 0);
+  followsSizeof_ = token.is(tok::kw_sizeof) || (followsSizeof_ && token.is(tok::l_paren));
+}
+
+std::optional<Sighting> layoutThatDiffers(const ASTContext &context) {
+  // Asking for a size may add types, so the list is copied.
+  for (const Type *type : llvm::to_vector(context.getTypes())) {
+    if (const auto *enumeration = dyn_cast<EnumType>(type))
+      if (const auto *aligned = enumeration->getDecl()->getAttr<AlignedAttr>();
+          aligned != nullptr && !aligned->isAlignas())
+        return Sighting::AlignedEnum;
+    const auto *atomic = dyn_cast<AtomicType>(type);
+    const RecordDecl *record = atomic != nullptr && !atomic->isDependentType()
+                                   ? atomic->getValueType()->getAsRecordDecl()
+                                   : nullptr;
+    if (record != nullptr && record->isCompleteDefinition() && !record->isInvalidDecl() &&
+        context.getTypeSize(atomic) != context.getTypeSize(atomic->getValueType()))
+      return Sighting::PaddedAtomic;
+  }
+  return std::nullopt;
+}
+
+} // namespace scevd

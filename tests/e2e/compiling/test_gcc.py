@@ -1,0 +1,88 @@
+"""Source that GCC and Clang both accept, and read in different ways."""
+
+import pytest
+
+from tests.e2e.compiling.runs import assert_blames
+from tests.support.project import counts, loop
+
+DIFFERENCES = [
+    ('struct __attribute__((scalar_storage_order("big-endian"))) H { short n; };', "storage_order"),
+    ("#pragma scalar_storage_order big-endian", "storage_order"),
+    ("char a[3] __attribute__((aligned(16))); char b[3] __attribute__((unused, copy(a)));", "copy"),
+    ("enum __attribute__((aligned(8))) E { Q };", "aligned"),
+    ("struct rgb { char r, g, b; }; _Atomic struct rgb pixel;", "_Atomic"),
+    ("#define AL 1\n#pragma pack(push, AL)\n#pragma pack(pop)", "#pragma pack"),
+    ('#pragma GCC target("avx2")\n#ifdef __AVX2__\n#endif', "#pragma GCC target"),
+    ('#pragma GCC target("bmi2")\n#if __BMI2__ + 0\n#endif', "#pragma GCC target"),
+    ("int size(void) { return sizeof(__PRETTY_FUNCTION__); }", "__PRETTY_FUNCTION__"),
+]
+
+
+@pytest.mark.parametrize(("text", "culprit"), DIFFERENCES)
+def test_a_difference_leaves_the_file_unknown_under_gcc_alone(project, text, culprit):
+    project.write("a.h", text + "\n")
+    project.database({"a.c": "gcc", "b.c": "clang"})
+    for trips in (3, 4, 5):  # From the second edit on, the header is precompiled.
+        project.write("a.c", '#include "a.h"\n' + loop(trips))
+        assert_blames(project.ask("a.c")["loops"][0], culprit)
+    project.write("b.c", '#include "a.h"\n' + loop(3))
+    assert counts(project.ask("b.c")) == [3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "void copy(int); void g(int *copy) __attribute__((nonnull));",
+        "struct pair { char r, g; }; _Atomic struct pair both;",
+        "#pragma pack(push, 1)\n#pragma pack(pop)",
+        '#pragma GCC target("popcnt")\n#ifdef DEBUG\n#endif',
+        '#ifdef __AVX2__\n#endif\n#pragma GCC target("popcnt")',
+    ],
+)
+def test_what_only_looks_like_a_difference_is_harmless(project, text):
+    project.write("a.c", f"{text}\n{loop(3)}")
+    project.database({"a.c": "gcc"})
+    assert counts(project.ask("a.c")) == [3]
+
+
+@pytest.mark.parametrize(
+    ("body", "culprit"),
+    [
+        ("struct { unsigned long v : 40; } s = {0}; for (int i = 0; i < (s.v - 1) >> 38; i++);",
+         "bit-field"),
+        ("for (int k = 0; k < 5; k++) for (int i = 0; ({ if (i == 2) break; 1; }); i++);", "break"),
+    ],
+)  # fmt: skip
+def test_a_difference_in_code_leaves_only_its_function_unknown(project, body, culprit):
+    project.write("a.c", loop(3) + f"void g(void) {{ {body} }}\n")
+    project.database({"a.c": "gcc"})
+    answer = project.ask("a.c")
+    assert counts(answer)[0] == 3
+    assert_blames(answer["loops"][1], culprit)
+
+
+def test_a_signature_has_no_known_length(project):
+    project.write("a.c", "void f(void) { for (const char *p = __PRETTY_FUNCTION__; *p; p++); }\n")
+    project.database({"a.c": "gcc"})
+    (found,) = project.ask("a.c")["loops"]
+    assert (found["tripCount"]["max"] or {}).get("constant") is None
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "header"),
+    [
+        ("gcc", "src/a.c", "src/a.h"),
+        ("gcc -fmacro-prefix-map=src/=", "a.c", "a.h"),
+    ],
+)
+def test_a_files_name_is_spelt_as_in_the_build(project, command, name, header):
+    project.write("src/a.h", "enum { HEADER = sizeof __FILE__ };\n")
+    project.write(
+        "src/a.c",
+        '#include "a.h"\n'
+        + loop("sizeof __FILE__")
+        + loop("sizeof __BASE_FILE__", "g")
+        + loop("HEADER", "h"),
+    )
+    project.database({"src/a.c": command})
+    assert counts(project.ask("src/a.c")) == [len(name) + 1, len(name) + 1, len(header) + 1]
