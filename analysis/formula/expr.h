@@ -115,6 +115,10 @@ struct Atom {
 int compare(const Atom &left, const Atom &right);
 int compare(const Expr &left, const Expr &right);
 
+struct ExprOrder {
+  bool operator()(const Expr &left, const Expr &right) const { return compare(left, right) < 0; }
+};
+
 /// The values of `op` over arguments in the given ranges.
 Interval rangeOf(Op op, const std::vector<Interval> &args);
 

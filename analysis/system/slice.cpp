@@ -151,6 +151,13 @@ bool dependsOnOtherLoop(const llvm::Loop &loop, const llvm::LoopInfo &loops) {
   });
 }
 
+bool resumes(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopInfo &loops) {
+  return anyExitTest(loop, [&](llvm::Value &condition) {
+    return llvm::any_of(sourcesOf(condition, [](auto &) { return true; }),
+                        [&](llvm::Value *each) { return loopCountedBy(*each, loops) == &around; });
+  });
+}
+
 SystemSlice::SystemSlice(const llvm::Loop &loop, const Analyses &analyses) : analyses_(analyses) {
   addLoop(loop);
   // NOLINTNEXTLINE(modernize-loop-convert): following a value adds more.

@@ -153,6 +153,13 @@ std::optional<Ranking> RankingSearch::linear(const Transitions &ranked, const Tr
   return llvm::all_of(ranking->rises, isPaidFor) ? ranking : std::nullopt;
 }
 
+bool RankingSearch::canBeRanked(std::size_t edge) {
+  const auto [known, isNew] = canBeRanked_.try_emplace(edge);
+  if (isNew)
+    known->second = synthesize({edge}, {edge}).has_value();
+  return known->second;
+}
+
 std::optional<Ranking> RankingSearch::twoPhases() {
   const std::size_t place = system_.transitions[*all.begin()].from;
   Synthesis synthesis;

@@ -20,6 +20,8 @@ public:
   std::optional<Ranking> linear(const Transitions &ranked, const Transitions &kept,
                                 const Transitions &earlier,
                                 llvm::function_ref<bool(std::size_t)> isBounded);
+  /// Whether any function ranks the edge. If none does, none ranks a group that has it.
+  bool canBeRanked(std::size_t edge);
   /// For all transitions, of a region with one place.
   std::optional<Ranking> twoPhases();
   /// Those from which a run within the region can come to one of `goals`, with the goals.
@@ -44,6 +46,7 @@ private:
   std::vector<Expr> fixed_;
   std::map<std::size_t, Polyhedron> contexts_;
   std::map<std::pair<std::size_t, std::size_t>, bool> follows_;
+  std::map<std::size_t, bool> canBeRanked_;
 };
 
 } // namespace scevd

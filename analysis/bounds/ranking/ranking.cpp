@@ -78,23 +78,38 @@ private:
 
   /// The loop's own edges go first, and then those of the other loops, the outermost first.
   bool rankSome(const llvm::Loop &loop) {
-    if (rankSomeOf(unrankedOf(loop)))
+    const Transitions own = unrankedOf(loop);
+    if (rankSomeOf(own))
       return true;
+    // Bounds on the other edges would not help.
+    if (!canBeRanked(own))
+      return rankInPhases(loop);
     if (region_.trips && !usesGiven_ && !unrankedOf(region_.loop).empty())
       return usesGiven_ = true;
     for (const System::Place &place : llvm::drop_begin(system_.places))
       if (place.loop != &loop && region_.loop.contains(place.loop) &&
           rankSomeOf(unrankedOf(*place.loop)))
         return true;
-    if (&loop != &region_.loop)
-      return false;
-    // Edges that were ranked alone may be part of a phase, so this starts afresh.
-    std::optional<Ranking> phases = search_.twoPhases();
+    return rankInPhases(loop);
+  }
+
+  /// Edges that were ranked alone may be part of a phase, so this starts afresh.
+  bool rankInPhases(const llvm::Loop &loop) {
+    std::optional<Ranking> phases = &loop == &region_.loop ? search_.twoPhases() : std::nullopt;
     return phases && adopt(std::move(*phases));
+  }
+
+  bool canBeRanked(const Transitions &edges) {
+    return llvm::all_of(edges, [&](std::size_t edge) { return search_.canBeRanked(edge); });
   }
 
   bool rankSomeOf(const Transitions &edges) {
     if (edges.empty())
+      return false;
+    if (tryToRank(edges, search_.all, false))
+      return true;
+    // A loop has a bound only if each of its edges has.
+    if (!canBeRanked(edges))
       return false;
     std::vector<Transitions> groups{edges};
     if (edges.size() > 1)

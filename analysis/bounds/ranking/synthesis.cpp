@@ -62,18 +62,18 @@ void Synthesis::require(const Polyhedron &where, const Form &form) {
     for (const auto &[id, coordinate] : generator.coordinates)
       if (const auto factor = form.factors.find(id); factor != form.factors.end())
         value = value + factor->second * coordinate;
-    std::vector<Expr> &list = generator.isLine ? zero_ : nonNegative_;
-    if (!value.is(0) && !llvm::is_contained(list, value))
-      list.push_back(std::move(value));
+    if (!value.is(0))
+      (generator.isLine ? zero_ : nonNegative_).insert(std::move(value));
   }
 }
 
 bool Synthesis::solve(Budget &budget) {
-  zero_.push_back(unknownNumber(0) - factorSizes_);
-  zero_.push_back(unknownNumber(1) - constantSizes_);
+  zero_.insert(unknownNumber(0) - factorSizes_);
+  zero_.insert(unknownNumber(1) - constantSizes_);
   const bool isPaidFor = budget.spend(zero_.size() + nonNegative_.size());
-  auto found =
-      isPaidFor && !isHopeless_ ? leastSolution(nonNegative_, zero_, count_, budget) : std::nullopt;
+  auto found = isPaidFor && !isHopeless_ ? leastSolution(llvm::to_vector(nonNegative_),
+                                                         llvm::to_vector(zero_), count_, budget)
+                                         : std::nullopt;
   if (!found || llvm::any_of(*found, isOfTypeSize))
     return false;
   solution_ = std::move(*found);

@@ -5,6 +5,7 @@
 #include "analysis/formula/polyhedron.h"
 
 #include <map>
+#include <set>
 
 namespace scevd {
 
@@ -45,8 +46,8 @@ private:
   unsigned count_ = 2;
   Expr factorSizes_;
   Expr constantSizes_;
-  std::vector<Expr> nonNegative_;
-  std::vector<Expr> zero_;
+  std::set<Expr, ExprOrder> nonNegative_;
+  std::set<Expr, ExprOrder> zero_;
   bool isHopeless_ = false;
   std::vector<Int> solution_;
 };
