@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace scevd {
@@ -39,19 +40,30 @@ std::optional<Derived> onEntry(const Expr &value, const System &system, Lifter &
   return isWhole ? std::optional(lifted) : std::nullopt;
 }
 
+Premise::Kind kindOfWrap(const llvm::Instruction &operation) {
+  using Kind = Premise::Kind;
+  if (llvm::isa<llvm::BinaryOperator>(operation) && operation.hasNoSignedWrap())
+    return Kind::NoSignedOverflow;
+  return llvm::isa<llvm::BinaryOperator>(operation) && operation.hasNoUnsignedWrap()
+             ? Kind::NoUnsignedOverflow
+             : Kind::InBounds;
+}
+
 /// One premise for each kind of wrap in the loop that the system takes to be undefined.
 void addExactness(const System &system, const llvm::Loop &loop, Premises &premises) {
-  using Kind = Premise::Kind;
-  std::set<Kind> listed;
-  for (const llvm::Instruction *operation : system.exact) {
-    Kind kind = Kind::InBounds;
-    if (llvm::isa<llvm::BinaryOperator>(operation) && operation->hasNoSignedWrap())
-      kind = Kind::NoSignedOverflow;
-    else if (llvm::isa<llvm::BinaryOperator>(operation) && operation->hasNoUnsignedWrap())
-      kind = Kind::NoUnsignedOverflow;
-    if (loop.contains(operation) && listed.insert(kind).second)
-      premises.add({kind, operation});
-  }
+  std::set<Premise::Kind> listed;
+  for (const llvm::Instruction *operation : system.exact)
+    if (loop.contains(operation) && listed.insert(kindOfWrap(*operation)).second)
+      premises.add({kindOfWrap(*operation), operation});
+}
+
+/// Whether a run can go on after the operation has given poison.
+bool mayHidePoison(const llvm::Instruction &operation) {
+  return !llvm::programUndefinedIfPoison(&operation) &&
+         !llvm::all_of(operation.users(), [](const llvm::User *user) {
+           const auto *phi = llvm::dyn_cast<llvm::PHINode>(user);
+           return phi != nullptr && llvm::programUndefinedIfPoison(phi);
+         });
 }
 
 /// Whether the system learns a bound from the instruction's being defined.
@@ -112,6 +124,9 @@ const System *GeneralMethods::systemFor(const llvm::Loop &loop) {
     findInvariants(*system, budget_);
     if (system->restsOnTypes != nullptr)
       premises_.add({Premise::Kind::StrictAliasing, system->restsOnTypes});
+    for (const llvm::Instruction *operation : system->exact)
+      if (rules_.words.overflowsToPoison() && mayHidePoison(*operation))
+        premises_.add({kindOfWrap(*operation), operation});
   }
   return system ? &*system : nullptr;
 }
@@ -176,7 +191,10 @@ std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llv
         return !analyses_.dominators.dominates(&body, inner->getHeader());
       }))
     trips.reset();
-  const System *system = systemFor(loop);
+  // With no bound on the trips around it, each entry must go on from where the last one stopped.
+  const bool isHopeless = !trips && !testsACounter(outermost, analyses_.loops) &&
+                          !resumes(loop, outermost, analyses_.loops);
+  const System *system = isHopeless ? nullptr : systemFor(loop);
   if (system == nullptr)
     return std::nullopt;
 

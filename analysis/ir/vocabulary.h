@@ -57,6 +57,9 @@ public:
   /// The value as the subject of a sentence.
   [[nodiscard]] virtual std::string describe(const llvm::Value &value) const = 0;
   [[nodiscard]] virtual std::optional<Range> rangeOf(const llvm::Value &value) const = 0;
+  /// Whether an overflow that a flag forbids gives poison, which does no harm until it is used. In
+  /// source it is undefined at once.
+  [[nodiscard]] virtual bool overflowsToPoison() const { return false; }
   /// The block whose runs are the loop's trips.
   [[nodiscard]] virtual const llvm::BasicBlock &bodyOf(const llvm::Loop &loop) const = 0;
 };

@@ -4,11 +4,13 @@
 #include "analysis/program/findings.h"
 #include "analysis/program/replacements.h"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
@@ -85,6 +87,26 @@ void narrowComparisons(llvm::Function &function) {
   }
 }
 
+/// A callee may change its copy of a struct though the original is constant, so the two must be
+/// two objects. No local variable is constant, and one stands for its copies too.
+void copyStructArguments(llvm::Function &function) {
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    for (unsigned index = 0; call != nullptr && index < call->arg_size(); ++index) {
+      llvm::Value *original = call->getArgOperand(index);
+      if (!call->isByValArgument(index) ||
+          llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(original)))
+        continue;
+      llvm::Type *type = call->getParamByValType(index);
+      llvm::Value *copy = llvm::IRBuilder<>(&function.getEntryBlock().front())
+                              .CreateAlloca(type, original->getType()->getPointerAddressSpace());
+      llvm::IRBuilder<>(call).CreateMemCpy(copy, {}, original, {},
+                                           function.getDataLayout().getTypeAllocSize(type));
+      call->setArgOperand(index, copy);
+    }
+  }
+}
+
 FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
   const World world(module, wholeProgram);
   std::vector<std::pair<llvm::Function *, Positions>> subjects;
@@ -98,6 +120,7 @@ FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
     forgetProgress(function);
     promoteVariables(function);
     narrowComparisons(function);
+    copyStructArguments(function);
   }
   ModuleAnalyses analyses(world);
   FactsByHome found;

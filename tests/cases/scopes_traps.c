@@ -205,3 +205,17 @@ static void given_a_runaway(unsigned size) {
 void misses_its_limit(void) {
   for (unsigned i = 0; i != 7; i += 2) given_a_runaway(i);
 }
+
+struct limits { long n, a, b, c; };
+static const struct limits usual_limits = {8, 0, 0, 0};
+static void changes_its_copy(struct limits own) {
+  take(&own.n);
+  UP_TO(own.n); //? runs 500
+}
+static void keeps_its_copy(struct limits own) {
+  UP_TO(own.n); //? max 8
+}
+void passes_a_constant_by_value(void) {
+  changes_its_copy(usual_limits);
+  keeps_its_copy(usual_limits);
+}

@@ -209,3 +209,28 @@ latch:
 exit:
   ret void
 }
+
+; With %c false, the poison in %small is never used, and the second loop may run any number of times.
+define void @poison_that_is_not_chosen(ptr %p, i1 %c) {
+entry:
+  br label %first
+first:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %first ]
+  %small = phi i8 [ 0, %entry ], [ %small.next, %first ]
+  %small.next = add nsw i8 %small, 50
+  %i.next = add nsw i32 %i, 1
+  %limit = load volatile i32, ptr %p
+  %more = icmp slt i32 %i.next, %limit
+  br i1 %more, label %first, label %between
+between:
+  %wide = sext i8 %small.next to i32
+  %n = select i1 %c, i32 %wide, i32 %i.next
+  br label %second
+second: ;? assumes no-signed-overflow
+  %j = phi i32 [ 0, %between ], [ %j.next, %second ]
+  %j.next = add i32 %j, 1
+  %again = icmp slt i32 %j.next, %n
+  br i1 %again, label %second, label %exit
+exit:
+  ret void
+}

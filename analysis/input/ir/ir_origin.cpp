@@ -10,6 +10,8 @@ namespace {
 
 class IrVocabulary final : public Vocabulary {
 public:
+  [[nodiscard]] bool overflowsToPoison() const override { return true; }
+
   IrVocabulary(const IrOrigin &origin, const WorkingCopy &copy) : origin_(origin), copy_(copy) {}
 
   [[nodiscard]] std::vector<Name> namesOnEntry(const llvm::Value &value,

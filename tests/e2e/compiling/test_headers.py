@@ -126,3 +126,14 @@ def test_a_missing_header_is_noticed_when_it_appears(project):
     assert error["text"] == "'gen/n.h' file not found (and 1 more error)"
     project.write("gen/n.h", "#define N 2\n")
     assert counts(document.ask("scev/loops")) == [2]
+
+
+@pytest.mark.parametrize(
+    ("caller", "flags", "most"),
+    [("void", ["-xc"], "8"), ("void", [], "2147483647"), ("static void", ["-xc"], "2147483647")],
+)
+def test_a_header_that_is_compiled_to_an_object_has_all_its_callers(project, caller, flags, most):
+    text = "static void fill(int n) { for (int i = 0; i < n; i++) {} }\n"
+    project.write("one.h", text + caller + " start(void) { fill(8); }\n")
+    (found,) = project.ask("one.h", flags=flags, scope="file")["loops"]
+    assert found["tripCount"]["constantMax"] == most

@@ -47,3 +47,29 @@ def test_what_clang_cannot_compile_is_an_error(ask):
     answer = ask(f"void f(void) {{ int a[4] = {{[0 ... 3] = {SUM}}}; }}", "a.c")
     assert "range designator" in problem(answer, "compile-error")["text"]
     assert [it["tripCount"]["kind"] for it in answer["loops"]] == ["unknown"]
+
+
+def test_a_named_break_or_continue_leaves_its_own_loop(ask):
+    text = """void f(void) {
+  outer: for (int i = 0; i < 7; i++) {
+    inner: for (int j = 0; j < 9; j++) {
+      if (j == 2) continue outer;
+      switch (j) { case 0: continue inner; }
+    }
+  }
+  once: for (int i = 0; i < 7; i++) { if (i == 3) break once; }
+}"""
+    counted = counts(ask(text, "a.c", flags=["-std=c2y"]))
+    assert [counted[0], counted[2]] == [7, 4]
+    assert counted[1] in (3, None)
+
+
+def test_a_loop_that_clang_outlines_is_listed(ask):
+    text = "void f() {\n#pragma clang __debug captured\n{ for (int i = 0; i < 5; i++) {} }\n}"
+    assert [it["tripCount"]["kind"] for it in ask(text)["loops"]] == ["unknown"]
+
+
+def test_a_fixed_point_variable_does_not_name_its_bits(ask):
+    text = "void f(_Accum n) { for (_Accum x = 0; x < n; x += 1) {} }"
+    (found,) = ask(text, "a.c", flags=["-ffixed-point"])["loops"]
+    assert found["tripCount"]["exact"] is None

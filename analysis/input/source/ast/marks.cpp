@@ -16,7 +16,7 @@ std::string nameOf(const WrittenLoop &loop, Mark mark) {
   return "mark." + std::to_string(loop.mark) + "." + std::to_string(static_cast<int>(mark));
 }
 
-Stmt *labelled(Stmt *statement, FunctionDecl &function, const WrittenLoop &loop, Mark mark) {
+LabelStmt *labelled(Stmt *statement, FunctionDecl &function, const WrittenLoop &loop, Mark mark) {
   ASTContext &context = function.getASTContext();
   const SourceLocation place = loop.head.getBegin();
   LabelDecl *label =
@@ -25,13 +25,27 @@ Stmt *labelled(Stmt *statement, FunctionDecl &function, const WrittenLoop &loop,
   return label->getStmt();
 }
 
+/// The user's label will no longer stand on the loop itself, so `break name` gets the one that
+/// does.
+void redirectNamedJumps(Stmt *code, LabelStmt &entry) {
+  if (code == nullptr)
+    return;
+  if (auto *jump = dyn_cast<LoopControlStmt>(code);
+      jump != nullptr && jump->hasLabelTarget() &&
+      jump->getNamedLoopOrSwitch() == entry.getSubStmt())
+    jump->setLabelDecl(entry.getDecl());
+  for (Stmt *part : code->children())
+    redirectNamedJumps(part, entry);
+}
+
 void markAround(FunctionDecl &function, const WrittenLoop &loop) {
   ASTContext &context = function.getASTContext();
   const SourceLocation end = loop.range.getEnd();
   Stmt *after = labelled(new (context) NullStmt(end), function, loop, Mark::After);
-  *loop.slot = CompoundStmt::Create(context,
-                                    {labelled(loop.statement, function, loop, Mark::Entry),
-                                     labelled(after, function, loop, Mark::End)},
+  LabelStmt *entry = labelled(loop.statement, function, loop, Mark::Entry);
+  if (context.getLangOpts().NamedLoops)
+    redirectNamedJumps(loop.statement, *entry);
+  *loop.slot = CompoundStmt::Create(context, {entry, labelled(after, function, loop, Mark::End)},
                                     {}, loop.range.getBegin(), end);
 }
 

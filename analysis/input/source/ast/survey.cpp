@@ -210,6 +210,8 @@ private:
   void visitParts(Stmt &statement) {
     if (isCopied(statement))
       return;
+    if (auto *outlined = dyn_cast<CapturedStmt>(&statement))
+      return visitParts(*outlined->getCapturedStmt());
     auto *lambda = dyn_cast<LambdaExpr>(&statement);
     for (Stmt *&part : statement.children())
       if (lambda == nullptr || part != lambda->getBody())

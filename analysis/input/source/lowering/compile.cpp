@@ -35,10 +35,18 @@ std::string plainName(const FunctionDecl &function) {
   return name;
 }
 
-/// Whether the file is one that others include.
-bool isIncluded(llvm::StringRef path) {
-  return !llvm::is_contained({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".i", ".ii"},
-                             llvm::sys::path::extension(path).lower());
+/// Whether the file is one that others include. A header is not if it is compiled to an object
+/// that exports a function, as the library of a single header may be: a second copy would not link.
+bool isIncluded(llvm::StringRef path, const Parse &parse, const llvm::Module &module) {
+  const bool isObject =
+      parse.semantics.isCompiledAsSource &&
+      llvm::is_contained(parse.subjects, parse.compiler.getSourceManager().getMainFileID()) &&
+      llvm::any_of(module, [](const llvm::Function &each) {
+        return !each.isDeclaration() && each.hasExternalLinkage() &&
+               !each.hasFnAttribute(llvm::Attribute::InlineHint) && !each.hasComdat();
+      });
+  return !isObject && !llvm::is_contained({".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".i", ".ii"},
+                                          llvm::sys::path::extension(path).lower());
 }
 
 /// Holds the declarations back until the whole file is parsed, since loops must be marked, and
@@ -161,6 +169,7 @@ private:
       return;
     }
 
+    const bool isHeader = isIncluded(request_.path, parse_, *module);
     FlagLimits limits = followFlags(*module, parse_);
     limits.apart.insert_range(functions);
     ModuleWriter writer(*module);
@@ -182,7 +191,7 @@ private:
       add(survey, text, notes, {.text = extract(*function), .function = function->getName().str()});
     }
     if (writesModule() && limits.isComplete)
-      result_.module = writer.write(isIncluded(request_.path));
+      result_.module = writer.write(isHeader);
   }
 
   void addWithoutCode(const Survey &survey, State state,

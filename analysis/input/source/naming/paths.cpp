@@ -99,7 +99,10 @@ std::int64_t Paths::sizeOf(QualType type) const {
 }
 
 std::optional<Path> Paths::of(const VarDecl &variable) const {
-  if (variable.getIdentifier() == nullptr)
+  // These are held as integers, but their names do not stand for those numbers.
+  const QualType type = variable.getType().getAtomicUnqualifiedType();
+  if (variable.getIdentifier() == nullptr || type->isFixedPointType() ||
+      type->isMemberPointerType() || type->isExtVectorBoolType())
     return std::nullopt;
   const std::string name = variable.getNameAsString();
   if (variable.isImplicit() && name.starts_with("__range") && variable.hasInit()) {

@@ -142,6 +142,8 @@ Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language l
   Toolchain toolchain = findToolchain(command, flags, isCxx, allowedCompilers, files);
   Arguments dialect = languageFlags(command, flags, isCxx);
   Semantics semantics = readSemantics(flags.all, toolchain.family);
+  semantics.isCompiledAsSource =
+      (flags.language == "c" || flags.language == "c++") && !command.origin.ends_with(".txt");
   Arguments followed;
   const auto isFollowed = [&](const std::string &flag) { return semantics.follows(flag); };
   llvm::copy_if(flags.dropped, std::back_inserter(followed), isFollowed);

@@ -15,6 +15,8 @@ enum class Family : std::uint8_t { Gcc, Clang, Microsoft };
 /// the flag as the project wrote it, for messages, and is empty if no flag asks for that.
 struct Semantics {
   Family family = Family::Gcc;
+  /// Whether a command for this very file has `-x c` or `-x c++`, and so makes an object of it.
+  bool isCompiledAsSource = false;
 
   /// `-fopenmp`, or `-fopenmp-simd`, which has only the `simd` directives followed.
   std::string openMp;

@@ -50,6 +50,8 @@ public:
       : compiler_(compiler), semantics_(semantics) {}
 
   void operator()(const Token &token) {
+    if (token.is(tok::annot_pragma_captured))
+      note(Sighting::Outlining, token);
     if (token.isAnnotation())
       return;
     if (token.isLiteral())

@@ -30,6 +30,8 @@ enum class Sighting : std::uint8_t {
   FloatPragma,
   ForeignLiteral,
   WideLiteral,
+  /// `#pragma clang __debug captured`, which moves a block into a function of its own.
+  Outlining,
   // The rest are read otherwise by GCC; see gcc_text.h.
   ByteOrder,
   CopyAttribute,

@@ -159,6 +159,8 @@ private:
       return semantics_.inputCharset + " changes the file's literals that are not ASCII.";
     if (sighted(Sighting::WideLiteral))
       return semantics_.wideCharset + " changes the file's wide literals.";
+    if (sighted(Sighting::Outlining))
+      return "#pragma clang __debug captured moves code out of its function.";
     if (sighted(Sighting::OpenMpAttribute))
       return "With " + semantics_.openMp + ", directives are followed only as pragmas, and the " +
              "file has one as an attribute.";
