@@ -219,3 +219,24 @@ void passes_a_constant_by_value(void) {
   changes_its_copy(usual_limits);
   keeps_its_copy(usual_limits);
 }
+
+char *ctermid(char *);
+static char terminal[64];
+void returned_by_the_library(void) {
+  char *same = ctermid(terminal);
+  terminal[20] = 8;
+  for (int i = 0; i < terminal[20]; i++) //? runs 100
+    same[20] = 100;
+}
+
+struct keyed { int key[2]; int values[4]; };
+static int *kept_key;
+static void put(int *key, int k) {
+  for (int j = 0; j < 1; j++) ((struct keyed *)key)->values[k] = 500;
+}
+void first_member_cast_back(int k) {
+  struct keyed s;
+  s.values[2] = 8;
+  kept_key = s.key;
+  for (int i = 0; i < s.values[2]; i++) put(kept_key, k); //? runs 500
+}

@@ -36,8 +36,13 @@ Member memberIndexedBy(const llvm::GEPOperator &step, llvm::Type *type, std::int
     const unsigned index = members.getElementContainingOffset(offset);
     offset -= static_cast<std::int64_t>(members.getElementOffset(index));
     type = record->getElementType(index);
+    // One run of bytes at the end may be padding.
+    const llvm::ArrayRef<llvm::Type *> later = record->elements().drop_front(index + 1);
     if (type == array && offset == 0)
-      return index + 1 < record->getNumElements() ? Member::Inner : Member::Last;
+      return later.empty() || (later.size() == 1 && later[0]->isArrayTy() &&
+                               later[0]->getArrayElementType()->isIntegerTy(8))
+                 ? Member::Last
+                 : Member::Inner;
   }
   return Member::None;
 }

@@ -98,6 +98,11 @@ Place Place::after(const llvm::GEPOperator &step, const llvm::DataLayout &layout
   Place moved{region, offsets.after(step, layout, isC ? type : nullptr), array};
   if (!isC || !step.isInBounds() || !offsets.last)
     return {region, moved.offsets};
+  // A struct that the rest of the array cannot hold is the one around it, reached by a cast.
+  if (array && asMember(step) != nullptr &&
+      std::cmp_greater(layout.getTypeAllocSize(step.getSourceElementType()).getFixedValue(),
+                       array->end - offsets.first))
+    return {region, moved.offsets};
   if (asSubscript(step) != nullptr && staysInMember(step)) {
     const auto size =
         static_cast<std::int64_t>(layout.getTypeAllocSize(step.getSourceElementType()));

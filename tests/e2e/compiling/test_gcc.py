@@ -14,6 +14,11 @@ DIFFERENCES = [
     ("#define AL 1\n#pragma pack(push, AL)\n#pragma pack(pop)", "#pragma pack"),
     ('#pragma GCC target("avx2")\n#ifdef __AVX2__\n#endif', "#pragma GCC target"),
     ('#pragma GCC target("bmi2")\n#if __BMI2__ + 0\n#endif', "#pragma GCC target"),
+    ("#pragma ms_struct on", "#pragma about layout"),
+    ("#pragma options align=packed", "#pragma about layout"),
+    ('#pragma GCC optimize("short-enums")', "#pragma about layout"),
+    ("#pragma pack(push, 2)\nstruct s { char c; int : 0; char d; };\n#pragma pack(pop)", "pack"),
+    ("typedef int v __attribute__((ext_vector_type(4)));", "ext_vector_type"),
     ("int size(void) { return sizeof(__PRETTY_FUNCTION__); }", "__PRETTY_FUNCTION__"),
 ]
 
@@ -34,7 +39,7 @@ def test_a_difference_leaves_the_file_unknown_under_gcc_alone(project, text, cul
     [
         "void copy(int); void g(int *copy) __attribute__((nonnull));",
         "struct pair { char r, g; }; _Atomic struct pair both;",
-        "#pragma pack(push, 1)\n#pragma pack(pop)",
+        "#pragma pack(push, 1)\nstruct s { char c; int bits : 3; };\n#pragma pack(pop)",
         '#pragma GCC target("popcnt")\n#ifdef DEBUG\n#endif',
         '#ifdef __AVX2__\n#endif\n#pragma GCC target("popcnt")',
     ],
@@ -51,6 +56,10 @@ def test_what_only_looks_like_a_difference_is_harmless(project, text):
         ("struct { unsigned long v : 40; } s = {0}; for (int i = 0; i < (s.v - 1) >> 38; i++);",
          "bit-field"),
         ("for (int k = 0; k < 5; k++) for (int i = 0; ({ if (i == 2) break; 1; }); i++);", "break"),
+        ("enum { NONE, TOP = 1u << 31 }; for (int i = -3; i < NONE; i++);", "enumerator"),
+        ("enum { LO = -1, HI = 1u << 31 }; for (int i = 0; i < sizeof LO; i++);", "enumerator"),
+        ("struct { long a : 3; } s; for (int i = 0; i < sizeof((0, s.a)); i++);", "bit-field"),
+        ("const int k = 3; for (int i = 0; i < __builtin_constant_p(k); i++);", "constant_p"),
     ],
 )  # fmt: skip
 def test_a_difference_in_code_leaves_only_its_function_unknown(project, body, culprit):
@@ -59,6 +68,13 @@ def test_a_difference_in_code_leaves_only_its_function_unknown(project, body, cu
     answer = project.ask("a.c")
     assert counts(answer)[0] == 3
     assert_blames(answer["loops"][1], culprit)
+
+
+def test_flags_from_a_wide_enum_are_harmless(project):
+    bound = "(3 & (A | B)) && (unsigned)i < TOP"
+    project.write("a.c", "enum { A = 1, B = 2, TOP = 1u << 31 };\n" + loop(bound))
+    project.database({"a.c": "gcc"})
+    assert counts(project.ask("a.c")) == [3]
 
 
 def test_a_signature_has_no_known_length(project):

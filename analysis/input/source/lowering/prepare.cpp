@@ -62,6 +62,15 @@ void threadShortCircuit(llvm::BasicBlock &join) {
     llvm::FoldSingleEntryPHINodes(&join);
 }
 
+/// A routine that fills a buffer may return it, though LLVM says otherwise of `ctermid`.
+void describeAsLibrary(llvm::Function &function) {
+  llvm::inferNonMandatoryLibFuncAttrs(function, libraryInfoFor(function));
+  if (function.getReturnType()->isPointerTy() && !function.returnDoesNotAlias() &&
+      !function.isIntrinsic() && function.arg_size() > 0 &&
+      !function.getArg(0)->onlyReadsMemory() && !function.onlyReadsMemory())
+    function.getArg(0)->removeAttr(llvm::Attribute::Captures);
+}
+
 /// `__builtin_constant_p` depends on the compiler's inlining, and must not on ours.
 void leaveUndecided(llvm::Function &isConstant) {
   for (llvm::CallBase *call : directCallsOf(isConstant))
@@ -103,7 +112,7 @@ Preparation::Preparation(llvm::Module &module, llvm::DenseSet<const llvm::Functi
     if (hasOwnAllocator && isAllocator(function))
       function.addFnAttr(Label::Defined);
     else if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin))
-      llvm::inferNonMandatoryLibFuncAttrs(function, libraryInfoFor(function));
+      describeAsLibrary(function);
     if (function.getIntrinsicID() == llvm::Intrinsic::is_constant)
       leaveUndecided(function);
     if (function.isIntrinsic())

@@ -28,6 +28,7 @@ constexpr Refusal refusals[] = {
      "the layout of structs"},
     {"-fsso-struct=(big|little)-endian|-mwords-little-endian", "the order of bytes"},
     {"-fno-for-scope|[-/]Zc:forScope-", "the scope of a loop's variables"},
+    {"-fimplicit-constexpr", "which functions are constexpr"},
     {"-?-traditional(-cpp)?|-remap-file=.*", "the text that is compiled"},
 };
 

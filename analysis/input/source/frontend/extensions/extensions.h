@@ -38,6 +38,9 @@ enum class Sighting : std::uint8_t {
   AlignedEnum,
   PaddedAtomic,
   PackedByMacro,
+  PackedBits,
+  LayoutPragma,
+  ClangVector,
   /// `sizeof __PRETTY_FUNCTION__`.
   SignatureSize,
   TargetPragma,

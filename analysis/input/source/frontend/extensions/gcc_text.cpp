@@ -25,12 +25,16 @@ public:
 
   void PragmaDirective(SourceLocation at, PragmaIntroducerKind) override {
     static const llvm::Regex target("^(# *pragma +|_Pragma *\\( *\")GCC +target");
+    static const llvm::Regex ofLayout(
+        R"(^(# *pragma +|_Pragma *\( *")(options +align|align *[=(]|ms_struct|GCC +optimize.*(short-enums|pack-struct)))");
     static const llvm::Regex packedByName(
         "^(# *pragma +|_Pragma *\\( *\")pack *\\( *(push *, *)?([A-Za-z_][A-Za-z_0-9]*)");
     const StringRef line = lineFrom(at);
     llvm::SmallVector<StringRef> parts;
     if (target.match(line))
       noteSighting(preprocessor_, Sighting::TargetPragma, at);
+    if (ofLayout.match(line))
+      noteSighting(preprocessor_, Sighting::LayoutPragma, at);
     if (packedByName.match(line, &parts) && preprocessor_.isMacroDefined(parts.back()))
       noteSighting(preprocessor_, Sighting::PackedByMacro, at);
   }
@@ -70,6 +74,15 @@ private:
   Preprocessor &preprocessor_;
 };
 
+/// Whether `#pragma pack` or `-fpack-struct` meets a bit-field that asks for an alignment.
+bool packsAlignedBits(const RecordDecl &record) {
+  return (record.hasAttr<MaxFieldAlignmentAttr>() || record.getLangOpts().PackStruct != 0) &&
+         llvm::any_of(record.fields(), [](const FieldDecl *field) {
+           return field->isBitField() &&
+                  (field->isZeroLengthBitField() || field->hasAttr<AlignedAttr>());
+         });
+}
+
 } // namespace
 
 void watchGccDirectives(Preprocessor &preprocessor) {
@@ -84,6 +97,9 @@ void GccTokens::see(const Token &token, Preprocessor &preprocessor) {
     noteSighting(preprocessor, Sighting::ByteOrder, token.getLocation());
   if (namesAttribute && word.trim('_') == "copy")
     noteSighting(preprocessor, Sighting::CopyAttribute, token.getLocation());
+  if (namesAttribute && word.trim('_') == "ext_vector_type" &&
+      !preprocessor.getSourceManager().isInSystemHeader(token.getLocation()))
+    noteSighting(preprocessor, Sighting::ClangVector, token.getLocation());
   if (followsSizeof_ && token.is(tok::kw___PRETTY_FUNCTION__))
     noteSighting(preprocessor, Sighting::SignatureSize, token.getLocation());
 
@@ -104,6 +120,10 @@ std::optional<Sighting> layoutThatDiffers(const ASTContext &context) {
       if (const auto *aligned = enumeration->getDecl()->getAttr<AlignedAttr>();
           aligned != nullptr && !aligned->isAlignas())
         return Sighting::AlignedEnum;
+    if (const auto *plain = dyn_cast<RecordType>(type);
+        plain != nullptr && plain->getDecl()->isCompleteDefinition() &&
+        !plain->getDecl()->isInvalidDecl() && packsAlignedBits(*plain->getDecl()))
+      return Sighting::PackedBits;
     const auto *atomic = dyn_cast<AtomicType>(type);
     const RecordDecl *record = atomic != nullptr && !atomic->isDependentType()
                                    ? atomic->getValueType()->getAsRecordDecl()

@@ -5,6 +5,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/StmtCXX.h>
+#include <clang/Basic/Builtins.h>
 #include <llvm/IR/Module.h>
 
 namespace scevd {
@@ -20,6 +21,10 @@ constexpr std::pair<Sighting, llvm::StringLiteral> causesInText[] = {
      "GCC and Clang lay out an enum with the attribute aligned differently."},
     {Sighting::PaddedAtomic, "GCC and Clang give an _Atomic struct of the file different sizes."},
     {Sighting::PackedByMacro, "GCC does not expand the macro in a #pragma pack, and Clang does."},
+    {Sighting::PackedBits, "GCC and Clang pack a bit-field that is aligned or empty differently."},
+    {Sighting::LayoutPragma,
+     "The file has a #pragma about layout that only GCC or only Clang follows."},
+    {Sighting::ClangVector, "GCC ignores the attribute ext_vector_type."},
     {Sighting::SignatureSize, "The size of __PRETTY_FUNCTION__ is GCC's to choose."},
     {Sighting::TargetMacro, "#pragma GCC target may define a macro that the file then tests."}};
 
@@ -33,6 +38,13 @@ bool jumpsOut(const Stmt *code, bool isInSwitch = false) {
          });
 }
 
+bool readsVariable(const Stmt *code) {
+  const auto *name = dyn_cast_or_null<DeclRefExpr>(code);
+  return code != nullptr && !isa<UnaryExprOrTypeTraitExpr>(code) &&
+         ((name != nullptr && isa<VarDecl>(name->getDecl())) ||
+          llvm::any_of(code->children(), readsVariable));
+}
+
 struct DifferenceFinder final : ConstDynamicRecursiveASTVisitor {
   explicit DifferenceFinder(const ASTContext &context) : context(context) {}
 
@@ -43,15 +55,73 @@ struct DifferenceFinder final : ConstDynamicRecursiveASTVisitor {
   bool VisitDoStmt(const DoStmt *loop) override { return checkHead(loop->getCond()); }
 
   bool VisitBinaryOperator(const BinaryOperator *operation) override {
-    const bool mayWrap = operation->isAdditiveOp() || operation->getOpcode() == BO_Mul;
-    return operation->getOpcode() == BO_Shl
-               ? checkWidth(*operation->getLHS(), nullptr)
-               : !mayWrap || (checkWidth(*operation->getLHS(), operation->getRHS()) &&
-                              checkWidth(*operation->getRHS(), operation->getLHS()));
+    const Expr &left = *operation->getLHS();
+    const Expr &right = *operation->getRHS();
+    if (operation->isAdditiveOp() || operation->getOpcode() == BO_Mul) {
+      checkWidth(left, &right);
+      checkWidth(right, &left);
+    } else if (operation->getOpcode() == BO_Shl) {
+      checkWidth(left, nullptr);
+    }
+    // These give the same bits with either sign.
+    if (!operation->isBitwiseOp() && !operation->isEqualityOp() && !operation->isLogicalOp() &&
+        !operation->isAssignmentOp() && !operation->isCommaOp())
+      for (const auto [one, other] : {std::pair(&left, &right), std::pair(&right, &left)})
+        if (isSignedOrSmall(*other))
+          checkEnumerator(*one);
+    return cause.empty();
   }
   bool VisitUnaryOperator(const UnaryOperator *operation) override {
+    const Expr &operand = *operation->getSubExpr();
     return !llvm::is_contained({UO_Minus, UO_Not}, operation->getOpcode()) ||
-           checkWidth(*operation->getSubExpr(), nullptr);
+           (checkWidth(operand, nullptr) &&
+            (operation->getOpcode() == UO_Not || checkEnumerator(operand)));
+  }
+  bool VisitGenericSelectionExpr(const GenericSelectionExpr *choice) override {
+    return !choice->isExprPredicate() || checkTypeOf(*choice->getControllingExpr());
+  }
+  bool VisitUnaryExprOrTypeTraitExpr(const UnaryExprOrTypeTraitExpr *query) override {
+    if (query->getKind() == UETT_AlignOf && query->getTypeOfArgument()->isVectorType())
+      cause = "GCC and Clang give a vector different alignments.";
+    return cause.empty() && (query->isArgumentType() || checkTypeOf(*query->getArgumentExpr()));
+  }
+  bool VisitCallExpr(const CallExpr *call) override {
+    if (isC() && call->getBuiltinCallee() == Builtin::BI__builtin_constant_p &&
+        call->getNumArgs() == 1 && readsVariable(call->getArg(0)) &&
+        call->getArg(0)->isEvaluatable(context))
+      cause = "Whether __builtin_constant_p holds for a const variable is GCC's to choose.";
+    return cause.empty();
+  }
+
+  [[nodiscard]] bool isC() const { return !context.getLangOpts().CPlusPlus; }
+
+  [[nodiscard]] bool isSignedOrSmall(const Expr &operand) const {
+    const QualType type = operand.IgnoreParenImpCasts()->getType();
+    return isSmallEnumerator(operand) || type->isSignedIntegerOrEnumerationType() ||
+           context.isPromotableIntegerType(type);
+  }
+
+  /// One that `int` can hold, of an enum with another that it cannot. Before version 13, GCC makes
+  /// it an `int`; Clang gives it the enum's type.
+  [[nodiscard]] bool isSmallEnumerator(const Expr &operand) const {
+    const auto *name = dyn_cast<DeclRefExpr>(operand.IgnoreParenImpCasts());
+    const auto *constant = name != nullptr ? dyn_cast<EnumConstantDecl>(name->getDecl()) : nullptr;
+    return isC() && constant != nullptr && !context.hasSameType(name->getType(), context.IntTy) &&
+           !cast<EnumDecl>(constant->getDeclContext())->isFixed() &&
+           constant->getInitVal().isRepresentableByInt64() &&
+           llvm::isIntN(context.getIntWidth(context.IntTy), constant->getInitVal().getExtValue());
+  }
+
+  bool checkEnumerator(const Expr &operand) {
+    if (isSmallEnumerator(operand))
+      cause = "An enumerator's type depends on GCC's version, if another is too large for int.";
+    return cause.empty();
+  }
+
+  bool checkTypeOf(const Expr &operand) {
+    if (isC() && operand.IgnoreParenImpCasts()->getSourceBitField() != nullptr)
+      cause = "GCC gives a bit-field a type of its own width.";
+    return cause.empty() && checkEnumerator(operand);
   }
 
   bool checkHead(const Stmt *head) {
@@ -63,7 +133,7 @@ struct DifferenceFinder final : ConstDynamicRecursiveASTVisitor {
   /// A bit-field that `int` cannot hold keeps its own width, unless the other side is wider.
   bool checkWidth(const Expr &operand, const Expr *other) {
     const FieldDecl *field = operand.IgnoreParenImpCasts()->getSourceBitField();
-    if (context.getLangOpts().CPlusPlus || field == nullptr)
+    if (!isC() || field == nullptr)
       return true;
     const unsigned width = field->getBitWidthValue();
     const Expr *written = other != nullptr ? other->IgnoreParenImpCasts() : nullptr;
