@@ -18,10 +18,18 @@ namespace {
 constexpr std::size_t effortPerFunction = 5000;
 constexpr unsigned givenTrips = System::firstLocal;
 
+std::optional<Expr> endOf(const Scan &scan, Lifter &lifter, Premises &premises) {
+  const Expr start =
+      lifter.lift(*scan.base, Sign::Unsigned, premises) + scan.offset +
+      (scan.index != nullptr ? lifter.lift(*scan.index, scan.indexSign, premises) : 0);
+  const std::optional<Expr> length = lifter.stringLength(start);
+  return length ? std::optional(start + *length) : std::nullopt;
+}
+
 /// An expression over the variables at a loop's header, on entry to it. Nothing if one has no value
 /// there.
 std::optional<Derived> onEntry(const Expr &value, const System &system, Lifter &lifter,
-                               const Expr &given = 0) {
+                               const Scan *scan = nullptr, const Expr &given = 0) {
   Derived lifted;
   bool isWhole = true;
   lifted.value = value.replace([&](const Atom &atom) -> std::optional<Expr> {
@@ -30,6 +38,11 @@ std::optional<Derived> onEntry(const Expr &value, const System &system, Lifter &
     if (atom.symbol->id == givenTrips)
       return given;
     const System::Variable &variable = system.variables[atom.symbol->id];
+    if (variable.isEndOfScan()) {
+      const std::optional<Expr> end = endOf(*scan, lifter, lifted.premises);
+      isWhole = isWhole && end;
+      return end.value_or(0);
+    }
     llvm::Value *start = variable.value;
     if (start != nullptr && variable.owner == lifter.loop())
       start = llvm::cast<llvm::PHINode>(start)->getIncomingValueForBlock(
@@ -78,17 +91,21 @@ bool rulesOutValues(const llvm::Instruction &instruction) {
 
 /// Whether a trip that never goes round can reach the block. One that a call ends counts as if it
 /// went on, unless what follows may be undefined for it.
-bool lastTripReaches(const llvm::BasicBlock &block, LoopModel &model) {
-  const llvm::Loop &loop = model.loop();
-  const llvm::DominatorTree &tree = model.function().copy.analyses().dominators;
-  if (model.callThatMayNotReturn() != nullptr &&
+bool lastTripReaches(const llvm::BasicBlock &block, const llvm::Loop &loop, FunctionModel &rules) {
+  const llvm::DominatorTree &tree = rules.copy.analyses().dominators;
+  if (rules.of(loop).callThatMayNotReturn() != nullptr &&
       llvm::any_of(loop.blocks(), [](auto *each) { return llvm::any_of(*each, rulesOutValues); }))
     return true;
   llvm::SmallVector<llvm::BasicBlock *> exiting;
   loop.getExitingBlocks(exiting);
-  return !loop.isInnermost() || llvm::any_of(exiting, [&](const llvm::BasicBlock *exit) {
-    return !tree.properlyDominates(exit, &block);
-  });
+  const auto mayHang = [&](const llvm::Loop *inner) {
+    const Count &count = countRuns(rules.of(*inner), *inner->getHeader());
+    return !count.max || count.max->premises.hasCondition();
+  };
+  return llvm::any_of(llvm::drop_begin(loop.getLoopsInPreorder()), mayHang) ||
+         llvm::any_of(exiting, [&](const llvm::BasicBlock *exit) {
+           return !tree.properlyDominates(exit, &block);
+         });
 }
 
 } // namespace
@@ -108,18 +125,30 @@ std::optional<Int> GeneralMethods::knownBackEdges(const llvm::Loop &loop) {
   return runs->value.offset() - 1;
 }
 
-const System *GeneralMethods::systemFor(const llvm::Loop &loop) {
+const Scan *GeneralMethods::scanFor(const llvm::Loop &loop, const llvm::Loop &region) {
+  const auto [known, isNew] = scans_.try_emplace({&loop, &region});
+  if (isNew)
+    known->second = scanOf(loop, region, analyses_);
+  return known->second ? &*known->second : nullptr;
+}
+
+bool GeneralMethods::mayRank(const llvm::Loop &loop) {
+  return testsACounter(loop, analyses_.loops) || scanFor(loop, loop) != nullptr;
+}
+
+const System *GeneralMethods::systemFor(Subject subject) {
   if (!isReducible_) {
     llvm::ReversePostOrderTraversal<const llvm::Function *> order(&rules_.copy.function());
     isReducible_ =
         !llvm::containsIrreducibleCFG<const llvm::BasicBlock *>(order, analyses_.loops) &&
         !callsSetjmp(rules_.copy.function());
   }
-  const auto [known, isNew] = systems_.try_emplace(&loop);
+  const auto [known, isNew] = systems_.try_emplace(subject);
   std::optional<System> &system = known->second;
   if (isNew && *isReducible_ && !budget_.isSpent())
     system = buildSystem(
-        rules_.copy, loop, [&](const llvm::Loop &each) { return knownBackEdges(each); }, budget_);
+        rules_.copy, *subject.first, subject.second,
+        [&](const llvm::Loop &each) { return knownBackEdges(each); }, budget_);
   if (isNew && system) {
     findInvariants(*system, budget_);
     if (system->restsOnTypes != nullptr)
@@ -133,7 +162,8 @@ const System *GeneralMethods::systemFor(const llvm::Loop &loop) {
 
 void GeneralMethods::inform(Lifter &lifter) {
   const llvm::Loop &loop = *lifter.loop();
-  const System *system = dependsOnOtherLoop(loop, analyses_.loops) ? systemFor(loop) : nullptr;
+  const System *system =
+      dependsOnOtherLoop(loop, analyses_.loops) ? systemFor({&loop, nullptr}) : nullptr;
   if (system == nullptr)
     return;
   Facts facts = lifter.facts();
@@ -162,27 +192,43 @@ std::optional<ProofStep> GeneralMethods::stepFor(const llvm::Loop &loop) const {
 
 std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::BasicBlock &block) {
   const llvm::Loop &loop = model.loop();
-  const System *system = testsACounter(loop, analyses_.loops) ? systemFor(loop) : nullptr;
+  std::optional<Proved> proved =
+      testsACounter(loop, analyses_.loops) ? countOf(model, block, nullptr) : std::nullopt;
+  const Scan *scan = proved ? nullptr : scanFor(loop, loop);
+  return scan != nullptr ? countOf(model, block, scan) : proved;
+}
+
+std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::BasicBlock &block,
+                                              const Scan *scan) {
+  const llvm::Loop &loop = model.loop();
+  const Subject subject{&loop, scan};
+  const System *system = systemFor(subject);
   if (system == nullptr)
     return std::nullopt;
-  if (!backEdges_.contains(&loop))
-    backEdges_[&loop] = rankLoop(*system, {loop}, loop, false, budget_);
-  const std::optional<RankedBound> &ranked = backEdges_[&loop];
+  if (!backEdges_.contains(subject))
+    backEdges_[subject] = rankLoop(*system, {loop}, loop, false, budget_);
+  const std::optional<RankedBound> &ranked = backEdges_[subject];
   // Where no back edge can be taken, the system may know of an overflow that the rules would name.
   std::optional<Derived> bound = ranked && !ranked->proof.empty()
-                                     ? onEntry(ranked->backEdges, *system, model.lifter())
+                                     ? onEntry(ranked->backEdges, *system, model.lifter(), scan)
                                      : std::nullopt;
   if (!bound)
     return std::nullopt;
-  bound->value = bound->value + (lastTripReaches(block, model) ? 1 : 0);
+  bound->value = bound->value + (lastTripReaches(block, loop, rules_) ? 1 : 0);
   addExactness(*system, loop, bound->premises);
   return Proved{*bound, stepsOf(*system, ranked->proof, loop, loop, rules_.words)};
 }
 
 std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llvm::Loop &loop) {
+  const Scan *scan = scanFor(loop, *loop.getOutermostLoop());
+  std::optional<Proved> proved = scan != nullptr ? totalOf(function, loop, scan) : std::nullopt;
+  return !proved && testsACounter(loop, analyses_.loops) ? totalOf(function, loop, nullptr)
+                                                         : proved;
+}
+
+std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llvm::Loop &loop,
+                                              const Scan *scan) {
   const llvm::Loop &outermost = *loop.getOutermostLoop();
-  if (!testsACounter(loop, analyses_.loops))
-    return std::nullopt;
   LoopModel &outer = function.of(outermost);
   const llvm::BasicBlock &body = function.words.bodyOf(outermost);
   std::optional<Derived> trips = countRuns(outer, body).max;
@@ -192,21 +238,22 @@ std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llv
       }))
     trips.reset();
   // With no bound on the trips around it, each entry must go on from where the last one stopped.
-  const bool isHopeless = !trips && !testsACounter(outermost, analyses_.loops) &&
+  const bool isHopeless = !trips && scan == nullptr && !testsACounter(outermost, analyses_.loops) &&
                           !resumes(loop, outermost, analyses_.loops);
-  const System *system = isHopeless ? nullptr : systemFor(loop);
+  const System *system = isHopeless ? nullptr : systemFor({&loop, scan});
   if (system == nullptr)
     return std::nullopt;
 
   const Expr given(Symbol{givenTrips, {}, {Int(0), powerOfTwo(128)}});
-  const bool needsEntries = lastTripReaches(function.words.bodyOf(loop), rules_.of(loop));
+  const bool needsEntries = lastTripReaches(function.words.bodyOf(loop), loop, rules_);
   const std::optional<RankedBound> ranked =
       rankLoop(*system, {outermost, trips ? std::optional(given) : std::nullopt}, loop,
                needsEntries, budget_);
   if (!ranked || ranked->proof.empty())
     return std::nullopt;
   const Expr total = ranked->backEdges + (needsEntries ? *ranked->entries : 0);
-  std::optional<Derived> bound = onEntry(total, *system, outer.lifter(), trips ? trips->value : 0);
+  std::optional<Derived> bound =
+      onEntry(total, *system, outer.lifter(), scan, trips ? trips->value : 0);
   if (!bound)
     return std::nullopt;
   const Settled settled = settle(bound->premises, outer, 0);

@@ -6,6 +6,7 @@
 #include "analysis/bounds/loop_model.h"
 #include "analysis/bounds/ranking/ranking.h"
 #include "analysis/model/loop.h"
+#include "analysis/system/scan.h"
 
 namespace scevd {
 
@@ -20,6 +21,8 @@ public:
   /// `rules` is a model of the same working copy that does not use these methods.
   explicit GeneralMethods(FunctionModel &rules);
 
+  /// Whether the loop tests anything that a ranking function could be made of.
+  bool mayRank(const llvm::Loop &loop);
   /// Adds to the lifter's facts what other loops leave true on entry to its own.
   void inform(Lifter &lifter);
   /// How often a block of the loop runs.
@@ -34,16 +37,23 @@ public:
   [[nodiscard]] bool isOutOfBudget() const { return budget_.isSpent(); }
 
 private:
-  const System *systemFor(const llvm::Loop &loop);
+  /// A loop, and the scan that its system follows, if any.
+  using Subject = std::pair<const llvm::Loop *, const Scan *>;
+
+  const Scan *scanFor(const llvm::Loop &loop, const llvm::Loop &region);
+  const System *systemFor(Subject subject);
+  std::optional<Proved> countOf(LoopModel &model, const llvm::BasicBlock &block, const Scan *scan);
+  std::optional<Proved> totalOf(FunctionModel &function, const llvm::Loop &loop, const Scan *scan);
   std::optional<Int> knownBackEdges(const llvm::Loop &loop);
 
   FunctionModel &rules_;
-  const Analyses &analyses_;
+  Analyses &analyses_;
   Budget budget_;
   std::optional<bool> isReducible_;
   Premises premises_;
-  std::map<const llvm::Loop *, std::optional<System>> systems_;
-  std::map<const llvm::Loop *, std::optional<RankedBound>> backEdges_;
+  std::map<std::pair<const llvm::Loop *, const llvm::Loop *>, std::optional<Scan>> scans_;
+  std::map<Subject, std::optional<System>> systems_;
+  std::map<Subject, std::optional<RankedBound>> backEdges_;
   std::map<const llvm::Loop *, std::vector<Expr>> given_;
 };
 

@@ -36,8 +36,7 @@ public:
              llvm::is_contained(ranking.ranked, each.index());
     });
     const bool isInBytes = llvm::any_of(function.terms(), [&](const Term &term) {
-      const llvm::Value *value = system_.variables[term.atom->symbol->id].value;
-      return value != nullptr && value->getType()->isPointerTy();
+      return system_.variables[term.atom->symbol->id].isAddress();
     });
     std::string text = textOf(function) + (isInBytes ? ", in bytes," : "") + " falls by " +
                        decimal(ranking.step) + " or more on " +
@@ -83,6 +82,8 @@ private:
     return value.mapAtoms([&](const AtomPtr &atom) {
       const System::Variable &variable = system_.variables[atom->symbol->id];
       Symbol symbol = *atom->symbol;
+      if (variable.isEndOfScan())
+        symbol.variable.name = "(the string's end)";
       if (variable.value == nullptr)
         return Expr(symbol);
       const std::vector<Name> names = words_.namesOnEntry(*variable.value, &loop_);

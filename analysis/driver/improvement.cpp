@@ -62,20 +62,19 @@ Improver::Improver(Workbench &bench, const BoundValues &bindings)
 
 void Improver::improve(Loop &loop, const llvm::Loop &natural, bool hasTotal) {
   const llvm::LoopInfo &all = bench_.copy.analyses().loops;
-  const bool hasCounter = testsACounter(natural, all);
+  const bool mayRank = general_.mayRank(natural);
   TripCount &count = loop.tripCount;
-  if (isOpen(count) && ((hasCounter && !count.exact) || dependsOnOtherLoop(natural, all))) {
+  if (isOpen(count) && ((mayRank && !count.exact) || dependsOnOtherLoop(natural, all))) {
     if (takeIfBetter(count, tripCountOf(informed_.of(natural)))) {
       listAssumptions(general_.premises(), *bench_.words, "max", count.assumptions);
       loop.beyondLlvm = true;
-    } else if (hasCounter && general_.isOutOfBudget() && !count.max) {
+    } else if (mayRank && general_.isOutOfBudget() && !count.max) {
       count.reasons.push_back(
           {"limit-reached", "The search for a bound passed its limit of effort for one function.",
            loop.head});
     }
   }
-  if (hasTotal && (hasCounter || count.max) &&
-      (loop.parent ? !loop.total.exact : loop.beyondLlvm) &&
+  if (hasTotal && (mayRank || count.max) && (loop.parent ? !loop.total.exact : loop.beyondLlvm) &&
       takeIfBetter(loop.total, totalOf(informed_, natural)))
     listAssumptions(general_.premises(), *bench_.words, "max", loop.total.assumptions);
 }

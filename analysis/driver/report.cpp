@@ -55,11 +55,15 @@ unsigned degreeOf(const Expr &value) {
   return most;
 }
 
-bool isBetter(const Derived &bound, const Derived &other) {
+bool isBetter(const Derived &bound, const Derived &other, const Facts &facts) {
   if (!isShowable(other.value) || bound.premises.hasCondition() != other.premises.hasCondition())
     return !isShowable(other.value) || other.premises.hasCondition();
   const Expr saved = other.value - bound.value;
-  return saved.isConstant() ? saved.offset() > 0 : degreeOf(bound.value) < degreeOf(other.value);
+  if (saved.isConstant())
+    return saved.offset() > 0;
+  // A lower degree is no gain if the range of a type has just taken the place of a name.
+  return degreeOf(bound.value) < degreeOf(other.value) &&
+         facts.greatest(bound.value) * 2 <= facts.greatest(other.value);
 }
 
 } // namespace
@@ -104,7 +108,8 @@ Total totalOf(FunctionModel &function, const llvm::Loop &loop) {
   if (function.general != nullptr && !loop.isOutermost() && !count.exact)
     if (std::optional<Proved> ranked = function.general->totalOf(function, loop);
         ranked && isShowable(ranked->bound.value) &&
-        (!count.max || isBetter(ranked->bound, *count.max))) {
+        (!count.max ||
+         isBetter(ranked->bound, *count.max, function.of(*loop.getOutermostLoop()).facts()))) {
       count.max = ranked->bound;
       proof = std::move(ranked->proof);
     }

@@ -8,8 +8,13 @@ namespace {
 
 class Builder {
 public:
-  Builder(WorkingCopy &copy, const llvm::Loop &loop, KnownBackEdges knownBackEdges, Budget &budget)
-      : copy_(copy), slice_(loop, copy.analyses()), budget_(budget) {
+  Builder(WorkingCopy &copy, const llvm::Loop &loop, const Scan *scan,
+          KnownBackEdges knownBackEdges, Budget &budget)
+      : copy_(copy), scan_(scan), slice_(loop, scan, copy.analyses()), budget_(budget) {
+    if (scan != nullptr)
+      end_ =
+          add(nullptr, Sign::Unsigned,
+              rangeOfValue(*scan->base, Sign::Unsigned, copy.function().getDataLayout()), nullptr);
     std::vector<const llvm::Loop *> loops;
     addInOrder(llvm::to_vector(llvm::reverse(copy.analyses().loops)), loops);
     system_.places.emplace_back();
@@ -20,6 +25,8 @@ public:
       System::Place place{each};
       for (llvm::Value *value : slice_.liveAt(*each))
         place.variables.push_back(variableFor(*value));
+      if (isScanning(each))
+        place.variables.push_back(end_);
       // Only a loop that has ended: another may yet overflow, which its bound assumes it does not.
       if (!loop.getOutermostLoop()->contains(each) && each->isInnermost())
         if (const std::optional<Int> most = knownBackEdges(*each)) {
@@ -41,6 +48,10 @@ public:
   }
 
 private:
+  [[nodiscard]] bool isScanning(const llvm::Loop *loop) const {
+    return scan_ != nullptr && loop != nullptr && scan_->region->contains(loop);
+  }
+
   void addInOrder(llvm::ArrayRef<llvm::Loop *> siblings,
                   std::vector<const llvm::Loop *> &into) const {
     for (const llvm::Loop *loop : siblings)
@@ -90,7 +101,7 @@ private:
       System::Transition next = follow(setting, choices, last, to);
       const auto isSame = [&](const System::Transition &other) {
         return other.from == next.from && other.guards == next.guards &&
-               other.updates == next.updates;
+               other.nonZero == next.nonZero && other.updates == next.updates;
       };
       if (llvm::none_of(found, isSame) &&
           !Polyhedron(next.guards, Polyhedron::Types::All, budget_).isEmpty())
@@ -110,6 +121,11 @@ private:
     for (const unsigned index : place.variables) {
       const System::Variable &variable = system_.variables[index];
       llvm::Value *value = variable.value;
+      if (variable.isEndOfScan()) {
+        const bool starts = place.loop == scan_->region && !transition.isBackEdge;
+        transition.updates[index] = starts ? path.endOf(*scan_) : variable.symbol;
+        continue;
+      }
       if (value == nullptr) {
         transition.updates[index] = transition.isBackEdge ? variable.symbol + 1 : 0;
         tripsLeft = variable.symbol.range().hi - transition.updates[index];
@@ -119,6 +135,10 @@ private:
         value = llvm::cast<llvm::PHINode>(value)->getIncomingValueForBlock(&last);
       transition.updates[index] = path.read(*value, variable.sign);
     }
+    // A path that leaves the region and enters it again has another end.
+    if (isScanning(place.loop) && transition.updates.at(end_) == system_.variables[end_].symbol)
+      for (const Expr &address : path.nonZeroBytesOf(*scan_))
+        transition.nonZero.push_back(system_.variables[end_].symbol - address);
     transition.guards = path.takeGuards();
     if (tripsLeft && transition.isBackEdge)
       transition.guards.push_back(*tripsLeft);
@@ -126,6 +146,9 @@ private:
   }
 
   WorkingCopy &copy_;
+  const Scan *scan_;
+  /// The variable for its end.
+  unsigned end_ = 0;
   SystemSlice slice_;
   Budget &budget_;
   System system_;
@@ -133,9 +156,9 @@ private:
 
 } // namespace
 
-std::optional<System> buildSystem(WorkingCopy &copy, const llvm::Loop &loop,
+std::optional<System> buildSystem(WorkingCopy &copy, const llvm::Loop &loop, const Scan *scan,
                                   KnownBackEdges knownBackEdges, Budget &budget) {
-  return Builder(copy, loop, knownBackEdges, budget).build();
+  return Builder(copy, loop, scan, knownBackEdges, budget).build();
 }
 
 } // namespace scevd

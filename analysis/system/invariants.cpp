@@ -35,12 +35,14 @@ public:
       for (const unsigned other : llvm::drop_begin(place_.variables, position + 1))
         if (const System::Variable &second = system_.variables[other];
             (first.owner != nullptr || second.owner != nullptr) &&
-            isPointer(first) == isPointer(second))
+            first.isAddress() == second.isAddress())
           addBoth(first.symbol - second.symbol);
     }
     for (const Transition &transition : system_.transitions) {
       for (const Expr &guard : transition.guards)
         add(guard);
+      for (const Expr &distance : transition.nonZero)
+        add(distance);
       if (transition.to != index_)
         continue;
       if (transition.isBackEdge)
@@ -52,10 +54,6 @@ public:
   }
 
 private:
-  static bool isPointer(const System::Variable &variable) {
-    return variable.value != nullptr && variable.value->getType()->isPointerTy();
-  }
-
   [[nodiscard]] bool isKnownHere(const Expr &value) const {
     return llvm::all_of(value.terms(), [&](const Term &term) {
       return llvm::is_contained(place_.variables, term.atom->symbol->id);
@@ -126,6 +124,10 @@ public:
     for (const auto [index, transition] : llvm::enumerate(system_.transitions))
       if (isTaken_[index])
         taken.push_back(std::move(transition));
+    for (Transition &transition : taken) {
+      transition.guards = system_.guardsOf(transition, budget_);
+      transition.nonZero.clear();
+    }
     system_.transitions = std::move(taken);
     for (System::Place &place : system_.places)
       dropImplied(place.invariants);

@@ -36,8 +36,12 @@ SystemPath::SystemPath(const Setting &setting, Choices &choices, llvm::BasicBloc
 void SystemPath::walk(llvm::BasicBlock &from, llvm::BasicBlock &to, const llvm::BasicBlock *until) {
   const llvm::DomTreeNode *node = analyses_.dominators[&from];
   bool splits = false;
+  edges_.emplace_back(&from, &to);
   for (; node->getBlock() != until && node->getIDom() != nullptr; node = node->getIDom()) {
     llvm::BasicBlock &block = *node->getBlock();
+    blocks_.insert(&block);
+    if (const llvm::BasicBlock *before = block.getUniquePredecessor())
+      edges_.emplace_back(before, &block);
     if (analyses_.loops.isLoopHeader(&block)) {
       if (const auto place = setting_.system.placeOf(*analyses_.loops.getLoopFor(&block))) {
         assert(until == nullptr && "a join behind a place is split before any value is read");
@@ -148,6 +152,29 @@ std::optional<std::size_t> SystemPath::chooseCase(llvm::ArrayRef<std::vector<Exp
   const std::size_t chosen = open[choices_.choose(open.size())];
   llvm::append_range(guards_, cases[chosen]);
   return chosen;
+}
+
+Expr SystemPath::endOf(const Scan &scan) {
+  const Expr start = read(*scan.base, Sign::Unsigned) + scan.offset +
+                     (scan.index != nullptr ? read(*scan.index, scan.indexSign) : 0);
+  Expr end = anyIn(rangeOfType(bitsOf(*scan.base), Sign::Unsigned));
+  guards_.push_back(end - start);
+  return end;
+}
+
+std::vector<Expr> SystemPath::nonZeroBytesOf(const Scan &scan) {
+  std::vector<Expr> addresses;
+  // Following an address may add to the edges, so the last reads go first.
+  for (const Scan::Read &byte : llvm::reverse(scan.reads)) {
+    assumePending();
+    if (blocks_.contains(byte.load->getParent()) && llvm::any_of(edges_, [&](const auto &edge) {
+          return byte.isNonZeroAt(*edge.first, *edge.second, analyses_.dominators);
+        }))
+      if (Expr address = read(*byte.load->getPointerOperand(), Sign::Unsigned);
+          !llvm::is_contained(addresses, address))
+        addresses.push_back(std::move(address));
+  }
+  return addresses;
 }
 
 std::vector<Expr> SystemPath::takeGuards() {

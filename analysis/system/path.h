@@ -7,6 +7,7 @@
 // makes no choice, so it costs nothing.
 
 #include "analysis/ir/conditions.h"
+#include "analysis/system/scan.h"
 #include "analysis/system/slice.h"
 #include "analysis/system/system.h"
 
@@ -54,6 +55,10 @@ public:
   Expr read(llvm::Value &value, Sign sign);
   /// The place that it starts from.
   [[nodiscard]] std::size_t source() const { return source_; }
+  /// Any address from the scan's start on. The path must end where that starts.
+  Expr endOf(const Scan &scan);
+  /// The addresses at which it reads a byte of the scan that is not 0.
+  std::vector<Expr> nonZeroBytesOf(const Scan &scan);
   /// All that holds on it. Call it after the last read().
   std::vector<Expr> takeGuards();
 
@@ -92,6 +97,9 @@ private:
   std::size_t source_ = 0;
   std::vector<Expr> guards_;
   std::vector<Comparison> pending_;
+  // What it is known to run through, since its source.
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> blocks_;
+  std::vector<std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>> edges_;
   llvm::DenseMap<const llvm::BasicBlock *, llvm::BasicBlock *> waysInto_;
   std::map<const llvm::Value *, Residue> residues_;
   std::map<std::pair<const llvm::Value *, Sign>, Expr> readings_;

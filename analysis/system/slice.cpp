@@ -1,5 +1,7 @@
 #include "analysis/system/slice.h"
 
+#include "analysis/system/scan.h"
+
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -158,7 +160,11 @@ bool resumes(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopI
   });
 }
 
-SystemSlice::SystemSlice(const llvm::Loop &loop, const Analyses &analyses) : analyses_(analyses) {
+SystemSlice::SystemSlice(const llvm::Loop &loop, const Scan *scan, const Analyses &analyses)
+    : analyses_(analyses) {
+  if (scan != nullptr)
+    for (const Scan::Read &read : scan->reads)
+      add(*read.load->getPointerOperand());
   addLoop(loop);
   // NOLINTNEXTLINE(modernize-loop-convert): following a value adds more.
   for (std::size_t next = 0; next < values.size(); ++next)

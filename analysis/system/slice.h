@@ -11,6 +11,8 @@
 
 namespace scevd {
 
+struct Scan;
+
 /// Whether the value can be worked out again from its operands wherever it is used, so that it
 /// needs no variable: a sum, a multiple, a cast, an address or a test.
 bool isDerived(const llvm::Value &value);
@@ -30,7 +32,8 @@ bool resumes(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopI
 
 class SystemSlice {
 public:
-  SystemSlice(const llvm::Loop &loop, const Analyses &analyses);
+  /// `scan` may be null.
+  SystemSlice(const llvm::Loop &loop, const Scan *scan, const Analyses &analyses);
 
   /// The blocks on the paths from a join's dominator to it: with the first, and without the last.
   const std::vector<llvm::BasicBlock *> &blocksBefore(llvm::BasicBlock &join);

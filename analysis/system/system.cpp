@@ -18,7 +18,7 @@ Expr printable(const Expr &value, const System &system) {
     else if (const llvm::Value *variable = system.variables[symbol.id].value)
       name = variable->getNameOrAsOperand();
     else
-      name = "trips";
+      name = system.variables[symbol.id].isEndOfScan() ? "end" : "trips";
     return std::optional(Expr(symbol));
   });
 }
@@ -29,6 +29,10 @@ llvm::StringRef nameOf(const System::Place &place) {
 
 } // namespace
 
+bool System::Variable::isAddress() const {
+  return isEndOfScan() || (value != nullptr && value->getType()->isPointerTy());
+}
+
 Expr System::Transition::after(const Expr &value) const {
   return value.mapAtoms([&](const AtomPtr &atom) { return updates.at(atom->symbol->id); });
 }
@@ -38,9 +42,26 @@ std::optional<std::size_t> System::placeOf(const llvm::Loop &loop) const {
   return found != places.end() ? std::optional(found - places.begin()) : std::nullopt;
 }
 
+std::vector<Expr> System::guardsOf(const Transition &transition, Budget &budget) const {
+  std::vector<Expr> guards = transition.guards;
+  for (std::vector<Expr> open = transition.nonZero; !open.empty();) {
+    std::vector<Expr> all = guards;
+    llvm::append_range(all, places[transition.from].invariants);
+    const Polyhedron known(all, Polyhedron::Types::Narrow, budget);
+    const auto settled =
+        std::ranges::partition(open, [&](const Expr &each) { return !known.proves(each); });
+    if (settled.empty())
+      break;
+    for (const Expr &positive : settled)
+      guards.push_back(positive - 1);
+    open.erase(settled.begin(), settled.end());
+  }
+  return guards;
+}
+
 Polyhedron System::contextOf(const Transition &transition, Polyhedron::Types types,
                              Budget &budget) const {
-  std::vector<Expr> constraints = transition.guards;
+  std::vector<Expr> constraints = guardsOf(transition, budget);
   llvm::append_range(constraints, places[transition.from].invariants);
   std::vector<Expr> more;
   if (types == Polyhedron::Types::Narrow) {

@@ -24,16 +24,20 @@ class raw_ostream;
 namespace scevd {
 
 class WorkingCopy;
+struct Scan;
 
 struct System {
   struct Variable {
-    /// Null for the number of trips that `owner` has made.
+    /// Null for the end of a Scan, and for the number of trips that `owner` has made.
     llvm::Value *value = nullptr;
     Sign sign = Sign::Signed;
     /// Its id is the variable's index.
     Expr symbol;
     /// The loop that gives it a new value on each trip, if any.
     const llvm::Loop *owner = nullptr;
+
+    [[nodiscard]] bool isEndOfScan() const { return value == nullptr && owner == nullptr; }
+    [[nodiscard]] bool isAddress() const;
   };
 
   struct Place {
@@ -50,6 +54,8 @@ struct System {
     bool isBackEdge = false;
     /// Over the variables of `from`, and over symbols for the path's own values.
     std::vector<Expr> guards;
+    /// These are not 0. One becomes a guard once it is known not to be negative.
+    std::vector<Expr> nonZero;
     /// The value of each variable of `to`, in the same terms.
     std::map<unsigned, Expr> updates;
 
@@ -70,6 +76,8 @@ struct System {
   const llvm::Value *restsOnTypes = nullptr;
 
   [[nodiscard]] std::optional<std::size_t> placeOf(const llvm::Loop &loop) const;
+  /// Its guards, with those that follow from what is not 0.
+  [[nodiscard]] std::vector<Expr> guardsOf(const Transition &transition, Budget &budget) const;
   /// The states in which the transition is taken.
   [[nodiscard]] Polyhedron contextOf(const Transition &transition, Polyhedron::Types types,
                                      Budget &budget) const;
@@ -81,8 +89,8 @@ struct System {
 using KnownBackEdges = llvm::function_ref<std::optional<Int>(const llvm::Loop &)>;
 
 /// The slice for a loop and those around it, without invariants. Nothing if it has too many paths.
-/// Every cycle of the function must be a loop.
-std::optional<System> buildSystem(WorkingCopy &copy, const llvm::Loop &loop,
+/// Every cycle of the function must be a loop. `scan` may be null.
+std::optional<System> buildSystem(WorkingCopy &copy, const llvm::Loop &loop, const Scan *scan,
                                   KnownBackEdges knownBackEdges, Budget &budget);
 
 /// Fills in the invariants, and removes the transitions that they rule out.

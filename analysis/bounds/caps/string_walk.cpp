@@ -1,9 +1,7 @@
 #include "analysis/bounds/caps/string_walk.h"
 
 #include "analysis/formula/polynomial.h"
-
-#include <llvm/Analysis/BasicAliasAnalysis.h>
-#include <llvm/Analysis/ValueTracking.h>
+#include "analysis/ir/strings.h"
 
 namespace scevd {
 namespace {
@@ -38,28 +36,6 @@ bool isBehind(llvm::Instruction &writer, const llvm::LoadInst &load, Derived &st
 }
 
 } // namespace
-
-std::vector<llvm::Instruction *> writersOfObject(llvm::Value &address, const llvm::Loop &loop,
-                                                 Analyses &analyses) {
-  if (longestStringAt(address)) // It is constant.
-    return {};
-  const llvm::Function &function = *loop.getHeader()->getParent();
-  llvm::BasicAAResult basic(function.getDataLayout(), function, analyses.library,
-                            analyses.assumptions, &analyses.dominators);
-  llvm::AAResults aliases(analyses.library);
-  aliases.addAAResult(basic);
-  const llvm::Value *object = llvm::getUnderlyingObjectAggressive(&address);
-  const auto whole = llvm::MemoryLocation::getBeforeOrAfter(object);
-  std::vector<llvm::Instruction *> writers;
-  for (llvm::BasicBlock *block : loop.blocks())
-    for (llvm::Instruction &instruction : *block)
-      if (instruction.mayWriteToMemory() &&
-          (!llvm::isa<llvm::LoadInst>(instruction) || instruction.isAtomic()) &&
-          (!loop.isLoopInvariant(object) || returnsTwice(instruction) ||
-           llvm::isModSet(aliases.getModRefInfo(&instruction, whole))))
-        writers.push_back(&instruction);
-  return writers;
-}
 
 std::vector<StringWalk> stringWalksOf(const LoopFacts &given) {
   constexpr unsigned mostLoads = 16;

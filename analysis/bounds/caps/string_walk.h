@@ -13,8 +13,4 @@ struct StringWalk {
 
 std::vector<StringWalk> stringWalksOf(const LoopFacts &given);
 
-/// The instructions in the loop that may write to the object that `address` points into.
-std::vector<llvm::Instruction *> writersOfObject(llvm::Value &address, const llvm::Loop &loop,
-                                                 Analyses &analyses);
-
 } // namespace scevd

@@ -1,8 +1,8 @@
 // The meaning of each IR operation in unbounded integers.
 
-#include "analysis/bounds/caps/string_walk.h"
 #include "analysis/bounds/lift/lifter.h"
 #include "analysis/formula/operations.h"
+#include "analysis/ir/strings.h"
 #include "analysis/ir/tags.h"
 
 #include <llvm/IR/IntrinsicInst.h>

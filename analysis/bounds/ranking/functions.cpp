@@ -58,7 +58,7 @@ std::optional<Ranking> RankingSearch::synthesize(const Transitions &ranked,
     const Transition &transition = system_.transitions[index];
     for (const std::size_t place : {transition.from, transition.to})
       if (!unknowns.contains(place))
-        unknowns.emplace(place, synthesis.unknownOver(symbolsAt(place)));
+        unknowns.emplace(place, synthesis.unknownOver(symbolsAt(place), system_));
     const Form before = unknowns.at(transition.from).form();
     const std::int64_t step = ranked.contains(index) ? 1 : 0;
     synthesis.require(
@@ -122,12 +122,12 @@ bool RankingSearch::addRise(Ranking &ranking, std::size_t index) {
     return true;
   if (before != ranking.function.end() && (next - before->second).isConstant())
     return add(false, next - before->second);
-  if (add(true, upperBound(next, context, fixed_, budget_)))
+  if (add(true, upperBound(next, context, fixed_, system_, budget_)))
     return true;
   if (before != ranking.function.end())
-    return add(false, upperBound(next - before->second, context, fixed_, budget_));
+    return add(false, upperBound(next - before->second, context, fixed_, system_, budget_));
   const std::optional<Expr> carried =
-      upperBound(next, context, symbolsAt(transition.from), budget_);
+      upperBound(next, context, symbolsAt(transition.from), system_, budget_);
   return carried && ranking.function.emplace(transition.from, *carried).second;
 }
 
@@ -163,8 +163,8 @@ bool RankingSearch::canBeRanked(std::size_t edge) {
 std::optional<Ranking> RankingSearch::twoPhases() {
   const std::size_t place = system_.transitions[*all.begin()].from;
   Synthesis synthesis;
-  const Synthesis::Template first = synthesis.unknownOver(symbolsAt(place));
-  const Synthesis::Template second = synthesis.unknownOver(symbolsAt(place));
+  const Synthesis::Template first = synthesis.unknownOver(symbolsAt(place), system_);
+  const Synthesis::Template second = synthesis.unknownOver(symbolsAt(place), system_);
   for (const std::size_t index : all) {
     const Transition &transition = system_.transitions[index];
     if (transition.from != place || transition.to != place)

@@ -43,10 +43,16 @@ Expr Synthesis::unknown(Expr &total) {
   return plus - minus;
 }
 
-Synthesis::Template Synthesis::unknownOver(llvm::ArrayRef<Expr> symbols) {
+Synthesis::Template Synthesis::unknownOver(llvm::ArrayRef<Expr> symbols, const System &system) {
   Template made{.constant = unknown(constantSizes_)};
-  for (const Expr &symbol : symbols)
-    made.terms.emplace_back(symbol, unknown(factorSizes_));
+  Expr ofAddresses;
+  for (const Expr &symbol : symbols) {
+    const Expr &factor = made.terms.emplace_back(symbol, unknown(factorSizes_)).second;
+    if (system.variables[symbol.soleAtom()->symbol->id].isAddress())
+      ofAddresses = ofAddresses + factor;
+  }
+  if (!ofAddresses.is(0))
+    zero_.insert(ofAddresses);
   return made;
 }
 
@@ -91,12 +97,12 @@ Expr Synthesis::solutionFor(const Template &unknown) const {
 }
 
 std::optional<Expr> upperBound(const Expr &value, const Polyhedron &where,
-                               llvm::ArrayRef<Expr> symbols, Budget &budget) {
+                               llvm::ArrayRef<Expr> symbols, const System &system, Budget &budget) {
   if (llvm::all_of(value.terms(),
                    [&](const Term &term) { return llvm::is_contained(symbols, Expr(term.atom)); }))
     return value;
   Synthesis synthesis;
-  const Synthesis::Template bound = synthesis.unknownOver(symbols);
+  const Synthesis::Template bound = synthesis.unknownOver(symbols, system);
   synthesis.require(where, bound.form().add(value, -1));
   if (!synthesis.solve(budget))
     return std::nullopt;

@@ -2,7 +2,7 @@
 
 // Finds affine functions that meet given conditions, by Farkas' lemma.
 
-#include "analysis/formula/polyhedron.h"
+#include "analysis/system/system.h"
 
 #include <map>
 #include <set>
@@ -32,7 +32,8 @@ public:
     [[nodiscard]] Form form() const;
   };
 
-  Template unknownOver(llvm::ArrayRef<Expr> symbols);
+  /// Addresses appear only as differences, since where an object lies says nothing to a reader.
+  Template unknownOver(llvm::ArrayRef<Expr> symbols, const System &system);
   /// Asks that the form be at least 0 throughout the polyhedron.
   void require(const Polyhedron &where, const Form &form);
   /// Finds the unknowns, with the smallest factors that will do. False if there are none.
@@ -54,6 +55,6 @@ private:
 
 /// The plainest function of the symbols that the value never exceeds in the polyhedron.
 std::optional<Expr> upperBound(const Expr &value, const Polyhedron &where,
-                               llvm::ArrayRef<Expr> symbols, Budget &budget);
+                               llvm::ArrayRef<Expr> symbols, const System &system, Budget &budget);
 
 } // namespace scevd

@@ -4,8 +4,8 @@
 
 #include "analysis/bounds/sums/term.h"
 
-#include "analysis/bounds/caps/string_walk.h"
 #include "analysis/bounds/motion/steps.h"
+#include "analysis/ir/strings.h"
 
 namespace scevd {
 namespace {

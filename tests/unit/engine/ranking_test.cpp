@@ -110,7 +110,7 @@ std::size_t checkLoop(const std::string &text) {
   const llvm::Loop &loop = **copy.analyses().loops.begin();
   Budget budget(100'000);
   System system = buildSystem(
-                      copy, loop, [](const llvm::Loop &) { return std::optional<Int>(); }, budget)
+                      copy, loop, nullptr, [](const llvm::Loop &) { return std::optional<Int>(); }, budget)
                       .value_or(System());
   REQUIRE(system.places.size() == 2);
   findInvariants(system, budget);

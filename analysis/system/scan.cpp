@@ -1,0 +1,128 @@
+#include "analysis/system/scan.h"
+
+#include "analysis/system/slice.h"
+
+#include <llvm/Analysis/LoopIterator.h>
+#include <llvm/IR/PatternMatch.h>
+
+namespace scevd {
+namespace {
+
+using Values = llvm::SmallSetVector<llvm::Value *, 16>;
+
+/// All that the region computes an address from, by sums and joins.
+Values partsOf(llvm::Value &address, const llvm::Loop &region) {
+  constexpr std::size_t mostParts = 200;
+  Values parts;
+  parts.insert(&address);
+  for (std::size_t next = 0; next < parts.size() && next < mostParts; ++next)
+    if (llvm::Value *part = parts[next];
+        !region.isLoopInvariant(part) && (isDerived(*part) || llvm::isa<llvm::PHINode>(part)))
+      parts.insert_range(llvm::cast<llvm::User>(part)->operand_values());
+  return parts;
+}
+
+/// The one counter of the region among the parts. Null if there are more.
+llvm::PHINode *cursorIn(const Values &parts, const llvm::Loop &region) {
+  return llvm::find_singleton<llvm::PHINode>(parts, [&](llvm::Value *part, bool) {
+    auto *phi = llvm::dyn_cast<llvm::PHINode>(part);
+    return phi != nullptr && phi->getParent() == region.getHeader() ? phi : nullptr;
+  });
+}
+
+/// The one pointer among the parts that the region does not change.
+llvm::Value *baseIn(const Values &parts, const llvm::Loop &region) {
+  return llvm::find_singleton<llvm::Value>(parts, [&](llvm::Value *part, bool) {
+    return part->getType()->isPointerTy() && region.isLoopInvariant(part) ? part : nullptr;
+  });
+}
+
+/// The constant in `z[1]`, `z[i + 1]` or `*++z`.
+Int offsetOf(llvm::Value &value) {
+  using namespace llvm::PatternMatch;
+  llvm::Value *part = nullptr;
+  const llvm::APInt *added = nullptr;
+  if (match(&value, m_APInt(added)))
+    return toInt(*added, Sign::Signed);
+  if (match(&value, m_ZExtOrSExt(m_Value(part))))
+    return offsetOf(*part);
+  llvm::Value *other = nullptr;
+  return match(&value, m_Add(m_Value(part), m_Value(other))) ||
+                 match(&value, m_PtrAdd(m_Value(part), m_Value(other)))
+             ? offsetOf(*part) + offsetOf(*other)
+             : Int(0);
+}
+
+std::vector<llvm::LoadInst *> bytesReadIn(const llvm::Loop &region, Analyses &analyses) {
+  llvm::LoopBlocksRPO order(const_cast<llvm::Loop *>(&region));
+  order.perform(&analyses.loops);
+  std::vector<llvm::LoadInst *> loads;
+  for (llvm::BasicBlock *block : order)
+    for (llvm::Instruction &instruction : *block)
+      if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+          load != nullptr && load->isSimple() && load->getType()->isIntegerTy(8))
+        loads.push_back(load);
+  return loads;
+}
+
+/// Nothing if a 0 there decides no branch.
+std::optional<Scan::Read> readOf(llvm::LoadInst &load, Analyses &analyses) {
+  const llvm::Loop &loop = *analyses.loops.getLoopFor(load.getParent());
+  const llvm::SmallPtrSet<const llvm::Value *, 1> zeros{&load};
+  Scan::Read read{&load, &loop, tripWithZeros(loop, zeros, analyses)};
+  const bool decides = llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock *from) {
+    return llvm::any_of(llvm::successors(from), [&](const llvm::BasicBlock *to) {
+      return read.isNonZeroAt(*from, *to, analyses.dominators);
+    });
+  });
+  return decides ? std::optional(std::move(read)) : std::nullopt;
+}
+
+/// The scan that this load is a part of, without its reads.
+std::optional<Scan> scanThrough(llvm::LoadInst &load, const llvm::Loop &region) {
+  const Values parts = partsOf(*load.getPointerOperand(), region);
+  llvm::PHINode *cursor = cursorIn(parts, region);
+  Scan scan{&region, baseIn(parts, region)};
+  if (cursor == nullptr || scan.base == nullptr)
+    return std::nullopt;
+  if (!cursor->getType()->isPointerTy()) {
+    scan.index = cursor->getIncomingValueForBlock(region.getLoopPreheader());
+    scan.indexSign = signOf(*cursor);
+  }
+  return scan;
+}
+
+} // namespace
+
+bool Scan::Read::isNonZeroAt(const llvm::BasicBlock &from, const llvm::BasicBlock &to,
+                             const llvm::DominatorTree &tree) const {
+  return loop->contains(&from) && tree.dominates(load->getParent(), &from) &&
+         !atEnd.edges.contains({&from, &to});
+}
+
+std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, Analyses &analyses) {
+  constexpr std::size_t mostBlocks = 400;
+  constexpr std::size_t mostReads = 32;
+  if (region.getLoopPreheader() == nullptr || region.getNumBlocks() > mostBlocks)
+    return std::nullopt;
+  const std::vector<llvm::LoadInst *> loads = bytesReadIn(region, analyses);
+  std::optional<Scan> scan;
+  for (llvm::LoadInst *load : llvm::ArrayRef(loads).take_front(mostReads))
+    if (!scan && analyses.loops.getLoopFor(load->getParent()) == &loop)
+      if (std::optional<Scan> found = scanThrough(*load, region); found && readOf(*load, analyses))
+        scan = std::move(found);
+  if (!scan || !writersOfObject(*scan->base, region, analyses).empty())
+    return std::nullopt;
+  for (llvm::LoadInst *load : loads)
+    if (const std::optional<Scan> own = scanThrough(*load, region);
+        own && own->base == scan->base && own->index == scan->index &&
+        scan->reads.size() < mostReads)
+      if (std::optional<Scan::Read> read = readOf(*load, analyses))
+        scan->reads.push_back(std::move(*read));
+  if (scan->reads.empty())
+    return std::nullopt;
+  scan->offset = offsetOf(*scan->reads.front().load->getPointerOperand());
+  return scan;
+}
+
+} // namespace scevd
