@@ -128,7 +128,7 @@ std::optional<Int> GeneralMethods::knownBackEdges(const llvm::Loop &loop) {
 const Scan *GeneralMethods::scanFor(const llvm::Loop &loop, const llvm::Loop &region) {
   const auto [known, isNew] = scans_.try_emplace({&loop, &region});
   if (isNew)
-    known->second = scanOf(loop, region, analyses_);
+    known->second = scanOf(loop, region, rules_.copy);
   return known->second ? &*known->second : nullptr;
 }
 

@@ -47,7 +47,7 @@ private:
   std::optional<Int> knownBackEdges(const llvm::Loop &loop);
 
   FunctionModel &rules_;
-  Analyses &analyses_;
+  const Analyses &analyses_;
   Budget budget_;
   std::optional<bool> isReducible_;
   Premises premises_;

@@ -110,6 +110,12 @@ Total totalOf(FunctionModel &function, const llvm::Loop &loop) {
         ranked && isShowable(ranked->bound.value) &&
         (!count.max ||
          isBetter(ranked->bound, *count.max, function.of(*loop.getOutermostLoop()).facts()))) {
+      // A number is better for large inputs only.
+      if (count.max && ranked->bound.value.isConstant() && isShowable(count.max->value) &&
+          !count.max->premises.hasCondition()) {
+        ranked->bound.value = minOf(ranked->bound.value, count.max->value);
+        ranked->bound.premises.add(count.max->premises);
+      }
       count.max = ranked->bound;
       proof = std::move(ranked->proof);
     }

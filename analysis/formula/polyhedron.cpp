@@ -26,7 +26,7 @@ constexpr std::size_t entriesPerEffort = 50;
 /// A context for one question. It allows a fixed number of isl's steps, after which calls give
 /// null.
 isl_ctx *freshContext() {
-  constexpr unsigned long mostOperations = 1'500;
+  constexpr unsigned long mostOperations = 3'000;
   static isl_ctx *const context = [] {
     isl_ctx *made = isl_ctx_alloc();
     isl_options_set_on_error(made, ISL_ON_ERROR_CONTINUE);

@@ -45,6 +45,11 @@ void Aliasing::spare(const llvm::Value &writer, const llvm::Value &load, bool us
   spared_.try_emplace({&writer, &load}, usedTypes).first->second &= usedTypes;
 }
 
+bool Aliasing::isSpared(const llvm::Value &writer, const llvm::Value &load) const {
+  const auto spared = spared_.find({&writer, &load});
+  return spared != spared_.end() && !spared->second;
+}
+
 bool Aliasing::isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load) {
   const llvm::Value *address = llvm::getLoadStorePointerOperand(&instruction);
   return address != nullptr && !instruction.isVolatile() && !instruction.isAtomic() &&

@@ -23,6 +23,9 @@ public:
   /// Takes a wider scope's word that `writer` does not change what `load` reads.
   void spare(const llvm::Value &writer, const llvm::Value &load, bool usedTypes);
 
+  /// Whether it has that word, without strict aliasing.
+  [[nodiscard]] bool isSpared(const llvm::Value &writer, const llvm::Value &load) const;
+
   /// Whether the instruction is a plain access to just what `load` reads.
   bool isSameAccess(const llvm::Instruction &instruction, const llvm::LoadInst &load);
   /// The value read or written, if it is.

@@ -4,6 +4,7 @@
 #include "analysis/ir/memory.h"
 #include "analysis/ir/scope_facts.h"
 
+#include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
 namespace scevd {
@@ -29,6 +30,12 @@ public:
   /// Whether anything in it rests on a Trust.
   [[nodiscard]] bool restsOnTrust() const { return restsOnTrust_; }
   [[nodiscard]] const MemoryNotes &memory() const { return memory_; }
+
+  /// Whether a wider scope has shown that the writer changes nothing that the load may ever read.
+  /// Of a call, it may only have shown that for one trip's address.
+  [[nodiscard]] bool spares(const llvm::Instruction &writer, const llvm::LoadInst &load) const {
+    return llvm::isa<llvm::StoreInst>(writer) && aliasing_.isSpared(writer, load);
+  }
 
   /// What became of a value or block of the written function.
   [[nodiscard]] llvm::Value *copyOf(const llvm::Value &written) const;

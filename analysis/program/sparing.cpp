@@ -52,8 +52,10 @@ std::vector<Spared> Sparing::find(llvm::LoadInst &load,
   if (effects_.mayBeInterrupted(load))
     return found;
   std::size_t writers = 0;
+  const bool isOfString =
+      load.getType()->isIntegerTy(8) && asMember(*load.getPointerOperand()) == nullptr;
   for (const llvm::Loop *inner = nullptr, *loop = analyses_.loops.getLoopFor(load.getParent());
-       loop != nullptr && mayBeFixed(*load.getPointerOperand(), *loop);
+       loop != nullptr && (isOfString || mayBeFixed(*load.getPointerOperand(), *loop));
        inner = std::exchange(loop, loop->getParentLoop())) {
     const std::size_t before = found.size();
     const auto isNoObstacle = [&](llvm::Instruction &each) {

@@ -6,6 +6,22 @@
 namespace scevd {
 namespace {
 
+/// A test of fresh data that bears on nothing else only tells apart paths that do the same.
+void dropIdleGuards(System::Transition &transition) {
+  const std::vector<Expr> all = transition.guards;
+  std::erase_if(transition.guards, [&](const Expr &guard) {
+    if (guard.terms().size() != 1 || guard.terms().front().atom->symbol->id < System::firstLocal)
+      return false;
+    const auto uses = [&](const Expr &value) {
+      return value.factorOf(*guard.terms().front().atom) != 0;
+    };
+    return llvm::none_of(llvm::make_second_range(transition.updates), uses) &&
+           llvm::none_of(transition.nonZero, uses) && llvm::none_of(all, [&](const Expr &other) {
+             return other.terms().size() > 1 && uses(other);
+           });
+  });
+}
+
 class Builder {
 public:
   Builder(WorkingCopy &copy, const llvm::Loop &loop, const Scan *scan,
@@ -103,8 +119,10 @@ private:
         return other.from == next.from && other.guards == next.guards &&
                other.nonZero == next.nonZero && other.updates == next.updates;
       };
+      const std::vector<Expr> guards = next.guards;
+      dropIdleGuards(next);
       if (llvm::none_of(found, isSame) &&
-          !Polyhedron(next.guards, Polyhedron::Types::All, budget_).isEmpty())
+          !Polyhedron(guards, Polyhedron::Types::All, budget_).isEmpty())
         found.push_back(std::move(next));
       if (!choices.advance())
         return found;

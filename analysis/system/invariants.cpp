@@ -180,7 +180,7 @@ private:
   std::optional<Int> thresholdOf(const Expr &next, const Transition &transition,
                                  const Int &atMost) {
     const std::optional<Int> least =
-        Polyhedron(transition.guards, Types::Narrow, budget_).least(next);
+        Polyhedron(system_.guardsOf(transition, budget_), Types::Narrow, budget_).least(next);
     return least ? std::optional(std::min(*least, atMost)) : std::nullopt;
   }
 

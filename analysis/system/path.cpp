@@ -7,6 +7,21 @@
 #include <cassert>
 
 namespace scevd {
+namespace {
+
+/// Whether it compares fresh data, as `c != ','` does. Which side the data lies on matters only
+/// for a wide value against 0, where it may be a step's direction.
+bool isOneCaseOfData(const Expr &difference) {
+  constexpr std::int64_t bytesApart = 512;
+  const Interval range = difference.range();
+  return llvm::any_of(
+             difference.terms(),
+             [](const Term &term) { return term.atom->symbol->id >= System::firstLocal; }) &&
+         (range.hi - range.lo < bytesApart ||
+          (difference.offset() != 0 && difference.terms().size() == 1));
+}
+
+} // namespace
 
 std::size_t Choices::choose(std::size_t count) {
   assert(count > 0 && "there is nothing to choose from");
@@ -118,8 +133,10 @@ void SystemPath::assume(const Comparison &comparison) {
                       gap);
   else if (lead.least() >= 0 || lead.range().hi <= 0)
     guards_.push_back((lead.least() >= 0 ? lead : -lead) - 1);
-  else if (setting_.precision == Precision::Tests)
+  else if (setting_.precision == Precision::Tests && !isOneCaseOfData(lead))
     chooseCase({{lead - 1}, {-lead - 1}});
+  else
+    unequal_.push_back(lead);
 }
 
 /// Takes one of the truth values, and assumes it.
@@ -162,23 +179,45 @@ Expr SystemPath::endOf(const Scan &scan) {
   return end;
 }
 
+/// By the branches that a 0 would not take, or else by what the guards say of its value.
+bool SystemPath::isNonZero(const Scan::Read &byte) {
+  if (llvm::any_of(edges_, [&](const auto &edge) {
+        return byte.isNonZeroAt(*edge.first, *edge.second, analyses_.dominators);
+      }))
+    return true;
+  const auto known = residues_.find(byte.load);
+  if (known == residues_.end())
+    return false;
+  const Expr &value = known->second.value;
+  return llvm::is_contained(unequal_, value) ||
+         Polyhedron(guards_, Polyhedron::Types::Narrow, setting_.budget).proves(value - 1);
+}
+
 std::vector<Expr> SystemPath::nonZeroBytesOf(const Scan &scan) {
   std::vector<Expr> addresses;
+  std::map<Expr, llvm::LoadInst *, ExprOrder> readAt;
   // Following an address may add to the edges, so the last reads go first.
   for (const Scan::Read &byte : llvm::reverse(scan.reads)) {
     assumePending();
-    if (blocks_.contains(byte.load->getParent()) && llvm::any_of(edges_, [&](const auto &edge) {
-          return byte.isNonZeroAt(*edge.first, *edge.second, analyses_.dominators);
-        }))
-      if (Expr address = read(*byte.load->getPointerOperand(), Sign::Unsigned);
-          !llvm::is_contained(addresses, address))
-        addresses.push_back(std::move(address));
+    if (!blocks_.contains(byte.load->getParent()) &&
+        !(residues_.contains(byte.load) && isOnPath(*byte.load)))
+      continue;
+    const Expr address = read(*byte.load->getPointerOperand(), Sign::Unsigned);
+    if (const auto [same, isNew] = readAt.try_emplace(address, byte.load); !isNew)
+      assume({llvm::CmpInst::ICMP_EQ, same->second, byte.load});
+    if (isNonZero(byte) && !llvm::is_contained(addresses, address))
+      addresses.push_back(address);
   }
   return addresses;
 }
 
 std::vector<Expr> SystemPath::takeGuards() {
   assumePending();
+  const Polyhedron known(guards_, Polyhedron::Types::Narrow, setting_.budget);
+  for (const Expr &lead : unequal_)
+    for (const Expr &side : {lead, -lead})
+      if (known.proves(side))
+        guards_.push_back(side - 1);
   std::vector<Expr> guards;
   for (const Expr &guard : guards_)
     if (guard.least() < 0 && !llvm::is_contained(guards, guard))

@@ -74,10 +74,12 @@ private:
   llvm::BasicBlock *wayInto(llvm::BasicBlock &join);
   void assumePending();
   void assume(const Comparison &comparison);
+  bool isNonZero(const Scan::Read &byte);
   bool decide(llvm::Value &condition);
   std::optional<std::size_t> chooseCase(llvm::ArrayRef<std::vector<Expr>> cases);
 
   // In path_values.cpp.
+  [[nodiscard]] bool isOnPath(const llvm::Instruction &used) const;
   Residue evaluate(llvm::Value &value);
   Residue derive(llvm::Instruction &operation);
   Residue arithmetic(llvm::Instruction &operation);
@@ -96,6 +98,8 @@ private:
   Choices &choices_;
   std::size_t source_ = 0;
   std::vector<Expr> guards_;
+  /// What is not 0, and was not split into its two sides.
+  std::vector<Expr> unequal_;
   std::vector<Comparison> pending_;
   // What it is known to run through, since its source.
   llvm::SmallPtrSet<const llvm::BasicBlock *, 16> blocks_;

@@ -61,6 +61,13 @@ Expr SystemPath::fit(const Expr &value, unsigned bits, Sign sign) {
   return value - (wraps.lo + static_cast<std::int64_t>(chooseCase(cases).value_or(0))) * period;
 }
 
+/// Of the values that the path uses, what dominates its source was computed before that.
+bool SystemPath::isOnPath(const Instruction &used) const {
+  const llvm::Loop *source = setting_.system.places[source_].loop;
+  return source == nullptr ||
+         !analyses_.dominators.properlyDominates(used.getParent(), source->getHeader());
+}
+
 SystemPath::Residue SystemPath::evaluate(llvm::Value &value) {
   if (const auto *constant = llvm::dyn_cast<llvm::ConstantInt>(&value))
     return {toInt(constant->getValue(), Sign::Signed), Sign::Signed};
@@ -83,13 +90,9 @@ SystemPath::Residue SystemPath::evaluate(llvm::Value &value) {
   std::optional<Residue> residue;
   constexpr std::size_t mostValues = 400;
   if (instruction != nullptr && ++evaluated_ <= mostValues) {
-    // What dominates the place was computed before it, and all else on this path.
-    const bool isOnPath =
-        place.loop == nullptr ||
-        !analyses_.dominators.properlyDominates(instruction->getParent(), place.loop->getHeader());
     if (isDerived(value))
       residue = derive(*instruction);
-    else if (isOnPath && setting_.slice.values.contains(&value))
+    else if (isOnPath(*instruction) && setting_.slice.values.contains(&value))
       residue = compute(*instruction);
   }
   const Residue found = residue ? *residue : arbitrary(value);
@@ -222,6 +225,15 @@ std::optional<SystemPath::Residue> SystemPath::division(Instruction &operation) 
   if (divisor > 0)
     return divide(opcode == Instruction::And ? evaluate(dividend).value : read(dividend, sign),
                   divisor, truncates, wantsRest, sign);
+  if (opcode == Instruction::AShr) {
+    const Expr whole = read(dividend, sign);
+    const Expr result = anyIn(rangeOfType(bitsOf(operation), sign));
+    if (chooseCase({{whole}, {-whole - 1}}) == 0)
+      guards_.insert(guards_.end(), {result, whole - result});
+    else
+      guards_.insert(guards_.end(), {-result - 1, result - whole});
+    return Residue{result, sign};
+  }
   if (opcode != Instruction::UDiv && opcode != Instruction::URem && opcode != Instruction::LShr)
     return std::nullopt;
   const Expr result = anyIn(rangeOfType(bitsOf(operation), sign));

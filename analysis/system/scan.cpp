@@ -1,5 +1,6 @@
 #include "analysis/system/scan.h"
 
+#include "analysis/ir/working_copy.h"
 #include "analysis/system/slice.h"
 
 #include <llvm/Analysis/LoopIterator.h>
@@ -60,22 +61,24 @@ std::vector<llvm::LoadInst *> bytesReadIn(const llvm::Loop &region, Analyses &an
   for (llvm::BasicBlock *block : order)
     for (llvm::Instruction &instruction : *block)
       if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-          load != nullptr && load->isSimple() && load->getType()->isIntegerTy(8))
+          load != nullptr && load->isSimple() && !load->use_empty() &&
+          load->getType()->isIntegerTy(8))
         loads.push_back(load);
   return loads;
 }
 
-/// Nothing if a 0 there decides no branch.
-std::optional<Scan::Read> readOf(llvm::LoadInst &load, Analyses &analyses) {
+Scan::Read readOf(llvm::LoadInst &load, Analyses &analyses) {
   const llvm::Loop &loop = *analyses.loops.getLoopFor(load.getParent());
   const llvm::SmallPtrSet<const llvm::Value *, 1> zeros{&load};
-  Scan::Read read{&load, &loop, tripWithZeros(loop, zeros, analyses)};
-  const bool decides = llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock *from) {
+  return {&load, &loop, tripWithZeros(loop, zeros, analyses)};
+}
+
+bool zeroDecidesABranch(const Scan::Read &read, const llvm::DominatorTree &tree) {
+  return llvm::any_of(read.loop->blocks(), [&](const llvm::BasicBlock *from) {
     return llvm::any_of(llvm::successors(from), [&](const llvm::BasicBlock *to) {
-      return read.isNonZeroAt(*from, *to, analyses.dominators);
+      return read.isNonZeroAt(*from, *to, tree);
     });
   });
-  return decides ? std::optional(std::move(read)) : std::nullopt;
 }
 
 /// The scan that this load is a part of, without its reads.
@@ -100,7 +103,8 @@ bool Scan::Read::isNonZeroAt(const llvm::BasicBlock &from, const llvm::BasicBloc
          !atEnd.edges.contains({&from, &to});
 }
 
-std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, Analyses &analyses) {
+std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, WorkingCopy &copy) {
+  Analyses &analyses = copy.analyses();
   constexpr std::size_t mostBlocks = 400;
   constexpr std::size_t mostReads = 32;
   if (region.getLoopPreheader() == nullptr || region.getNumBlocks() > mostBlocks)
@@ -109,16 +113,19 @@ std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, Ana
   std::optional<Scan> scan;
   for (llvm::LoadInst *load : llvm::ArrayRef(loads).take_front(mostReads))
     if (!scan && analyses.loops.getLoopFor(load->getParent()) == &loop)
-      if (std::optional<Scan> found = scanThrough(*load, region); found && readOf(*load, analyses))
+      if (std::optional<Scan> found = scanThrough(*load, region);
+          found && zeroDecidesABranch(readOf(*load, analyses), analyses.dominators))
         scan = std::move(found);
-  if (!scan || !writersOfObject(*scan->base, region, analyses).empty())
+  if (!scan)
     return std::nullopt;
+  const std::vector<llvm::Instruction *> writers = writersOfObject(*scan->base, region, analyses);
   for (llvm::LoadInst *load : loads)
     if (const std::optional<Scan> own = scanThrough(*load, region);
         own && own->base == scan->base && own->index == scan->index &&
-        scan->reads.size() < mostReads)
-      if (std::optional<Scan::Read> read = readOf(*load, analyses))
-        scan->reads.push_back(std::move(*read));
+        scan->reads.size() < mostReads && llvm::all_of(writers, [&](const llvm::Instruction *each) {
+          return copy.spares(*each, *load);
+        }))
+      scan->reads.push_back(readOf(*load, analyses));
   if (scan->reads.empty())
     return std::nullopt;
   scan->offset = offsetOf(*scan->reads.front().load->getPointerOperand());

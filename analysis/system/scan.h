@@ -11,6 +11,8 @@
 
 namespace scevd {
 
+class WorkingCopy;
+
 struct Scan {
   struct Read {
     llvm::LoadInst *load;
@@ -34,6 +36,6 @@ struct Scan {
 
 /// The string whose end stops `loop`, if all of `region` moves along it and leaves it unchanged.
 /// The region is that loop, or one around it.
-std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, Analyses &analyses);
+std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, WorkingCopy &copy);
 
 } // namespace scevd

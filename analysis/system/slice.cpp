@@ -115,8 +115,9 @@ Sign signOf(const llvm::Value &value) {
     return isSigned(user) ||
            (llvm::isa<llvm::PHINode>(user) && llvm::any_of(user->users(), isSigned));
   };
-  return isSigned(&value) || llvm::any_of(value.users(), isReadSigned) ? Sign::Signed
-                                                                       : Sign::Unsigned;
+  return isSigned(&value) || (value.hasUseList() && llvm::any_of(value.users(), isReadSigned))
+             ? Sign::Signed
+             : Sign::Unsigned;
 }
 
 bool testsACounter(const llvm::Loop &loop, const llvm::LoopInfo &loops) {
@@ -163,8 +164,11 @@ bool resumes(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopI
 SystemSlice::SystemSlice(const llvm::Loop &loop, const Scan *scan, const Analyses &analyses)
     : analyses_(analyses) {
   if (scan != nullptr)
-    for (const Scan::Read &read : scan->reads)
+    for (const Scan::Read &read : scan->reads) {
       add(*read.load->getPointerOperand());
+      add(*read.load);
+      scanned_.insert(read.load);
+    }
   addLoop(loop);
   // NOLINTNEXTLINE(modernize-loop-convert): following a value adds more.
   for (std::size_t next = 0; next < values.size(); ++next)
@@ -196,14 +200,15 @@ void SystemSlice::addLoop(const llvm::Loop &loop) {
   addLoop(around);
 }
 
-/// A test of what each trip reads afresh says nothing of the next.
+/// A test of what each trip reads afresh says nothing of the next, unless it is of a scan.
 void SystemSlice::addBranchOf(llvm::BasicBlock &block) {
   llvm::Value *condition = conditionOf(block);
   const llvm::Loop *loop = analyses_.loops.getLoopFor(&block);
   if (condition == nullptr || loop == nullptr)
     return;
   if (llvm::any_of(inputsOf(*condition, analyses_.loops), [&](const llvm::Value *input) {
-        return loopCountedBy(*input, analyses_.loops) != nullptr || loop->isLoopInvariant(input);
+        return loopCountedBy(*input, analyses_.loops) != nullptr || loop->isLoopInvariant(input) ||
+               scanned_.contains(input);
       }))
     add(*condition);
 }
@@ -242,27 +247,51 @@ bool SystemSlice::bearsOn(llvm::Value &value) const {
                       [&](auto *each) { return values.contains(each); });
 }
 
-std::vector<llvm::Value *> SystemSlice::liveAt(const llvm::Loop &loop) const {
+/// What the slice reads from the loop's header on, before `around` starts its next trip.
+llvm::SmallSetVector<llvm::Value *, 16> SystemSlice::readFrom(const llvm::Loop &loop,
+                                                              const llvm::Loop *around) const {
   llvm::df_iterator_default_set<const llvm::BasicBlock *> later;
+  const llvm::BasicBlock *restart = around != nullptr ? around->getHeader() : nullptr;
+  if (restart != nullptr)
+    later.insert(restart);
   const llvm::BasicBlock *header = loop.getHeader();
   llvm::for_each(llvm::depth_first_ext(header, later), std::identity());
   Values read;
   for (llvm::Value *value : values)
     if (auto *instruction = llvm::dyn_cast<Instruction>(value);
-        instruction != nullptr && isTransparent(*value) && later.contains(instruction->getParent()))
+        instruction != nullptr && isTransparent(*value) &&
+        later.contains(instruction->getParent()) &&
+        (instruction->getParent() != restart || llvm::isa<llvm::PHINode>(value)))
       for (llvm::Value *operand : instruction->operand_values())
         read.insert_range(sourcesOf(*operand, isDerived));
+  return read;
+}
+
+std::vector<llvm::Value *> SystemSlice::liveAt(const llvm::Loop &loop) const {
+  const llvm::BasicBlock *header = loop.getHeader();
+  std::map<const llvm::Loop *, Values> reads;
+  // What a trip of an outer loop computes, its next trip computes anew. Its counters stay, since
+  // invariants relate them to the rest.
+  const auto isReadLater = [&](Instruction &value) {
+    const llvm::Loop *around =
+        loopCountedBy(value, analyses_.loops) == nullptr ? loop.getParentLoop() : nullptr;
+    while (around != nullptr && !around->contains(&value))
+      around = around->getParentLoop();
+    if (!reads.contains(around))
+      reads[around] = readFrom(loop, around);
+    return reads[around].contains(&value);
+  };
 
   std::vector<llvm::Value *> live;
   for (llvm::Value *value : values) {
-    const auto *instruction = llvm::dyn_cast<Instruction>(value);
+    auto *instruction = llvm::dyn_cast<Instruction>(value);
     const bool isSet = instruction == nullptr || loopCountedBy(*value, analyses_.loops) == &loop ||
                        analyses_.dominators.properlyDominates(instruction->getParent(), header);
+    if (!isSet || isDerived(*value) || live.size() == mostVariables)
+      continue;
     // A branch may read it directly, as `while (flag)` does.
-    const bool isRead =
-        instruction == nullptr || read.contains(value) ||
-        llvm::any_of(value->users(), llvm::IsaPred<llvm::BranchInst, llvm::SwitchInst>);
-    if (isSet && isRead && !isDerived(*value) && live.size() < mostVariables)
+    if (instruction == nullptr || isReadLater(*instruction) ||
+        llvm::any_of(value->users(), llvm::IsaPred<llvm::BranchInst, llvm::SwitchInst>))
       live.push_back(value);
   }
   return live;

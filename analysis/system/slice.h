@@ -51,9 +51,12 @@ private:
   void addLoop(const llvm::Loop &loop);
   void addBranchOf(llvm::BasicBlock &block);
   void follow(llvm::Value &value);
+  [[nodiscard]] llvm::SmallSetVector<llvm::Value *, 16> readFrom(const llvm::Loop &loop,
+                                                                 const llvm::Loop *around) const;
 
   const Analyses &analyses_;
   std::size_t counters_ = 0;
+  llvm::SmallPtrSet<const llvm::Value *, 8> scanned_;
   std::map<const llvm::BasicBlock *, std::vector<llvm::BasicBlock *>> before_;
 };
 

@@ -51,7 +51,8 @@ std::vector<StringWalk> stringWalksOf(const LoopFacts &given) {
       std::optional<Derived> start = startOfWalk(*load->getPointerOperand(), given);
       if (!start || !llvm::all_of(writersOfObject(*load->getPointerOperand(), given.loop, analyses),
                                   [&](llvm::Instruction *writer) {
-                                    return isBehind(*writer, *load, *start, given);
+                                    return given.lifter.copy().spares(*writer, *load) ||
+                                           isBehind(*writer, *load, *start, given);
                                   }))
         continue;
       const std::optional<Expr> length = given.lifter.stringLength(start->value);

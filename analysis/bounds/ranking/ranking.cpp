@@ -157,7 +157,11 @@ private:
 
   bool adopt(Ranking ranking) {
     ranking.bound = boundOf(ranking);
-    if (ranking.firstPhase) {
+    // It may rank all that was ranked before, and need none of those bounds.
+    const auto isCovered = [&](const auto &each) {
+      return llvm::is_contained(ranking.ranked, each.first);
+    };
+    if (ranking.firstPhase || (ranking.rises.empty() && llvm::all_of(rankings_, isCovered))) {
       rankings_.clear();
       proof_.clear();
     }

@@ -34,8 +34,11 @@ public:
   SourceVocabulary(const SourceOrigin &origin, WorkingCopy &copy)
       : origin_(origin), notes_(origin.notes()), copy_(copy) {
     std::multimap<const llvm::Value *, const llvm::Value *> added;
-    for (const auto &[value, load] : copy.memory().addedFor)
+    for (const auto &[value, load] : copy.memory().addedFor) {
       added.emplace(copy.writtenOf(*load), value);
+      if (const llvm::Value *start = storedStartOf(*value))
+        added.emplace(copy.writtenOf(*load), start);
+    }
     for (const Spelling &spelling : notes_.spellings) {
       const ValueRef load{spelling.reads.back()};
       spellings_.emplace(copyOf(load), &spelling);
@@ -115,6 +118,20 @@ public:
   }
 
 private:
+  /// What a counter in memory starts from, if an earlier access gave that and no load was added.
+  [[nodiscard]] const llvm::Value *storedStartOf(const llvm::Value &counter) const {
+    const auto *phi = llvm::dyn_cast<llvm::PHINode>(&counter);
+    const llvm::LoopInfo &loops = copy_.analyses().loops;
+    if (phi == nullptr || !loops.isLoopHeader(phi->getParent()))
+      return nullptr;
+    const llvm::BasicBlock *before = loops.getLoopFor(phi->getParent())->getLoopPreheader();
+    const llvm::Value *start = before != nullptr ? phi->getIncomingValueForBlock(before) : nullptr;
+    return llvm::isa_and_nonnull<llvm::Argument, llvm::Instruction>(start) &&
+                   !copy_.memory().addedFor.contains(start)
+               ? start
+               : nullptr;
+  }
+
   [[nodiscard]] const SourceLoop *writtenOf(const llvm::Loop *loop) const {
     return loop != nullptr ? origin_.loopAt(copy_.writtenOf(*loop->getHeader())) : nullptr;
   }
