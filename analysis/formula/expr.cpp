@@ -86,6 +86,8 @@ Expr Expr::scaled(const Int &factor) const {
   if (factor == 0)
     return {};
   Expr result = *this;
+  if (factor == 1)
+    return result;
   result.offset_ *= factor;
   for (Term &term : result.terms_)
     term.factor *= factor;
@@ -128,7 +130,7 @@ bool Expr::mentions(Op op) const {
 Expr Expr::mapAtoms(llvm::function_ref<Expr(const AtomPtr &)> map) const {
   Expr sum = offset_;
   for (const Term &term : terms_)
-    sum = sum + map(term.atom).scaled(term.factor);
+    sum = sum + (term.factor == 1 ? map(term.atom) : map(term.atom).scaled(term.factor));
   return sum;
 }
 

@@ -1,8 +1,8 @@
 #include "analysis/formula/facts.h"
 
-#include "analysis/formula/bound_search.h"
 #include "analysis/formula/inequality.h"
 #include "analysis/formula/operations.h"
+#include "analysis/formula/relaxation.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -64,7 +64,7 @@ bool Facts::proves(const Expr &value) const {
   const Interval range = value.range();
   if (range.lo >= 0 || range.hi < 0)
     return range.lo >= 0;
-  return searchLowerBound(value, nonNegative_, Int(0)) >= 0;
+  return lowerBoundOf(value, nonNegative_, {Int(0), Int(0)}) >= 0;
 }
 
 bool Facts::provesNonZero(const Expr &value) const {
@@ -73,7 +73,7 @@ bool Facts::provesNonZero(const Expr &value) const {
 }
 
 Int Facts::least(const Expr &value) const {
-  return searchLowerBound(value, nonNegative_, value.range().hi);
+  return lowerBoundOf(value, nonNegative_, value.range());
 }
 
 Expr Facts::simplifyExtremum(Op op, std::vector<Expr> args) const {

@@ -40,9 +40,17 @@ isl_ctx *freshContext() {
 
 bool fitsInt(const Int &number) { return abs(number) <= std::numeric_limits<int>::max(); }
 
+using Digit = std::uint32_t;
+constexpr std::int64_t radix = std::int64_t{1} << std::numeric_limits<Digit>::digits;
+
 isl_val *toValue(isl_ctx *context, const Int &number) {
-  return fitsInt(number) ? isl_val_int_from_si(context, static_cast<std::int64_t>(number))
-                         : isl_val_read_from_str(context, decimal(number).c_str());
+  if (fitsInt(number))
+    return isl_val_int_from_si(context, static_cast<std::int64_t>(number));
+  llvm::SmallVector<Digit> digits;
+  for (Int rest = abs(number); rest > 0; rest /= radix)
+    digits.push_back(static_cast<std::int64_t>(rest % radix));
+  isl_val *size = isl_val_int_from_chunks(context, digits.size(), sizeof(Digit), digits.data());
+  return number < 0 ? isl_val_neg(size) : size;
 }
 
 /// Takes the value. Nothing unless it is a whole number.
@@ -50,10 +58,12 @@ std::optional<Int> fromValue(isl_val *value) {
   const std::unique_ptr<isl_val, decltype(&isl_val_free)> owner(value, isl_val_free);
   if (isl_val_is_int(value) != isl_bool_true)
     return std::nullopt;
-  if (isl_val_n_abs_num_chunks(value, sizeof(std::uint32_t)) <= 1)
-    return Int(isl_val_get_num_si(value));
-  const std::unique_ptr<char, decltype(&std::free)> text(isl_val_to_str(value), std::free);
-  return text ? parseDecimal(text.get()) : std::nullopt;
+  llvm::SmallVector<Digit> digits(isl_val_n_abs_num_chunks(value, sizeof(Digit)));
+  isl_val_get_abs_num_chunks(value, sizeof(Digit), digits.data());
+  Int size(0);
+  for (const Digit digit : llvm::reverse(digits))
+    size = size * radix + digit;
+  return isl_val_is_neg(value) == isl_bool_true ? -size : size;
 }
 
 using Dimension = llvm::function_ref<std::size_t(const Atom &)>;
