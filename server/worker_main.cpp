@@ -5,7 +5,6 @@
 
 #include <llvm/Support/ErrorHandling.h>
 
-#include <malloc.h>
 #include <pthread.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -103,7 +102,6 @@ int main() {
   const rlimit noCoreFiles{};   // Half-typed IR crashes LLVM as a matter of course.
   setrlimit(RLIMIT_CORE, &noCoreFiles);
   scevd::exitWhenOutOfMemory();
-  mallopt(M_ARENA_MAX, 1); // Only one thread works, and a second arena would take address space.
 
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);

@@ -6,8 +6,6 @@
 #include "analysis/formula/text.h"
 #include "analysis/system/slice.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -137,15 +135,9 @@ bool GeneralMethods::mayRank(const llvm::Loop &loop) {
 }
 
 const System *GeneralMethods::systemFor(Subject subject) {
-  if (!isReducible_) {
-    llvm::ReversePostOrderTraversal<const llvm::Function *> order(&rules_.copy.function());
-    isReducible_ =
-        !llvm::containsIrreducibleCFG<const llvm::BasicBlock *>(order, analyses_.loops) &&
-        !callsSetjmp(rules_.copy.function());
-  }
   const auto [known, isNew] = systems_.try_emplace(subject);
   std::optional<System> &system = known->second;
-  if (isNew && *isReducible_ && !budget_.isSpent())
+  if (isNew && analyses_.hasOnlyLoops() && !budget_.isSpent())
     system = buildSystem(
         rules_.copy, *subject.first, subject.second,
         [&](const llvm::Loop &each) { return knownBackEdges(each); }, budget_);

@@ -49,7 +49,6 @@ private:
   FunctionModel &rules_;
   const Analyses &analyses_;
   Budget budget_;
-  std::optional<bool> isReducible_;
   Premises premises_;
   std::map<std::pair<const llvm::Loop *, const llvm::Loop *>, std::optional<Scan>> scans_;
   std::map<Subject, std::optional<System>> systems_;

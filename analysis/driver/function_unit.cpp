@@ -284,6 +284,8 @@ private:
     loop.tripCount = tripCountOf(model);
     if (hasTotal(site))
       loop.total = totalOf(bench.model, model.loop());
+    else if (site.leaves != nullptr && bench.copy.analyses().hasOnlyLoops())
+      loop.total = totalOf(bench.model, model.loop(), bench.loopAt(*site.leaves));
     for (auto &[block, exit] : exitCountsOf(model)) {
       if (const llvm::Value *written = bench.copy.writtenOf(*block))
         exit.block = origin_.nameOf(*written);

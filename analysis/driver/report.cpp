@@ -66,6 +66,22 @@ bool isBetter(const Derived &bound, const Derived &other, const Facts &facts) {
          facts.greatest(bound.value) * 2 <= facts.greatest(other.value);
 }
 
+Total totalFrom(const Count &count, std::vector<ProofStep> proof, LoopModel &outermost) {
+  const Vocabulary &words = outermost.function().words;
+  Total total{.proof = std::move(proof)};
+  total.exact = claim(count.exact, "exact", words, total.assumptions);
+  total.max = claim(count.max, "max", words, total.assumptions);
+  if (!count.max)
+    return total;
+  const Derived ceiling =
+      count.ceiling
+          ? *count.ceiling
+          : Derived{count.max->premises.assumedIn(outermost.facts()).greatest(count.max->value),
+                    count.max->premises};
+  total.constantMax = claim(ceiling, "constantMax", words, total.assumptions)->constant;
+  return total;
+}
+
 } // namespace
 
 TripCount tripCountOf(LoopModel &model) {
@@ -119,18 +135,19 @@ Total totalOf(FunctionModel &function, const llvm::Loop &loop) {
       count.max = ranked->bound;
       proof = std::move(ranked->proof);
     }
-  Total total{.proof = proof};
-  total.exact = claim(count.exact, "exact", function.words, total.assumptions);
-  total.max = claim(count.max, "max", function.words, total.assumptions);
-  if (!count.max)
-    return total;
-  LoopModel &outer = function.of(*loop.getOutermostLoop());
-  Derived ceiling{count.max->premises.assumedIn(outer.facts()).greatest(count.max->value),
-                  count.max->premises};
-  if (loop.isOutermost())
-    ceiling = countRuns(outer, function.words.bodyOf(loop)).ceiling.value_or(ceiling);
-  total.constantMax = claim(ceiling, "constantMax", function.words, total.assumptions)->constant;
-  return total;
+  if (!loop.isOutermost())
+    count.ceiling.reset();
+  return totalFrom(count, std::move(proof), function.of(*loop.getOutermostLoop()));
+}
+
+Total totalOf(FunctionModel &function, const llvm::Loop &loop, const llvm::Loop &left) {
+  const std::optional<Derived> most = totalOnWayOut(function, loop, left);
+  if (!most)
+    return {};
+  return totalFrom(
+      {.max = most},
+      {{"once", "The loop around it never goes on after it, so it is entered once at most."}},
+      function.of(left));
 }
 
 std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopModel &model) {

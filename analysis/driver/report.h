@@ -7,6 +7,8 @@ namespace scevd {
 
 TripCount tripCountOf(LoopModel &model);
 Total totalOf(FunctionModel &function, const llvm::Loop &loop);
+/// For a loop on a path that leaves the one around it.
+Total totalOf(FunctionModel &function, const llvm::Loop &loop, const llvm::Loop &left);
 
 /// The count at each exiting block, with that block.
 std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopModel &model);

@@ -4,6 +4,8 @@
 
 #include <llvm/IR/Module.h>
 
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <map>
 
@@ -59,6 +61,16 @@ Analyses::listOf(List &list, bool (*belongs)(const llvm::Instruction &)) const {
         list->push_back(&each);
   }
   return *list;
+}
+
+bool Analyses::hasOnlyLoops() const {
+  if (!hasOnlyLoops_) {
+    llvm::ReversePostOrderTraversal<const llvm::Function *> order(
+        dominators.getRoot()->getParent());
+    hasOnlyLoops_ =
+        setjmps().empty() && !llvm::containsIrreducibleCFG<const llvm::BasicBlock *>(order, loops);
+  }
+  return *hasOnlyLoops_;
 }
 
 llvm::ArrayRef<llvm::Instruction *> Analyses::setjmps() const {

@@ -31,6 +31,9 @@ unsigned tripMultipleOf(const llvm::Loop &loop, llvm::ScalarEvolution &evolution
 struct Analyses {
   explicit Analyses(llvm::Function &function);
 
+  /// Whether every cycle is a loop: none has two entries, and `longjmp` makes none.
+  [[nodiscard]] bool hasOnlyLoops() const;
+
   // Each list is made on first use, so that no loop has to search the whole function.
   /// The calls of `setjmp` and its like.
   [[nodiscard]] llvm::ArrayRef<llvm::Instruction *> setjmps() const;
@@ -50,6 +53,7 @@ private:
   llvm::ArrayRef<llvm::Instruction *> listOf(List &list,
                                              bool (*belongs)(const llvm::Instruction &)) const;
 
+  mutable std::optional<bool> hasOnlyLoops_;
   mutable List setjmps_;
   mutable List divisions_;
   mutable List writers_;

@@ -15,6 +15,8 @@ struct Site {
   const llvm::BasicBlock *header = nullptr;
   /// Whether the loops around it are just those that LLVM sees there.
   bool hasTotal = false;
+  /// The header of the one loop around it, if it lies on a path that leaves that.
+  const llvm::BasicBlock *leaves = nullptr;
 };
 
 /// A value that the user can ask about, in the written function.

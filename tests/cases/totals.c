@@ -200,3 +200,31 @@ int arguments(int argc, char **argv) {
       sum += *p;
   return sum;
 }
+
+void clears_the_rest(int *a, int n) {
+  for (int i = 0; i < n; i++)
+    if (a[i] < 0) {
+      for (int j = i + 1; j < n; j++) //? n=10 -> total-max 9..10
+        a[j] = 0;
+      return;
+    }
+}
+
+void copies_the_one_found(int **rows, int width, int *into) {
+  for (; *rows; rows++)
+    if (**rows == 7) {
+      for (int j = 0; j < width; j++) //? width=6 -> total-max 6
+        into[j] = (*rows)[j];
+      break;
+    }
+}
+
+void leaves_with_a_new_bound(int *a, int *n) {
+  for (int i = 0; i < *n; i++)
+    if (a[i] < 0) {
+      *n = a[0];
+      for (int j = 0, m = *n; j < m; j++) //? no-total
+        a[j] = 0;
+      return;
+    }
+}

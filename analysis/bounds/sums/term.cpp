@@ -57,7 +57,8 @@ private:
     std::erase_if(pointers, [](const Meaning *each) {
       return each->value == nullptr || !each->value->getType()->isPointerTy();
     });
-    if (pointers.size() != 1 ||
+    // On a way out of the outer loop, what follows that may write to it too.
+    if (pointers.size() != 1 || !outer_.loop().contains(&inner_.loop()) ||
         !writersOfObject(*pointers[0]->value, outer_.loop(), lifter_.copy().analyses()).empty())
       return std::nullopt;
     term_.each.premises.add(address->premises.without(Premise::Kind::InBounds));
@@ -102,7 +103,6 @@ private:
 
 std::optional<NestTerm> termOf(const Derived &each, LoopModel &inner, LoopModel &outer,
                                Elements elements) {
-  assert(inner.loop().getParentLoop() == &outer.loop());
   return Carrier(inner, outer, elements).carry(each);
 }
 

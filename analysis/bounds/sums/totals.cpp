@@ -37,18 +37,18 @@ std::optional<Premises> onEveryTrip(const Premises &premises, Envelope &envelope
 /// One step outwards: from a total per entry into `inner` to one per entry into `outer`.
 class Summation {
 public:
-  Summation(LoopModel &inner, LoopModel &outer)
-      : inner_(inner), outer_(outer), entries_(countRuns(outer, *inner.loop().getHeader())) {}
+  Summation(LoopModel &inner, LoopModel &outer) : inner_(inner), outer_(outer) {}
 
   std::optional<Derived> exact(const std::optional<Derived> &each) {
-    return each && entries_.exact ? summed(*each, {outer_, *entries_.exact, false}) : std::nullopt;
+    return each && entries().exact ? summed(*each, {outer_, *entries().exact, false})
+                                   : std::nullopt;
   }
 
   std::optional<Derived> max(const std::optional<Derived> &each) {
-    const std::optional<Derived> &entries = entries_.max ? entries_.max : entries_.exact;
-    if (!each || !entries || !serves(entries))
+    const std::optional<Derived> &most = entries().max ? entries().max : entries().exact;
+    if (!each || !most || !serves(most))
       return std::nullopt;
-    const Trips trips{outer_, *entries, true};
+    const Trips trips{outer_, *most, true};
     std::optional<Derived> total = summed(*each, trips);
     if (total)
       return total;
@@ -66,7 +66,30 @@ public:
     return total ? total : ofBound(*each, Elements::AsGreatest, trips);
   }
 
+  /// For an inner loop that the outer one leaves for, and so enters once at most.
+  std::optional<Derived> once(const Derived &each) {
+    const std::optional<NestTerm> term = termOf(each, inner_, outer_, Elements::AsRead);
+    if (!term)
+      return std::nullopt;
+    const Analyses &analyses = outer_.function().copy.analyses();
+    Envelope envelope(outer_, {outer_.facts(),
+                               guardsOf(*inner_.loop().getHeader(), analyses.dominators,
+                                        outer_.loop().getHeader()),
+                               countRuns(outer_, *outer_.loop().getHeader()).max, true});
+    const std::optional<Premises> fixed =
+        onEveryTrip(term->each.premises, envelope, outer_.facts());
+    std::optional<Derived> most =
+        fixed ? envelope.bound(term->each.value, Side::Above) : std::nullopt;
+    if (!serves(most))
+      return std::nullopt;
+    most->value = outer_.facts().simplify(maxOf(most->value, 0));
+    most->premises.add(*fixed);
+    return outer_.withValues(*most);
+  }
+
 private:
+  const Count &entries() { return countRuns(outer_, *inner_.loop().getHeader()); }
+
   /// A value that has no name at an inner loop may yet have a formula further out.
   [[nodiscard]] bool serves(const std::optional<Derived> &total) const {
     return total && (!outer_.loop().isOutermost() || isShowable(total->value));
@@ -132,7 +155,6 @@ private:
 
   LoopModel &inner_;
   LoopModel &outer_;
-  const Count &entries_;
 };
 
 /// Whether a loop that may not end comes before this one in its parent. The count then rests on
@@ -146,6 +168,18 @@ bool followsOpenLoop(FunctionModel &function, const llvm::Loop &loop) {
 }
 
 } // namespace
+
+std::optional<Derived> totalOnWayOut(FunctionModel &function, const llvm::Loop &loop,
+                                     const llvm::Loop &left) {
+  LoopModel &inner = function.unbound().of(loop);
+  const Count &count = countRuns(inner, function.words.bodyOf(loop));
+  const std::optional<Derived> &each = count.max ? count.max : count.exact;
+  std::optional<Derived> total =
+      each ? Summation(inner, function.of(left)).once(*each) : std::nullopt;
+  if (total)
+    total->premises = total->premises.without(Premise::Kind::CallsReturn);
+  return total;
+}
 
 Count sumOverNest(FunctionModel &function, const llvm::Loop &loop) {
   // Names mean their values on entry to the outermost loop, so only there do bindings apply.

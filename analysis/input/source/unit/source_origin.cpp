@@ -106,6 +106,9 @@ std::vector<Site> SourceOrigin::sites(const llvm::LoopInfo &loops) const {
                                         : parent->hasTotal && around != nullptr &&
                                               around->getHeader() == parent->header;
       site.hasTotal = site.hasTotal && !written.isReplicated;
+      if (parent != nullptr && parent->hasTotal && !parent->loop.parent && around == nullptr &&
+          !written.isReplicated)
+        site.leaves = parent->header;
     } else if (parent == nullptr || written.state == State::Unreachable) {
       site.loop.total = {site.loop.tripCount.exact, site.loop.tripCount.max};
     }

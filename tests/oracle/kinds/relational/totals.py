@@ -133,3 +133,20 @@ def elements(f: Writer) -> None:
           }}
         }}
     """)
+
+
+@kind()
+def way_out(f: Writer) -> None:
+    """The inner loop lies on a path that leaves the outer."""
+    Sketch(f, "n m").write("""
+        @ w = m;
+        for (@ i = ⟦0|0|m⟧; ⟦i < n|i < n|sample() < 7⟧; ⟦i++|i += 2⟧) {
+          ⟦| |w--; ~ w++;|n += sample() == 3;⟧
+          if (⟦sample() < 3|i == m|i > 2⟧) {
+            ⟦| |m++; ~ n = m;|w *= 2;⟧
+            for (@ j = ⟦0|i|i + 1⟧; j < ⟦n|m|i|w|n - i⟧; j++) {
+            }
+            break;
+          }
+        }
+    """)
