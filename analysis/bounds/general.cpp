@@ -134,6 +134,10 @@ bool GeneralMethods::mayRank(const llvm::Loop &loop) {
   return testsACounter(loop, analyses_.loops) || scanFor(loop, loop) != nullptr;
 }
 
+bool GeneralMethods::resumes(const llvm::Loop &loop, const llvm::Loop &around) {
+  return testsCounterOf(loop, around, analyses_.loops) || scanFor(loop, around) != nullptr;
+}
+
 const System *GeneralMethods::systemFor(Subject subject) {
   const auto [known, isNew] = systems_.try_emplace(subject);
   std::optional<System> &system = known->second;
@@ -229,10 +233,7 @@ std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llv
         return !analyses_.dominators.dominates(&body, inner->getHeader());
       }))
     trips.reset();
-  // With no bound on the trips around it, each entry must go on from where the last one stopped.
-  const bool isHopeless = !trips && scan == nullptr && !testsACounter(outermost, analyses_.loops) &&
-                          !resumes(loop, outermost, analyses_.loops);
-  const System *system = isHopeless ? nullptr : systemFor({&loop, scan});
+  const System *system = systemFor({&loop, scan});
   if (system == nullptr)
     return std::nullopt;
 

@@ -23,6 +23,8 @@ public:
 
   /// Whether the loop tests anything that a ranking function could be made of.
   bool mayRank(const llvm::Loop &loop);
+  /// Whether what it tests is carried from one trip of the loop around it to the next.
+  bool resumes(const llvm::Loop &loop, const llvm::Loop &around);
   /// Adds to the lifter's facts what other loops leave true on entry to its own.
   void inform(Lifter &lifter);
   /// How often a block of the loop runs.

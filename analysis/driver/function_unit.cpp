@@ -283,7 +283,7 @@ private:
     LoopModel &model = bench.model.of(bench.loopAt(*site.header));
     loop.tripCount = tripCountOf(model);
     if (hasTotal(site))
-      loop.total = totalOf(bench.model, model.loop());
+      loop.total = totalOf(bench.model, model.loop()).total;
     else if (site.leaves != nullptr && bench.copy.analyses().hasOnlyLoops())
       loop.total = totalOf(bench.model, model.loop(), bench.loopAt(*site.leaves));
     for (auto &[block, exit] : exitCountsOf(model)) {

@@ -42,11 +42,11 @@ bool takeIfBetter(TripCount &count, TripCount other) {
   return true;
 }
 
-bool takeIfBetter(Total &total, Total other) {
-  const bool isRanked = other.proof && !other.proof->empty() && other.proof->back().rule != "sum";
-  if (meritOf(other) < meritOf(total) || (meritOf(other) == meritOf(total) && !isRanked))
+bool takeIfBetter(Total &total, FoundTotal other) {
+  if (meritOf(other.total) < meritOf(total) ||
+      (meritOf(other.total) == meritOf(total) && !other.isRanked))
     return false;
-  total = std::move(other);
+  total = std::move(other.total);
   return true;
 }
 
@@ -60,22 +60,35 @@ Improver::Improver(Workbench &bench, const BoundValues &bindings)
     : bench_(bench), general_(bench.model),
       informed_(bench.copy, *bench.words, bindings, &general_) {}
 
+/// With no bound on the trips around it, each entry must go on from where the last one stopped.
+bool Improver::mayHaveTotal(const llvm::Loop &inner) {
+  const llvm::Loop *outermost = inner.getOutermostLoop();
+  return !unbounded_.contains(outermost) || general_.mayRank(*outermost) ||
+         general_.resumes(inner, *outermost);
+}
+
 void Improver::improve(Loop &loop, const llvm::Loop &natural, bool hasTotal) {
   const llvm::LoopInfo &all = bench_.copy.analyses().loops;
   const bool mayRank = general_.mayRank(natural);
   TripCount &count = loop.tripCount;
-  if (isOpen(count) && ((mayRank && !count.exact) || dependsOnOtherLoop(natural, all))) {
+  bool isImproved = false;
+  if (isOpen(count) &&
+      ((mayRank && !count.exact) || ((mayRank || count.max) && dependsOnOtherLoop(natural, all)))) {
     if (takeIfBetter(count, tripCountOf(informed_.of(natural)))) {
       listAssumptions(general_.premises(), *bench_.words, "max", count.assumptions);
-      loop.beyondLlvm = true;
+      loop.beyondLlvm = isImproved = true;
     } else if (mayRank && general_.isOutOfBudget() && !count.max) {
       count.reasons.push_back(
           {"limit-reached", "The search for a bound passed its limit of effort for one function.",
            loop.head});
     }
   }
-  if (hasTotal && (mayRank || count.max) && (loop.parent ? !loop.total.exact : loop.beyondLlvm) &&
-      takeIfBetter(loop.total, totalOf(informed_, natural)))
+  if (!count.max && !count.exact)
+    unbounded_.insert(&natural);
+  const bool mayGain = natural.isOutermost()
+                           ? isImproved
+                           : !loop.total.exact && (mayRank || count.max) && mayHaveTotal(natural);
+  if (hasTotal && mayGain && takeIfBetter(loop.total, totalOf(informed_, natural)))
     listAssumptions(general_.premises(), *bench_.words, "max", loop.total.assumptions);
 }
 

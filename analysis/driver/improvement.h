@@ -19,9 +19,12 @@ public:
   void improve(Loop &loop, const llvm::Loop &natural, bool hasTotal);
 
 private:
+  bool mayHaveTotal(const llvm::Loop &inner);
+
   Workbench &bench_;
   GeneralMethods general_;
   FunctionModel informed_;
+  llvm::SmallPtrSet<const llvm::Loop *, 8> unbounded_;
 };
 
 } // namespace scevd

@@ -116,7 +116,8 @@ TripCount tripCountOf(LoopModel &model) {
   return trips;
 }
 
-Total totalOf(FunctionModel &function, const llvm::Loop &loop) {
+FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop) {
+  bool isRanked = false;
   Count count = sumOverNest(function, loop);
   std::vector<ProofStep> proof;
   if (count.max && !loop.isOutermost())
@@ -134,10 +135,11 @@ Total totalOf(FunctionModel &function, const llvm::Loop &loop) {
       }
       count.max = ranked->bound;
       proof = std::move(ranked->proof);
+      isRanked = true;
     }
   if (!loop.isOutermost())
     count.ceiling.reset();
-  return totalFrom(count, std::move(proof), function.of(*loop.getOutermostLoop()));
+  return {totalFrom(count, std::move(proof), function.of(*loop.getOutermostLoop())), isRanked};
 }
 
 Total totalOf(FunctionModel &function, const llvm::Loop &loop, const llvm::Loop &left) {

@@ -6,7 +6,13 @@
 namespace scevd {
 
 TripCount tripCountOf(LoopModel &model);
-Total totalOf(FunctionModel &function, const llvm::Loop &loop);
+struct FoundTotal {
+  Total total;
+  /// Whether a ranking function gave it, which it does only if it beats the sum.
+  bool isRanked = false;
+};
+
+FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop);
 /// For a loop on a path that leaves the one around it.
 Total totalOf(FunctionModel &function, const llvm::Loop &loop, const llvm::Loop &left);
 

@@ -191,6 +191,20 @@ Expr operator*(const Expr &left, const Expr &right) {
   return product;
 }
 
+llvm::hash_code hashOf(const Expr &value) {
+  llvm::hash_code all = hash_value(value.offset());
+  for (const auto &[factor, atom] : value.terms()) {
+    if (atom->hash == 0) {
+      atom->hash = llvm::hash_combine(atom->op, atom->symbol ? atom->symbol->id : 0, atom->range.lo,
+                                      atom->range.hi);
+      for (const Expr &arg : atom->args)
+        atom->hash = llvm::hash_combine(atom->hash, hashOf(arg));
+    }
+    all = llvm::hash_combine(all, factor, atom->hash);
+  }
+  return all;
+}
+
 bool operator==(const Expr &left, const Expr &right) { return compare(left, right) == 0; }
 
 int compare(const Atom &left, const Atom &right) {

@@ -109,11 +109,16 @@ struct Atom {
   std::shared_ptr<const Symbol> symbol;
   Interval range;
   unsigned size = 1;
+  /// See hashOf(). It is 0 until that needs it.
+  mutable std::size_t hash = 0;
 };
 
 /// A total order: negative, zero or positive.
 int compare(const Atom &left, const Atom &right);
 int compare(const Expr &left, const Expr &right);
+
+/// Equal for equal expressions whose symbols have equal ranges.
+llvm::hash_code hashOf(const Expr &value);
 
 struct ExprOrder {
   bool operator()(const Expr &left, const Expr &right) const { return compare(left, right) < 0; }

@@ -14,6 +14,7 @@
 #include "analysis/formula/polyhedron.h"
 #include "analysis/formula/presolve.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace scevd {
@@ -37,20 +38,35 @@ bool isCurved(const Atom &atom) {
          !dividesByNumber(atom);
 }
 
+/// Those that share a symbol with the value, or with one that does. The latest come first.
+std::vector<Expr> factsAbout(const Expr &value, const std::vector<Expr> &facts) {
+  llvm::SmallDenseSet<unsigned, 16> symbols;
+  const auto note = [&](const Atom &atom) {
+    if (atom.symbol)
+      symbols.insert(atom.symbol->id);
+    return false;
+  };
+  const auto isNoted = [&](const Atom &atom) {
+    return atom.symbol && symbols.contains(atom.symbol->id);
+  };
+  (void)value.any(note);
+  std::vector<Expr> related;
+  auto left = llvm::to_vector(llvm::make_pointer_range(llvm::reverse(facts)));
+  while (related.size() < mostFacts) {
+    auto *const next = llvm::find_if(left, [&](const Expr *fact) { return fact->any(isNoted); });
+    if (next == left.end())
+      break;
+    (void)related.emplace_back(**next).any(note);
+    left.erase(next);
+  }
+  return related;
+}
+
 class Relaxation {
 public:
-  Relaxation(const Expr &value, const std::vector<Expr> &facts) : value_(linear(value)) {
-    // A fact matters if it shares an atom with the value, or with one that matters.
-    auto left = llvm::to_vector(llvm::make_pointer_range(llvm::reverse(facts)));
-    for (std::size_t taken = 0; taken < mostFacts; ++taken) {
-      auto *const next = llvm::find_if(left, [&](const Expr *fact) {
-        return fact->any([&](const Atom &atom) { return find(atom) != nullptr; });
-      });
-      if (next == left.end())
-        break;
-      require(linear(**next));
-      left.erase(next);
-    }
+  Relaxation(const Expr &value, llvm::ArrayRef<Expr> facts) : value_(linear(value)) {
+    for (const Expr &fact : facts)
+      require(linear(fact));
   }
 
   Int lower(const Interval &wanted) {
@@ -185,6 +201,40 @@ private:
   Expr value_;
 };
 
+/// Whether they are equal, down to the ranges of their symbols.
+bool areAlike(const Expr &one, const Expr &other) {
+  return one.offset() == other.offset() &&
+         std::ranges::equal(one.terms(), other.terms(), [](const Term &a, const Term &b) {
+           return a.factor == b.factor &&
+                  (a.atom == b.atom ||
+                   (a.atom->op == b.atom->op &&
+                    (!a.atom->symbol || a.atom->symbol->id == b.atom->symbol->id) &&
+                    a.atom->range.lo == b.atom->range.lo && a.atom->range.hi == b.atom->range.hi &&
+                    std::ranges::equal(a.atom->args, b.atom->args, areAlike)));
+         });
+}
+
+/// Each scope, and each degree of trust, asks much the same of a function.
+Int remembered(const Expr &value, const std::vector<Expr> &facts, const Interval &wanted) {
+  struct Entry {
+    std::vector<Expr> question;
+    Int answer;
+  };
+  constexpr std::size_t entries = 4096;
+  static std::vector<Entry> table(entries);
+  std::vector<Expr> question = factsAbout(value, facts);
+  question.insert(question.end(), {value, wanted.lo, wanted.hi});
+  llvm::hash_code hash = 0;
+  for (const Expr &part : question)
+    hash = llvm::hash_combine(hash, hashOf(part));
+  Entry &entry = table[hash % entries];
+  if (!std::ranges::equal(entry.question, question, areAlike)) {
+    entry.answer = Relaxation(value, llvm::ArrayRef(question).drop_back(3)).lower(wanted);
+    entry.question = std::move(question);
+  }
+  return entry.answer;
+}
+
 } // namespace
 
 Int lowerBoundOf(const Expr &value, const std::vector<Expr> &facts, const Interval &wanted) {
@@ -192,9 +242,8 @@ Int lowerBoundOf(const Expr &value, const std::vector<Expr> &facts, const Interv
   for (const Expr &fact : facts)
     if (fact.differsByConstant(value))
       best = std::max(best, value.offset() - fact.offset());
-  return best >= wanted.hi || value.isConstant()
-             ? best
-             : std::max(best, Relaxation(value, facts).lower(wanted));
+  return best >= wanted.hi || value.isConstant() ? best
+                                                 : std::max(best, remembered(value, facts, wanted));
 }
 
 } // namespace scevd

@@ -154,7 +154,7 @@ bool dependsOnOtherLoop(const llvm::Loop &loop, const llvm::LoopInfo &loops) {
   });
 }
 
-bool resumes(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopInfo &loops) {
+bool testsCounterOf(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopInfo &loops) {
   return anyExitTest(loop, [&](llvm::Value &condition) {
     return llvm::any_of(sourcesOf(condition, [](auto &) { return true; }),
                         [&](llvm::Value *each) { return loopCountedBy(*each, loops) == &around; });

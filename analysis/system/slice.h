@@ -28,7 +28,7 @@ bool testsACounter(const llvm::Loop &loop, const llvm::LoopInfo &loops);
 bool dependsOnOtherLoop(const llvm::Loop &loop, const llvm::LoopInfo &loops);
 
 /// Whether what an exit of the loop tests comes from a counter of this loop around it.
-bool resumes(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopInfo &loops);
+bool testsCounterOf(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopInfo &loops);
 
 class SystemSlice {
 public:
