@@ -186,28 +186,30 @@ std::optional<ProofStep> GeneralMethods::stepFor(const llvm::Loop &loop) const {
   return given != given_.end() ? stepOfEntry(given->second) : std::nullopt;
 }
 
-std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::BasicBlock &block) {
-  const llvm::Loop &loop = model.loop();
-  std::optional<Proved> proved =
-      testsACounter(loop, analyses_.loops) ? countOf(model, block, nullptr) : std::nullopt;
-  const Scan *scan = proved ? nullptr : scanFor(loop, loop);
-  return scan != nullptr ? countOf(model, block, scan) : proved;
+std::optional<GeneralMethods::Subject> GeneralMethods::rankedSubject(const llvm::Loop &loop) {
+  const auto isRanked = [&](Subject subject) {
+    const auto [known, isNew] = backEdges_.try_emplace(subject);
+    if (const System *system = isNew ? systemFor(subject) : nullptr)
+      known->second = rankLoop(*system, {loop}, loop, false, budget_);
+    // Where no back edge can be taken, the system may know of an overflow that the rules would
+    // name.
+    return known->second && !known->second->proof.empty();
+  };
+  if (testsACounter(loop, analyses_.loops) && isRanked({&loop, nullptr}))
+    return Subject{&loop, nullptr};
+  const Subject scanning{&loop, scanFor(loop, loop)};
+  return scanning.second != nullptr && isRanked(scanning) ? std::optional(scanning) : std::nullopt;
 }
 
-std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::BasicBlock &block,
-                                              const Scan *scan) {
+std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::BasicBlock &block) {
   const llvm::Loop &loop = model.loop();
-  const Subject subject{&loop, scan};
-  const System *system = systemFor(subject);
-  if (system == nullptr)
+  const std::optional<Subject> subject = rankedSubject(loop);
+  if (!subject)
     return std::nullopt;
-  if (!backEdges_.contains(subject))
-    backEdges_[subject] = rankLoop(*system, {loop}, loop, false, budget_);
-  const std::optional<RankedBound> &ranked = backEdges_[subject];
-  // Where no back edge can be taken, the system may know of an overflow that the rules would name.
-  std::optional<Derived> bound = ranked && !ranked->proof.empty()
-                                     ? onEntry(ranked->backEdges, *system, model.lifter(), scan)
-                                     : std::nullopt;
+  const System *system = systemFor(*subject);
+  const std::optional<RankedBound> &ranked = backEdges_.at(*subject);
+  std::optional<Derived> bound =
+      onEntry(ranked->backEdges, *system, model.lifter(), subject->second);
   if (!bound)
     return std::nullopt;
   bound->value = bound->value + (lastTripReaches(block, loop, rules_) ? 1 : 0);

@@ -23,6 +23,8 @@ public:
 
   /// Whether the loop tests anything that a ranking function could be made of.
   bool mayRank(const llvm::Loop &loop);
+  /// Whether ranking functions bound it.
+  bool ranks(const llvm::Loop &loop) { return rankedSubject(loop).has_value(); }
   /// Whether what it tests is carried from one trip of the loop around it to the next.
   bool resumes(const llvm::Loop &loop, const llvm::Loop &around);
   /// Adds to the lifter's facts what other loops leave true on entry to its own.
@@ -44,7 +46,8 @@ private:
 
   const Scan *scanFor(const llvm::Loop &loop, const llvm::Loop &region);
   const System *systemFor(Subject subject);
-  std::optional<Proved> countOf(LoopModel &model, const llvm::BasicBlock &block, const Scan *scan);
+  /// The first system of the loop in which all its back edges are ranked.
+  std::optional<Subject> rankedSubject(const llvm::Loop &loop);
   std::optional<Proved> totalOf(FunctionModel &function, const llvm::Loop &loop, const Scan *scan);
   std::optional<Int> knownBackEdges(const llvm::Loop &loop);
 

@@ -72,16 +72,18 @@ void Improver::improve(Loop &loop, const llvm::Loop &natural, bool hasTotal) {
   const bool mayRank = general_.mayRank(natural);
   TripCount &count = loop.tripCount;
   bool isImproved = false;
-  if (isOpen(count) &&
-      ((mayRank && !count.exact) || ((mayRank || count.max) && dependsOnOtherLoop(natural, all)))) {
-    if (takeIfBetter(count, tripCountOf(informed_.of(natural)))) {
-      listAssumptions(general_.premises(), *bench_.words, "max", count.assumptions);
-      loop.beyondLlvm = isImproved = true;
-    } else if (mayRank && general_.isOutOfBudget() && !count.max) {
-      count.reasons.push_back(
-          {"limit-reached", "The search for a bound passed its limit of effort for one function.",
-           loop.head});
-    }
+  const bool needsRank = mayRank && !count.exact && (!count.max || hasCondition(count.assumptions));
+  // Anything else would only repeat the rules' work.
+  const bool hasNews =
+      isOpen(count) && (((mayRank || count.max) && dependsOnOtherLoop(natural, all)) ||
+                        (needsRank && general_.ranks(natural)));
+  if (hasNews && takeIfBetter(count, tripCountOf(informed_.of(natural)))) {
+    listAssumptions(general_.premises(), *bench_.words, "max", count.assumptions);
+    loop.beyondLlvm = isImproved = true;
+  } else if (isOpen(count) && mayRank && general_.isOutOfBudget() && !count.max) {
+    count.reasons.push_back({"limit-reached",
+                             "The search for a bound passed its limit of effort for one function.",
+                             loop.head});
   }
   if (!count.max && !count.exact)
     unbounded_.insert(&natural);

@@ -42,8 +42,17 @@ template <class Message> std::string pack(const Message &message) {
   return encodeFrame(bytes.view());
 }
 
+/// Reads in place, since a message may hold a whole module.
+struct ViewBuffer final : std::streambuf {
+  explicit ViewBuffer(std::string_view text) {
+    char *start = const_cast<char *>(text.data());
+    setg(start, start, start + text.size());
+  }
+};
+
 template <class Message> Message unpack(std::string_view text) {
-  std::istringstream bytes{std::string(text)};
+  ViewBuffer buffer(text);
+  std::istream bytes(&buffer);
   Message message;
   cereal::BinaryInputArchive{bytes}(message);
   return message;
