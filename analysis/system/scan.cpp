@@ -11,15 +11,21 @@ namespace {
 
 using Values = llvm::SmallSetVector<llvm::Value *, 16>;
 
-/// All that the region computes an address from, by sums and joins.
+bool isComputedIn(const llvm::Value &value, const llvm::Loop &region) {
+  return !region.isLoopInvariant(&value) && (isDerived(value) || llvm::isa<llvm::PHINode>(value));
+}
+
+/// All that the region computes an address from, by sums and joins. None if they are too many.
 Values partsOf(llvm::Value &address, const llvm::Loop &region) {
   constexpr std::size_t mostParts = 200;
   Values parts;
   parts.insert(&address);
-  for (std::size_t next = 0; next < parts.size() && next < mostParts; ++next)
-    if (llvm::Value *part = parts[next];
-        !region.isLoopInvariant(part) && (isDerived(*part) || llvm::isa<llvm::PHINode>(part)))
-      parts.insert_range(llvm::cast<llvm::User>(part)->operand_values());
+  for (std::size_t next = 0; next < parts.size(); ++next) {
+    if (next == mostParts)
+      return {};
+    if (isComputedIn(*parts[next], region))
+      parts.insert_range(llvm::cast<llvm::User>(parts[next])->operand_values());
+  }
   return parts;
 }
 
@@ -31,11 +37,12 @@ llvm::PHINode *cursorIn(const Values &parts, const llvm::Loop &region) {
   });
 }
 
-/// The one pointer among the parts that the region does not change.
+/// The pointer that the region is given, if no other leads the address into another object.
 llvm::Value *baseIn(const Values &parts, const llvm::Loop &region) {
-  return llvm::find_singleton<llvm::Value>(parts, [&](llvm::Value *part, bool) {
-    return part->getType()->isPointerTy() && region.isLoopInvariant(part) ? part : nullptr;
+  auto *base = llvm::find_singleton<llvm::Value>(parts, [&](llvm::Value *part, bool) {
+    return part->getType()->isPointerTy() && !isComputedIn(*part, region) ? part : nullptr;
   });
+  return base != nullptr && region.isLoopInvariant(base) ? base : nullptr;
 }
 
 /// The constant in `z[1]`, `z[i + 1]` or `*++z`.

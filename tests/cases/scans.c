@@ -78,3 +78,14 @@ void trims_its_copy(struct token t) {
   while (t.n > 0 && t.z[t.n - 1] == ' ') t.n--; //? t.n=7 -> max 7
   keep(&t);
 }
+
+struct source { char *buffer; int (*fill)(char *); };
+void moves_to_a_string_that_changes(struct source *s) {
+  const char *z = "-";
+  for (int same = 0; same < 3; z = s->buffer) { //? runs 101
+    char c = *z;
+    if (!c) break;
+    s->fill(s->buffer);
+    if (*z == c) same++;
+  }
+}
