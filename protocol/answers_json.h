@@ -8,6 +8,7 @@
 
 namespace scevd {
 
+SCEVD_DECLARE_JSON(Code);
 SCEVD_DECLARE_JSON(Position);
 SCEVD_DECLARE_JSON(Range);
 SCEVD_DECLARE_JSON(Variable);

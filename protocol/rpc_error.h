@@ -23,9 +23,12 @@ enum class ErrorCode : int {
 /// Thrown by a handler, and sent as the request's reply.
 class RpcError : public std::runtime_error {
 public:
-  RpcError(ErrorCode code, const std::string &message) : std::runtime_error(message), code(code) {}
+  RpcError(ErrorCode code, const std::string &message, bool isFunctionAbsent = false)
+      : std::runtime_error(message), code(code), isFunctionAbsent(isFunctionAbsent) {}
 
   ErrorCode code;
+  /// Sent as `data.functionAbsent`.
+  bool isFunctionAbsent;
 };
 
 } // namespace scevd

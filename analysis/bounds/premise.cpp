@@ -20,7 +20,7 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
   const std::string needs = assumption.condition ? ": " + *assumption.condition + "." : ".";
   switch (premise.kind) {
   case Kind::Condition:
-    assumption.code = "condition";
+    assumption.code = Code::Condition;
     assumption.text = assumption.condition && premise.holds
                           ? "Holds if " + inequalityInWords(*premise.holds) + "; otherwise "
                           : "Holds unless ";
@@ -29,29 +29,29 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
   case Kind::NoSignedOverflow:
   case Kind::NoUnsignedOverflow:
     assumption.code =
-        premise.kind == Kind::NoSignedOverflow ? "no-signed-overflow" : "no-unsigned-overflow";
+        premise.kind == Kind::NoSignedOverflow ? Code::NoSignedOverflow : Code::NoUnsignedOverflow;
     assumption.text = "Assumes that " + subject + " does not overflow" + needs;
     break;
   case Kind::InBounds:
-    assumption.code = "in-bounds";
+    assumption.code = Code::InBounds;
     assumption.text =
         "Assumes that " + subject + " stays within its object, as all addresses must.";
     break;
   case Kind::WholeElements:
-    assumption.code = "in-bounds";
+    assumption.code = Code::InBounds;
     assumption.text = "Assumes that " + subject +
                       " and the pointers that it is compared with point into one array.";
     break;
   case Kind::ShiftInRange:
-    assumption.code = "shift-in-range";
+    assumption.code = Code::ShiftInRange;
     assumption.text = "Assumes that " + subject + " shifts by less than its width.";
     break;
   case Kind::StrictAliasing:
-    assumption.code = "strict-aliasing";
+    assumption.code = Code::StrictAliasing;
     assumption.text = "Assumes that no store of another type changes " + subject + ".";
     break;
   case Kind::CallsReturn:
-    assumption.code = "calls-return";
+    assumption.code = Code::CallsReturn;
     assumption.text = "Assumes that the calls in the loop return, such as " + subject + ".";
     break;
   }
@@ -166,10 +166,10 @@ Reason explainBroken(const Premise &premise, const Vocabulary &words) {
   const std::string subject = words.describe(*premise.subject);
   const std::optional<Range> range = words.rangeOf(*premise.subject);
   if (premise.kind == Kind::Condition)
-    return {"condition-fails",
+    return {Code::ConditionFails,
             "With these values, " + subject + " " + std::string(premise.otherwise) + ".", range};
   const std::string fault = premise.kind == Kind::InBounds ? " leaves its object" : " overflows";
-  return {"overflow", "Before the loop can end, " + subject + fault + ", which is undefined.",
+  return {Code::Overflow, "Before the loop can end, " + subject + fault + ", which is undefined.",
           range};
 }
 

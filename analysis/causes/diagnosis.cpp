@@ -17,11 +17,11 @@ public:
   /// A flag is to blame for floats only if nothing else hides their values.
   std::optional<Reason> causeIn(const Slice &slice) {
     std::optional<Reason> reason = plainCauseIn(slice);
-    const bool isOpen = !reason || reason->code == "floating-point";
+    const bool isOpen = !reason || reason->code == Code::FloatingPoint;
     for (const llvm::Instruction *instruction : slice)
       if (!unsupportedCause(*instruction).empty() &&
           (isOpen || !llvm::isa<llvm::IntrinsicInst>(instruction)))
-        return Reason{"unsupported-flag", unsupportedCause(*instruction).str(), std::nullopt};
+        return Reason{Code::UnsupportedFlag, unsupportedCause(*instruction).str(), std::nullopt};
     return reason;
   }
 
@@ -37,7 +37,7 @@ private:
     return std::nullopt;
   }
 
-  Reason about(const llvm::Value &value, const char *code, const std::string &predicate) const {
+  Reason about(const llvm::Value &value, Code code, const std::string &predicate) const {
     // Said of a value itself, "It depends on %x, which is …" becomes "%x is …".
     constexpr std::string_view which = ", which ";
     const bool itself = &value == subject_ && predicate.starts_with(which);
@@ -52,20 +52,17 @@ private:
     const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
     if (load == nullptr || !loadsUnpromotedLocal(*load))
       return std::nullopt;
-    return Reason{"unoptimized",
-                  "This IR keeps its variables in memory (alloca), where ScalarEvolution cannot "
-                  "follow them. Promote them first; optnone must go, or opt skips the function: "
-                  "opt-22 -S -force-remove-attribute=optnone "
-                  "-passes='forceattrs,function(mem2reg,loop-simplify)' FILE | scev loops -",
+    return Reason{Code::Unoptimized,
+                  std::string(unoptimizedCause) + " " + std::string(unoptimizedAdvice),
                   words_.rangeOf(*load)};
   }
 
   std::optional<Reason> sharedMemory(llvm::Instruction &instruction) {
     if (instruction.isVolatile())
-      return about(instruction, "volatile",
+      return about(instruction, Code::Volatile,
                    ", a volatile read that may give any value at any time.");
     if (instruction.isAtomic())
-      return about(instruction, "atomic", ", an atomic value that another thread may change.");
+      return about(instruction, Code::Atomic, ", an atomic value that another thread may change.");
     return std::nullopt;
   }
 
@@ -75,7 +72,7 @@ private:
         load != nullptr && subject_ == nullptr ? linkBehind(model_.loop(), *load) : nullptr;
     if (link == nullptr)
       return std::nullopt;
-    return Reason{"memory-dependent",
+    return Reason{Code::MemoryDependent,
                   "It walks a list of unknown length, by " + words_.describe(*link) + ".",
                   words_.rangeOf(*link)};
   }
@@ -88,12 +85,12 @@ private:
       return std::nullopt;
     const llvm::Instruction &writer = *clobber->writer;
     if (!unsupportedCause(writer).empty())
-      return Reason{"unsupported-flag", unsupportedCause(writer).str(), words_.rangeOf(*load)};
+      return Reason{Code::UnsupportedFlag, unsupportedCause(writer).str(), words_.rangeOf(*load)};
     const bool isCall = llvm::isa<llvm::CallBase>(writer) || hasTag(writer, Tag::Inlined);
     const std::string read = words_.describe(*load);
     const std::string changed = words_.describe(*clobber->load);
     const std::string culprit = words_.describe(writer);
-    return Reason{isCall ? "call-may-change-bound" : "aliased-bound",
+    return Reason{isCall ? Code::CallMayChangeBound : Code::AliasedBound,
                   "It depends on " + read +
                       (changed == read
                            ? ", which " + culprit + " may change."
@@ -104,23 +101,23 @@ private:
   std::optional<Reason> otherInput(llvm::Instruction &instruction) {
     if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
       if (subject_ != nullptr || dependsOnMemoryAlone(model_.loop(), *load))
-        return about(*load, "memory-dependent", ", which is read from memory on each trip.");
-      return Reason{"memory-dependent",
+        return about(*load, Code::MemoryDependent, ", which is read from memory on each trip.");
+      return Reason{Code::MemoryDependent,
                     "It searches memory, and ends by what it finds in " + words_.describe(*load) +
                         ".",
                     words_.rangeOf(*load)};
     }
     if (llvm::isa<llvm::CallBase>(instruction) && !llvm::isa<llvm::IntrinsicInst>(instruction))
-      return about(instruction, "call-result", ", whose result is not known.");
+      return about(instruction, Code::CallResult, ", whose result is not known.");
     if (llvm::isa<llvm::PHINode>(instruction) && instruction.getType()->isFloatingPointTy())
-      return about(instruction, "floating-point", ", which is a floating-point number.");
+      return about(instruction, Code::FloatingPoint, ", which is a floating-point number.");
     return std::nullopt;
   }
 
   std::optional<Reason> tooLarge(llvm::Instruction &instruction) {
     if (!model_.lifter().wasCutShort(instruction))
       return std::nullopt;
-    return about(instruction, "limit-reached", ", whose formula is too large to work with.");
+    return about(instruction, Code::LimitReached, ", whose formula is too large to work with.");
   }
 
   std::optional<Reason> irregularCounter(llvm::Instruction &instruction) {
@@ -128,7 +125,7 @@ private:
         instruction.getParent() != model_.loop().getHeader() ||
         model_.onTrip(instruction, Sign::Signed))
       return std::nullopt;
-    return about(instruction, "irregular-step", ", which does not change by a fixed step.");
+    return about(instruction, Code::IrregularStep, ", which does not change by a fixed step.");
   }
 
   LoopModel &model_;

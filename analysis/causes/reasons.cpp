@@ -32,18 +32,19 @@ Reason explainShape(LoopModel &model, const ExitTest &test, const Slice &slice) 
   const Vocabulary &words = model.function().words;
   const std::optional<Range> range = words.rangeOf(test.place());
   if (!test.everyTrip)
-    return {"conditional-exit", "Some trips do not reach this exit's test.", range};
+    return {Code::ConditionalExit, "Some trips do not reach this exit's test.", range};
   if (!test.stay || llvm::count_if(slice, llvm::IsaPred<llvm::CmpInst>) > 1)
-    return {"compound-test", "The loop ends only when several tests fail on the same trip.", range};
+    return {Code::CompoundTest, "The loop ends only when several tests fail on the same trip.",
+            range};
   for (llvm::Instruction *step : slice) {
     if (llvm::isa<llvm::FCmpInst>(step))
-      return {"floating-point", "The test compares floating-point numbers.", range};
+      return {Code::FloatingPoint, "The test compares floating-point numbers.", range};
     const bool isProduct = step->getOpcode() == llvm::Instruction::Mul &&
                            !staysTheSame(model, *step->getOperand(0)) &&
                            !staysTheSame(model, *step->getOperand(1));
     if (isProduct || ((step->isShift() || step->isIntDivRem() || step->isBitwiseLogicOp()) &&
                       !staysTheSame(model, *step)))
-      return {"nonlinear-test",
+      return {Code::NonlinearTest,
               "It depends on " + words.describe(*step) +
                   ", which does not move in a straight line.",
               words.rangeOf(*step)};
@@ -56,23 +57,23 @@ Reason explainShape(LoopModel &model, const ExitTest &test, const Slice &slice) 
         closed ? withoutWraps(closed->value, model.lifter(), test.place(), premises) : std::nullopt;
     const auto line = gap ? asLine(*gap, model.lifter().trip()) : std::nullopt;
     if (line && stay.kind == Relation::Kind::NonNegative && model.facts().proves(line->step))
-      return {"wrong-direction", "The counter does not move toward its bound.", range};
+      return {Code::WrongDirection, "The counter does not move toward its bound.", range};
   }
-  return {"unsolved-test", "No rule finds the trip on which this test ends the loop.", range};
+  return {Code::UnsolvedTest, "No rule finds the trip on which this test ends the loop.", range};
 }
 
 Reason explainJump(const llvm::Instruction &jump, const Vocabulary &words) {
   const std::optional<Range> range = words.rangeOf(jump);
   if (!llvm::isa<llvm::CallBase>(jump))
-    return {"longjmp", "A longjmp may lead back into the loop after this exit.", range};
+    return {Code::Longjmp, "A longjmp may lead back into the loop after this exit.", range};
   if (returnsTwice(jump))
-    return {"longjmp", "It ends early if a signal's handler jumps to this function's setjmp.",
+    return {Code::Longjmp, "It ends early if a signal's handler jumps to this function's setjmp.",
             range};
   if (!llvm::isa<llvm::InvokeInst>(jump))
-    return {"longjmp",
+    return {Code::Longjmp,
             "It ends early if " + words.describe(jump) + " jumps to this function's setjmp.",
             range};
-  return {"exception",
+  return {Code::Exception,
           "Whether it goes on depends on whether " + words.describe(jump) +
               " throws, which this function catches.",
           range};
@@ -85,14 +86,14 @@ Cause explainExit(LoopModel &model, const Exit &exit, bool isEndless) {
     return {Weight::Side, explainJump(*test.jump, model.function().words)};
   if (test.stay && staysTheSame(model, *test.stay->left) && staysTheSame(model, *test.stay->right))
     return {Weight::Idle,
-            {"never-updated",
+            {Code::NeverUpdated,
              isEndless ? "The test is the same on every trip, so it never ends the loop."
                        : "The test is the same on every trip, so it ends the loop on the first or "
                          "never.",
              range}};
   if (isEndless)
     return {Weight::Idle,
-            {"always-true", "The test to go on is true for every value that it meets.", range}};
+            {Code::AlwaysTrue, "The test to go on is true for every value that it meets.", range}};
 
   llvm::SmallVector<llvm::Value *, 2> roots{test.block->getTerminator()->getOperand(0)};
   if (test.stay)
@@ -102,7 +103,7 @@ Cause explainExit(LoopModel &model, const Exit &exit, bool isEndless) {
     reason = explainShape(model, test, sliceOf(model.loop(), roots));
   if (!reason->range)
     reason->range = range;
-  if (reason->code == "aliased-bound" || reason->code == "call-may-change-bound")
+  if (reason->code == Code::AliasedBound || reason->code == Code::CallMayChangeBound)
     if (const std::optional<std::string> count = wouldBeCount(model, test)) {
       reason->text += " " + *count;
       return {Weight::Decisive, *reason};
@@ -123,13 +124,13 @@ Cause explainBrokenExit(LoopModel &model, const Premise &broken) {
 Reason explainWhole(LoopModel &model, const Count &count) {
   const Vocabulary &words = model.function().words;
   if (model.exits().empty())
-    return {"no-exit", "The loop has no exit.", words.rangeOf(*model.loop().getHeader())};
+    return {Code::NoExit, "The loop has no exit.", words.rangeOf(*model.loop().getHeader())};
   const std::optional<Range> range = words.rangeOf(model.exits().front().test.place());
   if (count.exact || count.needsUnnamed)
-    return {"unnamed-value", "The count depends on a value that has no name here.", range};
+    return {Code::UnnamedValue, "The count depends on a value that has no name here.", range};
   if (!model.function().bindings.empty())
-    return {"overflow", "The loop's arithmetic overflows with these values.", range};
-  return {"unsolved-test", "No rule finds the trip on which this test ends the loop.", range};
+    return {Code::Overflow, "The loop's arithmetic overflows with these values.", range};
+  return {Code::UnsolvedTest, "No rule finds the trip on which this test ends the loop.", range};
 }
 
 } // namespace
@@ -163,7 +164,7 @@ std::vector<Reason> explainCount(LoopModel &model, const Count &count, bool prov
 
 Reason explainValue(LoopModel &model, llvm::Value &value) {
   return diagnose(model, &value, &value)
-      .value_or(Reason{"no-closed-form", "It is no sum or product of the loop's counters.",
+      .value_or(Reason{Code::NoClosedForm, "It is no sum or product of the loop's counters.",
                        model.function().words.rangeOf(value)});
 }
 

@@ -40,11 +40,12 @@ public:
     const std::string name = words_.describe(*counter_.value);
     for (const Update &update : updates_)
       if (stepOf(update.next).is(0))
-        return Reason{"skipped-update", "A path round the loop skips the update of " + name + ".",
-                      update.place};
+        return Reason{Code::SkippedUpdate,
+                      "A path round the loop skips the update of " + name + ".", update.place};
     for (const Update &update : updates_)
       if (lifter_.isFixed(update.next) && stay.difference.mentions(x) && goesBack(update, stay))
-        return Reason{"restarts", "A path round the loop sets " + name + " back.", update.place};
+        return Reason{Code::Restarts, "A path round the loop sets " + name + " back.",
+                      update.place};
     for (const Update &update : updates_)
       if (std::optional<Reason> zero = zeroStep(update, name))
         return zero;
@@ -144,7 +145,7 @@ private:
     const bool isZero = mayBe(0);
     if (!isZero && (!update.next.mentions(Op::Mod) || !mayBe(period())))
       return std::nullopt;
-    return Reason{"step-may-be-zero",
+    return Reason{Code::StepMayBeZero,
                   "The step of " + name + " comes from " + words_.describe(*data) +
                       (isZero ? ", and may be 0." : ", and may wrap around to 0."),
                   words_.rangeOf(*data)};

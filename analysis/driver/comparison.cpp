@@ -24,7 +24,7 @@ std::string claimOf(std::string text, const std::string &part,
                     const std::vector<Assumption> &assumptions) {
   for (const Assumption &assumption : assumptions)
     if (!text.empty() && std::ranges::count(assumption.appliesTo, part) > 0)
-      text += '\n' + assumption.code + assumption.condition.value_or("");
+      text += '\n' + std::string(spellingOf(assumption.code)) + assumption.condition.value_or("");
   return text;
 }
 
@@ -73,8 +73,9 @@ void keepTheBetter(Loop &wider, const Loop &narrower) {
 }
 
 void noteWholeProgram(Loop &inProgram, const Loop &inFile) {
-  noteIn(inProgram, inFile,
-         {.code = "whole-program", .text = "Assumes that the files given are the whole program."});
+  noteIn(
+      inProgram, inFile,
+      {.code = Code::WholeProgram, .text = "Assumes that the files given are the whole program."});
 }
 
 bool addsTo(Loop loop, const Loop &plain) {

@@ -411,7 +411,7 @@ Answer FunctionUnit::answer(const Question &question) {
       if (question.target || question.cpu || question.name)
         throw;
       answer.problems.push_back(
-          {.function = name_, .code = "unknown-target", .text = error.what()});
+          {.function = name_, .code = Code::UnknownTarget, .text = error.what()});
     }
     break;
   case QuestionKind::InstructionCost:

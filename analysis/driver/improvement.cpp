@@ -12,7 +12,7 @@ namespace {
 
 bool hasCondition(const std::vector<Assumption> &assumptions) {
   return std::ranges::any_of(assumptions, [](const Assumption &each) {
-    return each.code == "condition" && std::ranges::count(each.appliesTo, "max") > 0;
+    return each.code == Code::Condition && std::ranges::count(each.appliesTo, "max") > 0;
   });
 }
 
@@ -81,7 +81,7 @@ void Improver::improve(Loop &loop, const llvm::Loop &natural, bool hasTotal) {
     listAssumptions(general_.premises(), *bench_.words, "max", count.assumptions);
     loop.beyondLlvm = isImproved = true;
   } else if (isOpen(count) && mayRank && general_.isOutOfBudget() && !count.max) {
-    count.reasons.push_back({"limit-reached",
+    count.reasons.push_back({Code::LimitReached,
                              "The search for a bound passed its limit of effort for one function.",
                              loop.head});
   }

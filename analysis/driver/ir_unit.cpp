@@ -28,7 +28,7 @@ public:
   }
 
 private:
-  bool fail(const char *code, std::string text, std::optional<Range> range) {
+  bool fail(Code code, std::string text, std::optional<Range> range) {
     problems_.push_back({.code = code, .text = std::move(text), .range = range});
     if (!source_.function.empty())
       problems_.back().function = source_.function;
@@ -43,7 +43,7 @@ private:
     // Upgrading debug info would run the verifier, and abort on what it finds.
     if (llvm::LLParser(source_.text, sources, error, &module_, nullptr, context_, nullptr, &places_)
             .Run(/*UpgradeDebugInfo=*/false, layoutFromTriple))
-      return fail("parse-error", error.getMessage().str(), rangeOf(error));
+      return fail(Code::ParseError, error.getMessage().str(), rangeOf(error));
     if (source_.function.empty())
       return true;
     for (llvm::Function &function : module_)
@@ -51,7 +51,7 @@ private:
           place && !function.isDeclaration() && place->Start.Line == source_.line)
         function_ = &function;
     return function_ != nullptr ||
-           fail("parse-error", "expected a function's body", definitionLine());
+           fail(Code::ParseError, "expected a function's body", definitionLine());
   }
 
   /// From the error to the end of the word there.
@@ -75,7 +75,7 @@ private:
     if (!llvm::verifyModule(module_, &out, &brokenDebugInfo))
       return true;
     const auto [message, culprits] = llvm::StringRef(report).split('\n');
-    return fail("verifier-error", message.str(), rangeOfCulprit(culprits));
+    return fail(Code::VerifierError, message.str(), rangeOfCulprit(culprits));
   }
 
   /// The verifier prints the instructions at fault after its message, the user of a value last.

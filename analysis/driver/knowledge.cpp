@@ -54,12 +54,12 @@ std::vector<Assumption> assumptionsOf(Trust trust, llvm::ArrayRef<llvm::BasicBlo
   std::vector<Assumption> assumptions;
   if (any(trust & Trust::Library))
     assumptions.push_back(
-        {"library", "Assumes that nobody replaces or hooks the library's functions" +
-                        examplesOf(Trust::Library, blocks) + "."});
+        {Code::Library, "Assumes that nobody replaces or hooks the library's functions" +
+                            examplesOf(Trust::Library, blocks) + "."});
   if (any(trust & Trust::NoInterposition))
     assumptions.push_back(
-        {"no-interposition", "Assumes that no other module replaces this file's functions" +
-                                 examplesOf(Trust::NoInterposition, blocks) + "."});
+        {Code::NoInterposition, "Assumes that no other module replaces this file's functions" +
+                                    examplesOf(Trust::NoInterposition, blocks) + "."});
   return assumptions;
 }
 

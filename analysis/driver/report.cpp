@@ -33,7 +33,7 @@ void noteHangingInput(LoopModel &model, const Count &count, TripCount &trips) {
   listAssumptions(hang->premises, function.words, "hangsFor", trips.assumptions);
   const std::string sentence = " It never ends for " + bindingsText(*trips.hangsFor) + ".";
   const auto condition = llvm::find_if(trips.assumptions, [&](const Assumption &each) {
-    return hang->broken && each.code == "condition" &&
+    return hang->broken && each.code == Code::Condition &&
            each.condition == inequalityText(*hang->broken);
   });
   if (condition != trips.assumptions.end())

@@ -12,7 +12,7 @@ namespace scevd {
 struct Problem {
   std::string uri;
   std::optional<std::string> function;
-  std::string code;
+  Code code{};
   std::string text;
   std::optional<Range> range;
 };
@@ -34,6 +34,12 @@ struct Answer {
 class BadQuestion : public std::runtime_error {
 public:
   using std::runtime_error::runtime_error;
+};
+
+/// The file does not define the function that was asked about. Another file may.
+class AbsentFunction : public BadQuestion {
+public:
+  using BadQuestion::BadQuestion;
 };
 
 } // namespace scevd

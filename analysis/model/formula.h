@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/model/code.h"
 #include "analysis/model/range.h"
 
 #include <cstdint>
@@ -29,7 +30,7 @@ struct Formula {
 
 /// Something unproved that an answer rests on.
 struct Assumption {
-  std::string code;
+  Code code{};
   std::string text;
   std::optional<Range> range;
   /// The assumption as a test on the formula's names, where it can be one: `n ≤ 255`.
@@ -40,9 +41,17 @@ struct Assumption {
 
 /// Why something is not known.
 struct Reason {
-  std::string code;
+  Code code{};
   std::string text;
   std::optional<Range> range;
 };
+
+// The text of the reason Unoptimized. Its second part is about the whole file.
+inline constexpr std::string_view unoptimizedCause =
+    "This IR keeps its variables in memory (alloca), where ScalarEvolution cannot follow them.";
+inline constexpr std::string_view unoptimizedAdvice =
+    "Promote them first; optnone must go, or opt skips the function: "
+    "opt-22 -S -force-remove-attribute=optnone "
+    "-passes='forceattrs,function(mem2reg,loop-simplify)' FILE | scev loops -";
 
 } // namespace scevd

@@ -46,8 +46,7 @@ struct TextEdit {
 
 /// A small change to the source that might give a loop a count. It has not been tried.
 struct Remedy {
-  /// `copy-bound`, `widen-counter` or `restrict`.
-  std::string code;
+  Code code{};
   /// "Copy *len to a local".
   std::string title;
   /// What must be true for the program to stay right: "the loop does not change *len".

@@ -39,7 +39,8 @@ public:
         straight ? asPolynomial(*straight, trip_) : std::nullopt;
     result_.start = toFormula(model_.facts().simplify(closed.value.replace(trip_, 0)), name_);
     if (!straight || !polynomial || !state(premises)) {
-      result_.reasons = {{"no-closed-form", "It does not change by a fixed step.", result_.range}};
+      result_.reasons = {
+          {Code::NoClosedForm, "It does not change by a fixed step.", result_.range}};
       return;
     }
     constexpr std::array kinds{EvolutionKind::Invariant, EvolutionKind::Linear,
@@ -60,8 +61,9 @@ public:
   void evaluateAt(const Derived &closed, const Int &iteration) {
     const Settled settled = settle(closed.premises, model_, iteration);
     if (settled.broken) {
-      result_.reasons.push_back(
-          {"overflow", "It overflows before iteration " + decimal(iteration) + ".", result_.range});
+      result_.reasons.push_back({Code::Overflow,
+                                 "It overflows before iteration " + decimal(iteration) + ".",
+                                 result_.range});
       return;
     }
     result_.atIteration =
@@ -130,7 +132,8 @@ void describeEvolution(FunctionModel &function, const llvm::Loop *loop, llvm::Va
   const Sign sign = name.sign;
   Lifter outside(function.copy, function.words, function.bindings, nullptr);
   if (!outside.canLift(value)) {
-    result.reasons = {{"not-an-integer", "Only integers and pointers are followed.", result.range}};
+    result.reasons = {
+        {Code::NotAnInteger, "Only integers and pointers are followed.", result.range}};
     return;
   }
   Lifter &lifter = loop != nullptr ? function.of(*loop).lifter() : outside;

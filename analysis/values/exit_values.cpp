@@ -27,7 +27,8 @@ bool ExitValues::describeExactly(llvm::Value &value, const Name &name, ExitValue
     return true;
   }
   if (model_.facts().contradictory()) {
-    result.reasons = {{"not-reached", "The loop is not reached with these values.", std::nullopt}};
+    result.reasons = {
+        {Code::NotReached, "The loop is not reached with these values.", std::nullopt}};
     return false;
   }
 
@@ -48,9 +49,9 @@ bool ExitValues::describeExactly(llvm::Value &value, const Name &name, ExitValue
     listAssumptions(last.premises, words, "", result.assumptions);
   else if (llvm::isa<llvm::PHINode>(value) &&
            !model_.loop().contains(llvm::cast<llvm::PHINode>(&value)))
-    result.reasons = {{"several-exits", "It depends on which way the loop is left.", {}}};
+    result.reasons = {{Code::SeveralExits, "It depends on which way the loop is left.", {}}};
   else
-    result.reasons = {{"unnamed-value", "It depends on a value that has no name here.", {}}};
+    result.reasons = {{Code::UnnamedValue, "It depends on a value that has no name here.", {}}};
   return true;
 }
 

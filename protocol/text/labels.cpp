@@ -20,7 +20,7 @@ std::string conditionMark(const TripCount &count) {
   constexpr std::size_t longestShown = 24;
   std::string mark;
   for (const Assumption &assumption : count.assumptions) {
-    if (assumption.code != "condition" ||
+    if (assumption.code != Code::Condition ||
         assumption.appliesTo == std::vector<std::string>{"constantMax"})
       continue;
     const bool shown =

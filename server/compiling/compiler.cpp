@@ -16,10 +16,10 @@ std::string textOf(const Outline &outline) {
 
 Problem problemOf(const JobReply &failure) {
   if (failure.status == JobReply::Status::BadQuestion)
-    return {.code = "bad-flags", .text = failure.text};
+    return {.code = Code::BadFlags, .text = failure.text};
   if (failure.status == JobReply::Status::LimitReached)
-    return {.code = "limit-reached", .text = "compiling was stopped: " + failure.text};
-  return {.code = failure.status == JobReply::Status::Crashed ? "crash" : "internal-error",
+    return {.code = Code::LimitReached, .text = "compiling was stopped: " + failure.text};
+  return {.code = failure.status == JobReply::Status::Crashed ? Code::Crash : Code::InternalError,
           .text = "compiling failed: " + failure.text};
 }
 

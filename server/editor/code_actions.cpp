@@ -47,7 +47,7 @@ public:
 
   /// Of the remedies of one kind, the first that helps is offered.
   Task<> offerFor(const Loop &loop, std::vector<CodeAction> &actions) {
-    std::string offered;
+    std::optional<Code> offered;
     for (const Remedy &remedy : loop.remedies) {
       if (remedy.code == offered)
         continue;

@@ -11,7 +11,7 @@ constexpr std::chrono::milliseconds typingPause{150};
 Diagnostic compileNotice(const Problem &first, Range firstLine) {
   const std::string place =
       first.range ? "line " + std::to_string(first.range->start.line + 1) + ": " : "";
-  return {firstLine, Diagnostic::Information, first.code,
+  return {firstLine, Diagnostic::Information, std::string(spellingOf(first.code)),
           "Some loops may have no count, since this file does not compile (" + place + first.text +
               ")."};
 }
@@ -19,7 +19,7 @@ Diagnostic compileNotice(const Problem &first, Range firstLine) {
 std::string hangNotice(const std::map<std::string, std::string> &input, const TripCount &count) {
   std::string conditions;
   for (const Assumption &assumption : count.assumptions)
-    if (assumption.code == "condition" && assumption.condition)
+    if (assumption.code == Code::Condition && assumption.condition)
       conditions += (conditions.empty() ? "" : " and ") + *assumption.condition;
   return "This loop never ends for " + bindingsText(input) + "." +
          (conditions.empty() ? "" : " It does end if " + conditions + ".");
@@ -36,25 +36,25 @@ std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
       diagnostics.push_back(std::move(diagnostic));
   };
   const auto &problems = answer.problems;
-  const auto error = std::ranges::find(problems, "compile-error", &Problem::code);
+  const auto error = std::ranges::find(problems, Code::CompileError, &Problem::code);
   if (error != problems.end())
     add(compileNotice(*error, firstLine));
   for (const Problem &problem : problems) {
-    const bool stopped = problem.code == "limit-reached" || problem.code == "crash" ||
-                         problem.code == "internal-error";
+    const bool stopped = problem.code == Code::LimitReached || problem.code == Code::Crash ||
+                         problem.code == Code::InternalError;
     if (error != problems.end() && !stopped)
       continue;
     const bool isSource = view.compilation() != nullptr;
     const Range range = problem.range.value_or(Range());
     add({isSource && range == Range() ? firstLine : range,
-         stopped || isSource ? Diagnostic::Information : Diagnostic::Error, problem.code,
-         problem.text});
+         stopped || isSource ? Diagnostic::Information : Diagnostic::Error,
+         std::string(spellingOf(problem.code)), problem.text});
   }
   for (const Loop &loop : answer.loops) {
     const std::vector<Reason> &reasons = loop.tripCount.reasons;
     // A loop with no exit at all is meant to be endless.
     if (loop.tripCount.kind == CountKind::Endless && !reasons.empty() &&
-        reasons[0].code != "no-exit")
+        reasons[0].code != Code::NoExit)
       add({loop.head.value_or(Range()), Diagnostic::Warning, "endless-loop",
            "This loop can never take its exit. " + reasons[0].text});
     if (loop.tripCount.hangsFor)

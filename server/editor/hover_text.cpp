@@ -30,7 +30,7 @@ void writeTimes(Markup &out, const Formula &formula) {
   out.text(" times");
 }
 
-bool isCondition(const Assumption &assumption) { return assumption.code == "condition"; }
+bool isCondition(const Assumption &assumption) { return assumption.code == Code::Condition; }
 
 /// Conditions are never left out. The rest is summed up once there is no more room.
 void writeNotes(Markup &out, const std::vector<Assumption> &assumptions,
@@ -50,8 +50,8 @@ void writeNotes(Markup &out, const std::vector<Assumption> &assumptions,
       continue;
     if (written++ < mostNotes)
       out.item().text(assumption.text);
-    else if (others.find(assumption.code) == std::string::npos)
-      others += (others.empty() ? "" : ", ") + assumption.code;
+    else if (others.find(spellingOf(assumption.code)) == std::string::npos)
+      others.append(others.empty() ? "" : ", ").append(spellingOf(assumption.code));
   }
   if (!others.empty())
     out.item().text("Also assumes: " + others + ".");

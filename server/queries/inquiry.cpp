@@ -14,8 +14,8 @@ template <class T> void moveAppend(std::vector<T> &to, std::vector<T> &from) {
 
 Problem problemOf(const JobReply &failure) {
   if (failure.status == JobReply::Status::LimitReached)
-    return {.code = "limit-reached", .text = "the analysis was stopped: " + failure.text};
-  return {.code = failure.status == JobReply::Status::Crashed ? "crash" : "internal-error",
+    return {.code = Code::LimitReached, .text = "the analysis was stopped: " + failure.text};
+  return {.code = failure.status == JobReply::Status::Crashed ? Code::Crash : Code::InternalError,
           .text = "the analysis failed: " + failure.text};
 }
 

@@ -104,7 +104,7 @@ private:
   }
 
   void giveUp(bool wholeProgram, const std::string &cause) {
-    wider.problems.push_back({.code = "narrower-scope",
+    wider.problems.push_back({.code = Code::NarrowerScope,
                               .text = std::string("the ") + (wholeProgram ? "program" : "file") +
                                       " was not analysed as a whole: " + cause});
   }

@@ -61,8 +61,8 @@ std::vector<std::size_t> functionsCalled(const Outline &outline, const std::stri
     });
   }
   if (found.empty())
-    throw BadQuestion(declared ? "function '" + wanted + "' is only declared in this file"
-                               : "no function named '" + wanted + "' in this file");
+    throw AbsentFunction(declared ? "function '" + wanted + "' is only declared in this file"
+                                  : "no function named '" + wanted + "' in this file");
   return found;
 }
 
@@ -150,7 +150,7 @@ std::vector<std::size_t> selectFunctions(const CompiledSource &source, const Out
     });
     // A function without loops is not listed, so only the text can tell that it may exist.
     if (functions.empty() && source.problems.empty() && !mentionsFunction(text, wanted))
-      throw BadQuestion("no function named '" + wanted + "' in this file");
+      throw AbsentFunction("no function named '" + wanted + "' in this file");
   }
   if (const std::optional<Range> lines =
           selection.position ? Range{*selection.position, *selection.position} : selection.lines)

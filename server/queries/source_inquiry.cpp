@@ -69,7 +69,7 @@ private:
 
   /// A compile error may be why the function that was asked for is missing, so it concerns all.
   [[nodiscard]] bool concerns(const Problem &problem) const {
-    return !selection.function || !problem.function || problem.code == "compile-error" ||
+    return !selection.function || !problem.function || problem.code == Code::CompileError ||
            namesSourceFunction(*selection.function, *problem.function);
   }
 

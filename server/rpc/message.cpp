@@ -130,7 +130,10 @@ std::string resultReply(std::string_view id, std::string_view result) {
 }
 
 std::string errorReply(std::string_view id, const RpcError &error) {
-  return reply(id, "error", serialize({{"code", error.code}, {"message", error.what()}}));
+  Json object{{"code", error.code}, {"message", error.what()}};
+  if (error.isFunctionAbsent)
+    object["data"] = {{"functionAbsent", true}};
+  return reply(id, "error", serialize(object));
 }
 
 RpcError currentError() {
@@ -140,6 +143,8 @@ RpcError currentError() {
     return error;
   } catch (const JsonShapeError &error) {
     return {ErrorCode::InvalidParams, std::string("invalid params: ") + error.what()};
+  } catch (const AbsentFunction &error) {
+    return {ErrorCode::InvalidParams, error.what(), true};
   } catch (const BadQuestion &error) {
     return {ErrorCode::InvalidParams, error.what()};
   } catch (const std::bad_alloc &) {

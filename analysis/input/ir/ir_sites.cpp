@@ -126,7 +126,7 @@ std::vector<Site> IrOrigin::sites(const llvm::LoopInfo &loops) const {
             site.header = region.header;
           else
             site.loop.tripCount.reasons = {
-                {"irreducible",
+                {Code::Irreducible,
                  "The cycle can be entered at " + nameOf(*region.header) + " and at " +
                      nameOf(*region.sideEntries.front()) + ", so LLVM sees no loop.",
                  headOf(*region.sideEntries.front())}};

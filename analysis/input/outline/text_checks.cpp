@@ -10,7 +10,8 @@ namespace {
 
 Problem problemAt(const Outline &outline, std::size_t section, std::string_view part,
                   std::string text) {
-  return {.code = "parse-error", .text = std::move(text), .range = outline.rangeOf(section, part)};
+  return {
+      .code = Code::ParseError, .text = std::move(text), .range = outline.rangeOf(section, part)};
 }
 
 Problem inFunction(const Section &section, Problem problem) {

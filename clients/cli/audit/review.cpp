@@ -100,7 +100,7 @@ private:
     const Position start = loop.range->start;
     Position &first = firstOnLine.try_emplace(start.line, start).first->second;
     first = std::min(first, start);
-    if (!hasReason(loop.tripCount, "not-instantiated"))
+    if (!hasReason(loop.tripCount, Code::NotInstantiated))
       instantiated.insert(start);
   }
 
@@ -126,7 +126,7 @@ private:
     std::map<Site, std::size_t> ordinals;
     for (const Loop &loop : sighting.loops) {
       Site site{startOf(loop.range)};
-      if (hasReason(loop.tripCount, "not-instantiated") && instantiated.contains(site.start))
+      if (hasReason(loop.tripCount, Code::NotInstantiated) && instantiated.contains(site.start))
         continue;
       if (!loop.range || loop.label.empty() ||
           !isLoopKeyword(firstToken(loop.label, Language::C).text))
@@ -149,7 +149,7 @@ private:
                           nameOf(*item.verdict.rule)};
     else if (item.verdict.status == Status::Failed && file.problems.empty())
       file.problems.push_back(
-          {.code = "compile-error", .text = "a function does not compile", .range = item.range});
+          {.code = Code::CompileError, .text = "a function does not compile", .range = item.range});
     const Position start = startOf(item.range);
     items.emplace(start, std::move(item));
   }

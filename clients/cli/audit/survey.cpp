@@ -64,7 +64,7 @@ private:
     try {
       survey.text = readFile(path, "the file");
     } catch (const UnreadableInput &error) {
-      survey.sightings[0].problems.push_back({.code = "request-failed", .text = error.what()});
+      survey.sightings[0].problems.push_back({.code = Code::RequestFailed, .text = error.what()});
       return;
     }
     const bool isIr = targets[target].isIr;

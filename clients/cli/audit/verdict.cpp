@@ -10,7 +10,7 @@ Verdict fail(Rule rule, std::string message) { return {Status::Failed, rule, std
 /// A condition of the constant bound alone matters only where that number is used.
 const Assumption *conditionOf(const TripCount &count, bool usesConstant) {
   for (const Assumption &assumption : count.assumptions)
-    if ((assumption.code == "condition" || assumption.code == "must-progress") &&
+    if ((assumption.code == Code::Condition || assumption.code == Code::MustProgress) &&
         (usesConstant || assumption.appliesTo != std::vector<std::string>{"constantMax"}))
       return &assumption;
   return nullptr;
@@ -18,7 +18,7 @@ const Assumption *conditionOf(const TripCount &count, bool usesConstant) {
 
 /// By the analysis alone.
 Verdict judgeCount(const TripCount &count, const Policy &policy) {
-  if (hasReason(count, "not-instantiated"))
+  if (hasReason(count, Code::NotInstantiated))
     return fail(Rule::NotInstantiated, "The loop cannot be analysed.");
   if (count.kind == CountKind::Endless)
     return fail(Rule::Endless, "The loop never ends.");
@@ -56,7 +56,7 @@ Verdict judgeDeclared(const TripCount &count, const Count &declared, const Polic
 
 } // namespace
 
-bool hasReason(const TripCount &count, std::string_view code) {
+bool hasReason(const TripCount &count, Code code) {
   return std::ranges::count(count.reasons, code, &Reason::code) > 0;
 }
 
@@ -66,7 +66,7 @@ std::optional<Count> constantBound(const TripCount &count) {
 }
 
 Verdict judge(const TripCount &count, const std::optional<Claim> &claim, const Policy &policy) {
-  if (hasReason(count, "compile-error"))
+  if (hasReason(count, Code::CompileError))
     return {.status = Status::Failed, .message = "The loop was not analysed."};
   if (claim && claim->bound)
     return judgeDeclared(count, *claim->bound, policy);

@@ -4,7 +4,7 @@
 
 namespace scevd::cli {
 
-bool hasReason(const TripCount &count, std::string_view code);
+bool hasReason(const TripCount &count, Code code);
 
 /// The least constant bound. A number that is only a type's range, for an unknown count, is none.
 std::optional<Count> constantBound(const TripCount &count);

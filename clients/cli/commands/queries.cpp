@@ -30,12 +30,6 @@ Table fromJson(const Json &answers, const Report &report) {
   return Tabulate(answers.get<std::vector<Answer>>(), report);
 }
 
-bool saysFunctionIsAbsent(const Problem &problem) {
-  return problem.code == "invalid-params" &&
-         (problem.text.starts_with("no function named") ||
-          problem.text.ends_with("is only declared in this file"));
-}
-
 /// Of a database, only the C and C++ files.
 std::vector<std::string> filesToAsk(const Options &options) {
   std::vector<std::string> files = filesOf(options);
@@ -83,7 +77,7 @@ private:
     if (asked.problem)
       result = failure(*asked.problem);
     const auto problems = result.at("problems").get<std::vector<Problem>>();
-    if (files.size() > 1 && std::ranges::any_of(problems, saysFunctionIsAbsent))
+    if (files.size() > 1 && asked.isFunctionAbsent)
       return false;
     const Json command = result.at("command");
     if (options.json)
@@ -98,7 +92,7 @@ private:
     if (command.is_object() && !options.json) {
       if (options.verbose)
         commandTable(command.get<CompileCommand>()).print(output);
-      else if (std::ranges::count(problems, "compile-error", &Problem::code) > 0)
+      else if (std::ranges::count(problems, Code::CompileError, &Problem::code) > 0)
         flagsAdvice(command.get<CompileCommand>(), input.name()).print(errors);
     }
     failed = failed || !problems.empty();

@@ -85,7 +85,7 @@ void Session::begin(const std::string &method, Asked &asked) {
     makeKnown(asked.input, asked.lease);
     asked.request = send(method, asked.input, params);
   } catch (const std::runtime_error &error) {
-    asked.problem = {.code = "request-failed", .text = error.what()};
+    asked.problem = {.code = Code::RequestFailed, .text = error.what()};
   }
 }
 
@@ -116,7 +116,7 @@ std::filesystem::path Session::beginThrough(const Includer &includer, bool isFor
     makeKnown(source, asked.lease);
     asked.request = send(method, asked.input, question);
   } catch (const std::runtime_error &error) {
-    asked.problem = {.code = "request-failed", .text = error.what()};
+    asked.problem = {.code = Code::RequestFailed, .text = error.what()};
   }
   return compiled;
 }
@@ -126,7 +126,8 @@ Json Session::resultOf(Asked &asked) {
     return asked.problem ? Json() : await(asked.request);
   } catch (const RpcError &error) {
     const bool badQuestion = error.code == ErrorCode::InvalidParams;
-    asked.problem = {.code = badQuestion ? "invalid-params" : "request-failed",
+    asked.isFunctionAbsent = error.isFunctionAbsent;
+    asked.problem = {.code = badQuestion ? Code::InvalidParams : Code::RequestFailed,
                      .text = asked.input.withoutInternalName(error.what())};
     return nullptr;
   }

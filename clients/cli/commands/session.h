@@ -26,6 +26,7 @@ public:
     int request = 0;
     /// Why it could not be sent, or was refused.
     std::optional<Problem> problem;
+    bool isFunctionAbsent = false;
   };
 
   /// `files` are the whole program, if the options ask for that scope.

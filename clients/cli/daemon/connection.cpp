@@ -41,7 +41,8 @@ Json Connection::await(int id, const ProgressHandler &progress, Patience patienc
     receiveFor(id, progress, patience);
   Json reply = std::move(*replies.extract(id).mapped());
   if (const auto error = reply.find("error"); error != reply.end())
-    throw RpcError(error->at("code").get<ErrorCode>(), error->at("message").get<std::string>());
+    throw RpcError(error->at("code").get<ErrorCode>(), error->at("message").get<std::string>(),
+                   error->value("/data/functionAbsent"_json_pointer, false));
   return std::move(reply.at("result"));
 }
 

@@ -8,12 +8,6 @@
 namespace scevd::cli {
 namespace {
 
-/// Unoptimised IR is explained in one sentence. The rest says how to mend the whole file.
-std::size_t adviceStart(const Reason &reason) {
-  const std::size_t stop = reason.text.find(". ");
-  return reason.code == "unoptimized" && stop != std::string::npos ? stop + 1 : reason.text.size();
-}
-
 /// Whether it is about the number of small steps across a 32- or 64-bit type.
 bool restatesRange(double bound) {
   constexpr double largestStep = 256;
@@ -80,13 +74,14 @@ void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,
 
 void noteReasons(Notes &notes, const std::vector<Reason> &reasons) {
   for (const Reason &reason : reasons)
-    notes.push_back({reason.text.substr(0, adviceStart(reason))});
+    notes.push_back(
+        {reason.code == Code::Unoptimized ? std::string(unoptimizedCause) : reason.text});
 }
 
 void Advice::collect(const std::vector<Reason> &reasons) {
   for (const Reason &reason : reasons)
-    if (const std::size_t start = adviceStart(reason); start < reason.text.size())
-      texts.insert(reason.text.substr(start + 1));
+    if (reason.code == Code::Unoptimized)
+      texts.emplace(unoptimizedAdvice);
 }
 
 void Advice::addTo(Table &table) const {

@@ -60,7 +60,7 @@ def is_running(pid):
 @contextlib.contextmanager
 def stopped_workers(daemon):
     """Makes every job a long one."""
-    daemon.connect().ask("scev/stats")  # Until a worker has started, to stop it stops the daemon.
+    daemon.connect().close()  # To stop a worker that is still starting would stop the daemon.
     workers = daemon.workers()
     for pid in workers:
         os.kill(pid, signal.SIGSTOP)

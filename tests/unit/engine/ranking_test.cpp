@@ -19,11 +19,54 @@ namespace {
 
 using Transition = System::Transition;
 
-/// `while (x < n) if (y OP m) x += a, y += b; else x += c, y = d;`
-std::string randomLoop(std::mt19937 &random) {
-  const auto pick = [&](std::initializer_list<const char *> choices) {
+struct Picker {
+  std::mt19937 &random;
+
+  const char *operator()(std::initializer_list<const char *> choices) const {
     return *std::next(choices.begin(), static_cast<std::ptrdiff_t>(random() % choices.size()));
-  };
+  }
+};
+
+/// `for (i = 0; i < n; i += a) { d += b; while (d > c && coin()) d -= e; d = f; }`
+std::string randomNest(const Picker &pick) {
+  const std::array parts{pick({"1", "2"}),
+                         pick({"1", "3", "0"}),
+                         pick({"0", "0", "%m"}),
+                         pick({"1", "2"}),
+                         pick({"%left", "%left", "0", "%m", "%i"}),
+                         pick({"0", "%m"})};
+  return llvm::formatv(R"(
+declare i1 @coin()
+define void @f(i32 %n, i32 %m) {{
+entry:
+  br label %outer
+outer:
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %d = phi i32 [ {5}, %entry ], [ {4}, %latch ]
+  %more = icmp slt i32 %i, %n
+  br i1 %more, label %push, label %exit
+push:
+  %pushed = add nsw i32 %d, {1}
+  br label %inner
+inner:
+  %left = phi i32 [ %pushed, %push ], [ %popped, %pop ]
+  %has = icmp sgt i32 %left, {2}
+  br i1 %has, label %pop, label %latch
+pop:
+  %popped = sub nsw i32 %left, {3}
+  %again = call i1 @coin()
+  br i1 %again, label %inner, label %latch
+latch:
+  %i.next = add nsw i32 %i, {0}
+  br label %outer
+exit:
+  ret void
+})",
+                       parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]);
+}
+
+/// `while (x < n) if (y OP m) x += a, y += b; else x += c, y = d;`
+std::string randomLoop(const Picker &pick) {
   const std::array parts{pick({"slt", "sle", "sgt"}), pick({"0", "0", "1", "-1"}),
                          pick({"1", "2", "-1"}),      pick({"1", "3", "0"}),
                          pick({"%y", "0", "%n"}),     pick({"0", "%start"})};
@@ -68,17 +111,24 @@ public:
   bool holds(const Ranking &ranking) {
     return llvm::all_of(ranking.earlier, [&](std::size_t index) {
       const Transition &each = system_.transitions[index];
-      const Expr &before = ranking.function.at(each.from);
+      if (!ranking.function.contains(each.to))
+        return true;
       const Expr after = each.after(ranking.function.at(each.to));
+      const auto rise = std::ranges::find(ranking.rises, index, &Ranking::Rise::transition);
+      if (rise != ranking.rises.end() && rise->resets)
+        return holds(each, rise->amount - after);
+      if (!ranking.function.contains(each.from))
+        return holds(each, -after);
+      const Expr &before = ranking.function.at(each.from);
       if (const std::optional<Expr> &phase = ranking.firstPhase)
         return holds(each, *phase - each.after(*phase) - 1) &&
                holds(each, before + *phase - 1 - after) && holds(each, before);
       if (llvm::is_contained(ranking.ranked, index))
         return holds(each, before - after - ranking.step) && holds(each, before - 1);
-      const auto rise = std::ranges::find(ranking.rises, index, &Ranking::Rise::transition);
+      // A reset to 0 or less is not listed.
       if (rise == ranking.rises.end())
-        return holds(each, before - after);
-      return holds(each, (rise->resets ? 0 : before) + rise->amount - after);
+        return holds(each, before - after) || holds(each, -after);
+      return holds(each, before + rise->amount - after);
     });
   }
 
@@ -107,12 +157,13 @@ std::size_t checkLoop(const std::string &text) {
   const std::unique_ptr<llvm::Module> module = llvm::parseAssemblyString(text, problem, context);
   REQUIRE(module != nullptr);
   WorkingCopy copy(*module->getFunction("f"));
-  const llvm::Loop &loop = **copy.analyses().loops.begin();
+  const llvm::Loop &loop = *copy.analyses().loops.getLoopsInPreorder().back();
   Budget budget(100'000);
-  System system = buildSystem(
-                      copy, loop, nullptr, [](const llvm::Loop &) { return std::optional<Int>(); }, budget)
-                      .value_or(System());
-  REQUIRE(system.places.size() == 2);
+  System system =
+      buildSystem(
+          copy, loop, nullptr, [](const llvm::Loop &) { return std::optional<Int>(); }, budget)
+          .value_or(System());
+  REQUIRE(system.places.size() == loop.getLoopDepth() + 1);
   findInvariants(system, budget);
   std::string printed;
   llvm::raw_string_ostream out(printed);
@@ -123,7 +174,8 @@ std::size_t checkLoop(const std::string &text) {
   for (const Transition &transition : system.transitions)
     for (const Expr &invariant : system.places[transition.to].invariants)
       CHECK(checker.holds(transition, transition.after(invariant)));
-  RankedBound bound = rankLoop(system, {loop}, loop, false, budget).value_or(RankedBound());
+  RankedBound bound =
+      rankLoop(system, {*loop.getOutermostLoop()}, loop, true, budget).value_or(RankedBound());
   for (Ranking &ranking : bound.proof) {
     CHECK(checker.holds(ranking));
     ranking.step += 1; // It was the greatest that holds.
@@ -136,8 +188,16 @@ TEST_CASE("Z3 proves the invariants and ranking functions again") {
   std::mt19937 random(11); // NOLINT(bugprone-random-generator-seed): runs must repeat.
   std::size_t rankings = 0;
   for (int round = 0; round < 80; ++round)
-    rankings += checkLoop(randomLoop(random));
+    rankings += checkLoop(randomLoop({random}));
   CHECK(rankings > 30);
+}
+
+TEST_CASE("Z3 proves the totals of nests again") {
+  std::mt19937 random(12); // NOLINT(bugprone-random-generator-seed): runs must repeat.
+  std::size_t rankings = 0;
+  for (int round = 0; round < 60; ++round)
+    rankings += checkLoop(randomNest({random}));
+  CHECK(rankings > 60);
 }
 
 TEST_CASE("a square prism has four corners and one line") {

@@ -30,7 +30,7 @@ private:
   const SourceRequest &request_;
   std::vector<clang::SourceLocation> &locations_;
   const clang::LangOptions *language_ = nullptr;
-  Problem first_{.code = "compile-error"};
+  Problem first_{.code = Code::CompileError};
   /// Whether its range is more than an `#include` line.
   bool isExact_ = false;
 };

@@ -109,7 +109,7 @@ void ParameterBindings::explain(Answer &answer) const {
     if (!changed.isInFormula)
       continue;
     Loop &loop = answer.loops[changed.loop];
-    const Assumption note{.code = "value-at-loop",
+    const Assumption note{.code = Code::ValueAtLoop,
                           .text = "Takes " + changed.name + " = " + changed.value +
                                   " on entry to the loop, where it may differ from the argument.",
                           .range = loop.head};

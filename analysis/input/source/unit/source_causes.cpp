@@ -39,22 +39,22 @@ std::string updatesBeside(Range test, const SourceLoop &loop, const SourceNotes 
 }
 
 bool mayHelp(const Remedy &remedy, const TripCount &count) {
-  const auto hasReason = [&](std::string_view code) {
+  const auto hasReason = [&](Code code) {
     return std::ranges::count(count.reasons, code, &Reason::code) > 0;
   };
-  if (remedy.code == "widen-counter")
-    return std::ranges::count(count.assumptions, "condition", &Assumption::code) > 0 ||
-           count.kind == CountKind::Endless || hasReason("condition-fails");
-  return hasReason("aliased-bound") || hasReason("call-may-change-bound") ||
-         (remedy.code == "copy-bound" &&
-          (hasReason("call-result") || hasReason("memory-dependent")));
+  if (remedy.code == Code::WidenCounter)
+    return std::ranges::count(count.assumptions, Code::Condition, &Assumption::code) > 0 ||
+           count.kind == CountKind::Endless || hasReason(Code::ConditionFails);
+  return hasReason(Code::AliasedBound) || hasReason(Code::CallMayChangeBound) ||
+         (remedy.code == Code::CopyBound &&
+          (hasReason(Code::CallResult) || hasReason(Code::MemoryDependent)));
 }
 
 } // namespace
 
 void addSourceCauses(Loop &loop, const SourceLoop &written, const SourceNotes &notes) {
   for (Reason &reason : loop.tripCount.reasons) {
-    if (reason.code == "never-updated")
+    if (reason.code == Code::NeverUpdated)
       reason.text.insert(0, updatesBeside(reason.range.value_or(Range()), written, notes));
     reason.range = reason.range.value_or(written.head);
   }

@@ -26,7 +26,7 @@ TripCount countOf(const SourceLoop &loop) {
   case State::Natural:
     break;
   case State::Irreducible:
-    return {.reasons = {{"irreducible",
+    return {.reasons = {{Code::Irreducible,
                          "A jump leads into the middle of the loop, so it has no one entry.",
                          loop.cause}}};
   case State::Unreachable:
@@ -36,16 +36,16 @@ TripCount countOf(const SourceLoop &loop) {
   case State::AtMostOnce:
     return fixedCount(
         "1", CountKind::Bounded,
-        {{"never-repeats", "Every path through the body leaves the loop.", loop.head}});
+        {{Code::NeverRepeats, "Every path through the body leaves the loop.", loop.head}});
   case State::NotInstantiated:
-    return {.reasons = {{"not-instantiated",
+    return {.reasons = {{Code::NotInstantiated,
                          "No code is made for this loop where it stands: its template is never "
                          "instantiated, it runs only at compile time, or it is part of a default.",
                          loop.head}}};
   case State::Broken:
-    return {.reasons = {{"compile-error", "Its function does not compile.", loop.head}}};
+    return {.reasons = {{Code::CompileError, "Its function does not compile.", loop.head}}};
   case State::Unsupported:
-    return {.reasons = {{"unsupported-flag", loop.unsupported, loop.head}}};
+    return {.reasons = {{Code::UnsupportedFlag, loop.unsupported, loop.head}}};
   }
   return {};
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/model/code.h"
+
 #include <set>
 #include <string>
 #include <vector>
@@ -21,7 +23,7 @@ struct ProjectCommand {
 
 /// Thrown when there is no command to compile with.
 struct BadCommand {
-  std::string code;
+  Code code{};
   std::string text;
 };
 

@@ -35,7 +35,7 @@ Arguments queryLine(const std::string &program, const ProjectCommand &command, c
 /// What the program writes to its standard error.
 std::string run(const Arguments &line) {
   auto fail = [&](const std::string &reason) {
-    return BadCommand{"bad-flags", "`" + llvm::join(line, " ") + "` failed: " + reason};
+    return BadCommand{Code::BadFlags, "`" + llvm::join(line, " ") + "` failed: " + reason};
   };
   llvm::SmallString<128> log;
   if (auto error = llvm::sys::fs::createTemporaryFile("scevd-compiler", "txt", log))
@@ -81,7 +81,7 @@ CompilerFacts queryCompiler(const std::string &program, const ProjectCommand &co
     stamps = files.record("", [&] { files.exists(program); });
   }
   if (facts.target.empty())
-    throw BadCommand{"bad-flags", "`" + llvm::join(line, " ") + "` did not name its target"};
+    throw BadCommand{Code::BadFlags, "`" + llvm::join(line, " ") + "` did not name its target"};
   return facts;
 }
 

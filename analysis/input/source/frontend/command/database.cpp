@@ -50,7 +50,7 @@ private:
 };
 
 [[noreturn]] void reject(const std::string &database, const std::string &reason) {
-  throw BadCommand{"bad-database",
+  throw BadCommand{Code::BadDatabase,
                    "cannot use the compilation database " + database + ": " + reason};
 }
 
@@ -183,8 +183,9 @@ Database::Database(const SourceRequest &request, Files &files, Dependencies &dep
     return;
   }
   if (request.database)
-    throw BadCommand{"bad-database", "there is no compile_commands.json or compile_flags.txt in " +
-                                         *request.database};
+    throw BadCommand{Code::BadDatabase,
+                     "there is no compile_commands.json or compile_flags.txt in " +
+                         *request.database};
 }
 
 ProjectCommand Database::commandFor(const std::string &file) const {

@@ -114,7 +114,7 @@ Arguments expandResponseFiles(const ProjectCommand &command, Files &files,
   for (llvm::StringRef file : read.keys())
     dependencies.insert(absolutePath("/", file));
   if (!error.empty())
-    throw BadCommand{"bad-flags", error};
+    throw BadCommand{Code::BadFlags, error};
   return {words.begin(), words.end()};
 }
 
@@ -163,7 +163,7 @@ bool takeSubject(const llvm::opt::Arg &flag, Flags &flags) {
   case OPT_INPUT:
     // CMake writes the response files of C++ modules only during the build.
     if (flag.getValue()[0] == '@' && !llvm::StringRef(flag.getValue()).ends_with(".modmap"))
-      throw BadCommand{"bad-flags",
+      throw BadCommand{Code::BadFlags,
                        std::string("there is no response file ") + (flag.getValue() + 1)};
     return true;
   case OPT__DASH_DASH:
@@ -192,7 +192,7 @@ Flags sortFlags(const ProjectCommand &command, Files &files, Dependencies &depen
   std::string prefix;
   auto sort = [&](const llvm::opt::Arg *flag, llvm::ArrayRef<std::string> spelling) {
     if (!flag)
-      throw BadCommand{"bad-flags", "the flag " + spelling[0] + " needs a value"};
+      throw BadCommand{Code::BadFlags, "the flag " + spelling[0] + " needs a value"};
     const Option &option = flag->getOption();
     flags.all.push_back(usualSpelling(*flag, spelling));
     if (takeSubject(*flag, flags))

@@ -124,7 +124,7 @@ std::optional<Language> languageOf(const ProjectCommand &command, const Flags &f
   if (named == "c++" || named == "c++-cpp-output")
     return Language::Cxx;
   if (!named.empty())
-    throw BadCommand{"bad-flags", "-x " + flags.language + " is neither C nor C++"};
+    throw BadCommand{Code::BadFlags, "-x " + flags.language + " is neither C nor C++"};
   llvm::StringRef extension = path::extension(command.file);
   if (isCxxCompiler(command.compiler) || !llvm::is_contained({".c", ".i", ".h"}, extension))
     return Language::Cxx;
@@ -168,7 +168,7 @@ Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language l
     }
     auto culprit = llvm::find_if(flags.kept, [&](auto &flag) { return isExcusedBy(flag, error); });
     if (culprit == flags.kept.end())
-      throw BadCommand{"bad-flags", "Clang rejects the flags: " + error};
+      throw BadCommand{Code::BadFlags, "Clang rejects the flags: " + error};
     flags.dropped.push_back(*culprit);
     // A processor that Clang does not know may well fuse.
     if (!semantics.limitsFusing &&

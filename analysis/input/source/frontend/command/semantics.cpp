@@ -41,8 +41,8 @@ void refuseIfUnsupported(const std::string &flag) {
   }();
   for (const auto [pattern, refusal] : llvm::zip(patterns, refusals))
     if (pattern.match(flag))
-      throw BadCommand{"bad-flags", "Clang cannot change " + refusal.change.str() + " as " + flag +
-                                        " does, so counts would be wrong"};
+      throw BadCommand{Code::BadFlags, "Clang cannot change " + refusal.change.str() + " as " +
+                                           flag + " does, so counts would be wrong"};
 }
 
 /// The flags of a command, where a later one overrides an earlier.

@@ -28,8 +28,8 @@ bool isAllowed(const ProjectCommand &command, const std::string &program,
   return llvm::any_of(allowed, [&](const std::string &glob) {
     auto pattern = llvm::GlobPattern::create(glob);
     if (!pattern)
-      throw BadCommand{"bad-flags", "the allowed compiler " + glob +
-                                        " is no glob: " + toString(pattern.takeError())};
+      throw BadCommand{Code::BadFlags, "the allowed compiler " + glob +
+                                           " is no glob: " + toString(pattern.takeError())};
     if (path::has_parent_path(glob))
       return pattern->match(program);
     // A bare name allows what PATH finds, and not a project's own program of that name.
@@ -156,7 +156,7 @@ Toolchain findToolchain(const ProjectCommand &command, Flags &flags, bool isCxx,
   // For a GPU, the driver would run a program that lies beside the project's compiler.
   if (target.isGPU() &&
       llvm::any_of(flags.kept, [](auto &flag) { return flag.ends_with("=native"); }))
-    throw BadCommand{"bad-flags", "name the GPU instead of `native`"};
+    throw BadCommand{Code::BadFlags, "name the GPU instead of `native`"};
   auto has = [&](llvm::StringRef start) {
     return llvm::any_of(flags.kept, [&](llvm::StringRef flag) { return flag.starts_with(start); });
   };

@@ -199,7 +199,7 @@ std::optional<Remedy> copyOf(const LoopSyntax &loop, const Expr &bound, Effect e
                     [&](const TextEdit &edit) { return use->range.start < edit.range.start; }),
       *use);
   const std::string shown = loop.text.textAt(bound.getSourceRange());
-  return Remedy{"copy-bound", "Copy " + shown + " to a local",
+  return Remedy{Code::CopyBound, "Copy " + shown + " to a local",
                 "the loop does not change " + shown +
                     (effect == Effect::Unseen ? ", and reading it has no side effects" : ""),
                 std::move(edits)};

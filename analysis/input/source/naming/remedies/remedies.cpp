@@ -29,7 +29,7 @@ std::vector<Remedy> addRestrict(const LoopSyntax &loop) {
         continue;
       const std::string name = parameter->getNameAsString();
       if (const auto edit = loop.insertBefore(parameter->getLocation(), keyword + " "))
-        remedies.push_back({"restrict",
+        remedies.push_back({Code::Restrict,
                             std::string("Declare ").append(name).append(" ").append(keyword),
                             "nothing else reaches the memory that " + name + " does",
                             {*edit}});

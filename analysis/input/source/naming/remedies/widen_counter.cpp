@@ -60,7 +60,7 @@ std::vector<Remedy> widenCounter(const LoopSyntax &loop) {
         const std::string wider = loop.declare(type, "");
         if (const auto edit =
                 loop.replace(counter->getTypeSourceInfo()->getTypeLoc().getSourceRange(), wider))
-          remedies.push_back({"widen-counter",
+          remedies.push_back({Code::WidenCounter,
                               std::string("Widen ").append(name).append(" to ").append(wider),
                               "nothing relies on the old type of " + name + ", or on its wrap",
                               {*edit}});
