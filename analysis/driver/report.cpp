@@ -6,6 +6,7 @@
 #include "analysis/causes/reasons.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/text.h"
+#include "analysis/system/slice.h"
 
 namespace scevd {
 namespace {
@@ -122,7 +123,8 @@ FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop) {
   std::vector<ProofStep> proof;
   if (count.max && !loop.isOutermost())
     proof = {{"sum", "Its count is summed over the trips of the loops around it."}};
-  if (function.general != nullptr && !loop.isOutermost() && !count.exact)
+  if (function.general != nullptr && !loop.isOutermost() && !count.exact &&
+      (!count.max || dependsOnNest(loop, function.copy.analyses())))
     if (std::optional<Proved> ranked = function.general->totalOf(function, loop);
         ranked && isShowable(ranked->bound.value) &&
         (!count.max ||

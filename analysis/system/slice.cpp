@@ -161,6 +161,23 @@ bool testsCounterOf(const llvm::Loop &loop, const llvm::Loop &around, const llvm
   });
 }
 
+bool dependsOnNest(const llvm::Loop &loop, const Analyses &analyses) {
+  const auto hasOuterCounter = [&](llvm::Value &condition) {
+    return llvm::any_of(sourcesOf(condition, [](auto &) { return true; }), [&](llvm::Value *each) {
+      const llvm::Loop *owner = loopCountedBy(*each, analyses.loops);
+      return owner != nullptr && owner != &loop && owner->contains(&loop);
+    });
+  };
+  const llvm::Loop &nest = *loop.getOutermostLoop();
+  for (const llvm::DomTreeNode *node = analyses.dominators[loop.getHeader()]->getIDom();
+       nest.contains(node->getBlock()); node = node->getIDom())
+    if (llvm::Value *condition = conditionOf(*node->getBlock());
+        condition != nullptr && !nest.isLoopExiting(node->getBlock()) &&
+        hasOuterCounter(*condition))
+      return true;
+  return anyExitTest(loop, hasOuterCounter);
+}
+
 SystemSlice::SystemSlice(const llvm::Loop &loop, const Scan *scan, const Analyses &analyses)
     : analyses_(analyses) {
   if (scan != nullptr)

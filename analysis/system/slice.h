@@ -30,6 +30,10 @@ bool dependsOnOtherLoop(const llvm::Loop &loop, const llvm::LoopInfo &loops);
 /// Whether what an exit of the loop tests comes from a counter of this loop around it.
 bool testsCounterOf(const llvm::Loop &loop, const llvm::Loop &around, const llvm::LoopInfo &loops);
 
+/// Whether a counter of a loop around it decides how long it runs, or on which trips it is entered.
+/// If none does, each entry is like any other.
+bool dependsOnNest(const llvm::Loop &loop, const Analyses &analyses);
+
 class SystemSlice {
 public:
   /// `scan` may be null.
