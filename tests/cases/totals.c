@@ -228,3 +228,11 @@ void leaves_with_a_new_bound(int *a, int *n) {
       return;
     }
 }
+
+void pads_each_group(char *out, unsigned long bits) {
+  for (; bits; bits /= 100000000) {
+    char *end = out - 8;
+    for (unsigned n = bits % 100000000; n; n /= 100) out -= 2;
+    while (out != end) *--out = '0'; //? omits out +
+  }
+}

@@ -5,6 +5,7 @@
 #include "analysis/bounds/sums/totals.h"
 
 #include "analysis/bounds/count.h"
+#include "analysis/bounds/motion/steps.h"
 #include "analysis/bounds/sums/methods.h"
 #include "analysis/bounds/sums/term.h"
 #include "analysis/formula/operations.h"
@@ -32,6 +33,26 @@ std::optional<Premises> onEveryTrip(const Premises &premises, Envelope &envelope
     fixed.add(premise);
   }
   return fixed.areCheckable() ? std::optional(fixed) : std::nullopt;
+}
+
+/// Whether it would change if all objects lay some pages further on. Such a bound is true, and
+/// tells nothing.
+bool growsWithAddresses(const Expr &value, const Lifter &lifter) {
+  constexpr std::int64_t page = 4096;
+  std::vector<const Meaning *> pointers = symbolsIn(value, Role::Entry, lifter);
+  std::erase_if(pointers, [](const Meaning *each) {
+    return each->value == nullptr || !each->value->getType()->isPointerTy() ||
+           each->origin != nullptr;
+  });
+  Int bytes(page);
+  for (const Meaning *pointer : pointers)
+    bytes = lcm(bytes, pointer->scale * page);
+  return value != value.replace([&](const Atom &atom) -> std::optional<Expr> {
+    const Meaning *meaning = atom.symbol ? &lifter.meaningOf(atom) : nullptr;
+    if (!llvm::is_contained(pointers, meaning))
+      return std::nullopt;
+    return meaning->symbol + bytes / meaning->scale;
+  });
 }
 
 /// One step outwards: from a total per entry into `inner` to one per entry into `outer`.
@@ -144,7 +165,8 @@ private:
     while (true) {
       if (std::optional<Derived> most = envelope.bound(term.each.value, Side::Above, counters)) {
         most->premises.add(*fixed);
-        if (std::optional<Derived> total = sumInClosedForm(*most, trips); serves(total))
+        if (std::optional<Derived> total = sumInClosedForm(*most, trips);
+            serves(total) && !growsWithAddresses(total->value, outer_.lifter()))
           return total;
       }
       if (counters.empty())
