@@ -42,7 +42,8 @@ void FrameDecoder::feed(std::string_view bytes) {
   buffer.erase(0, consumed);
   consumed = 0;
   try {
-    buffer.reserve(bodyLength.value_or(0) + bytes.size()); // Or a module would be copied as it grows.
+    buffer.reserve(bodyLength.value_or(0) +
+                   bytes.size()); // Or a module would be copied as it grows.
     buffer.append(bytes);
   } catch (const std::bad_alloc &) {
     std::string().swap(buffer);

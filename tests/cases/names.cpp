@@ -212,6 +212,21 @@ int by_its_getter(Private &p, int sum) {
   return p.own(sum);
 }
 
+class Spent {
+public:
+  int length() const && { return length_; }
+  bool covers(int i) const { return i < length_; }
+
+private:
+  int length_;
+};
+
+int getter_of_temporaries(Spent &p, int sum) {
+  for (int i = 0; p.covers(i); i++) //? lacks length()
+    sum++;
+  return sum;
+}
+
 // The library
 
 struct Pairs : std::vector<int> {
@@ -282,6 +297,14 @@ struct Pool {
 
 int deleter_by_reference(std::unique_ptr<Counted, Pool &> &p, int sum) {
   for (int i = 0; i < p.get_deleter().size; i++) //? lacks p.size
+    sum++;
+  return sum;
+}
+
+int owned_array(const std::unique_ptr<Pool[]> &pools, const std::shared_ptr<int[]> &sizes, int sum) {
+  for (int i = 0; i < pools[0].size; i++) //? reads max(pools[0].size, 0)
+    sum++;
+  for (int i = 0; i < sizes[0]; i++) //? reads max(sizes[0], 0)
     sum++;
   return sum;
 }

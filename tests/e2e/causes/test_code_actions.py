@@ -239,6 +239,7 @@ def test_a_copy_of_a_call_out_of_sight_says_what_it_assumes(opened):
         ("print(0, i)", False),
         ("a[0] = sizeof i", False),
         ("auto copy = i", False),
+        ("unsigned char pair[] = {i, 0}", False),
         ("decltype(i) other = 255", False),
         ("const unsigned char &same = i", False),
     ],

@@ -29,7 +29,7 @@ def test_a_flag_applies(project, flags, bound, count):
     [
         "-fconserve-stack -mindirect-branch=thunk-extern -fno-such-thing --specs=nano.specs",
         "-mtune=no-such-cpu -mmcu=atmega8",
-        "-Werror -Wall -Werror=unused-variable -pedantic-errors",
+        "-Werror -Wall -Werror=unused-variable -pedantic",
         "-fsanitize=address,undefined --coverage -fprofile-generate -ftrapv -pg",
         "-MD -MJ entry.json -save-temps -ftime-trace --serialize-diagnostics=out.dia",
         "-fmodules -fmodules-cache-path=cache -Wp,-MD,a.d",

@@ -70,6 +70,22 @@ def test_a_difference_in_code_leaves_only_its_function_unknown(project, body, cu
     assert_blames(answer["loops"][1], culprit)
 
 
+@pytest.mark.parametrize(
+    ("flag", "text"),
+    [
+        ("-fpack-struct", "struct s { char c; alignas(8) int i; };"),
+        ("-fpack-struct", "#pragma pack(4)\nstruct s { char c; int i; };"),
+        ("-fconcepts", "#ifdef __cpp_concepts\n#endif"),
+    ],
+)
+def test_a_flag_matters_only_where_the_text_meets_it(project, flag, text):
+    project.database({"a.cpp": f"g++ -std=c++17 {flag}"})
+    project.write("a.cpp", f"#include <cstddef>\n{text}\n{loop(3)}")
+    assert_blames(project.ask("a.cpp")["loops"][0], flag)
+    project.write("a.cpp", f"#include <cstddef>\n{loop(3)}")
+    assert counts(project.ask("a.cpp")) == [3]
+
+
 def test_flags_from_a_wide_enum_are_harmless(project):
     bound = "(3 & (A | B)) && (unsigned)i < TOP"
     project.write("a.c", "enum { A = 1, B = 2, TOP = 1u << 31 };\n" + loop(bound))

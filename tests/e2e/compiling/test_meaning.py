@@ -40,6 +40,11 @@ struct s { int a : 4, b : 4; plain c : 4; explicit_ d : 4; signed e : 4; const c
             "B",
         ),
         ("a.c", "-mms-bitfields", "struct s { char a : 1; int b : 1; };", "sizeof(struct s)"),
+        ("a.c", "--short-enums", "enum e { A };", "sizeof(enum e)"),
+        ("a.c", "--machine-long-double-64", "", "sizeof(long double)"),
+        ("a.c", "-fsignaling-nans", "", "__SUPPORT_SNAN__"),
+        ("a.c", "-fno-trapping-math", "", "__NO_TRAPPING_MATH__"),
+        ("a.c", "-funsafe-math-optimizations", "", "__ASSOCIATIVE_MATH__ + __NO_SIGNED_ZEROS__"),
         ("a.c", "-mlong-double-64", "", "sizeof(long double)"),
         ("a.c", "-fstack-protector-strong", "", "__SSP_STRONG__"),
         ("a.c", "-ftrivial-auto-var-init=zero", "int get(void) { int n; return n; }", "get() + 2"),
@@ -90,6 +95,7 @@ def test_what_a_flag_defines_is_not_taken_as_undefined(project, name, compiler, 
         ("gcc -fsanitize=address,undefined", "__SANITIZE_ADDRESS__", 1),
         ("clang -fsanitize=thread", "__has_feature(thread_sanitizer)", 1),
         ("clang -fsanitize=address -fno-sanitize=all", "__has_feature(address_sanitizer)", 0),
+        ("clang -std=c99 -pedantic-errors", "__has_extension(c_static_assert)", 0),
         ("clang -Xclang -fwchar-type=short", "sizeof(L'a')", 2),
         ("clang -fpascal-strings", '"\\pabc"[0]', 3),
         ("clang-cl /Zp2", "sizeof(struct { char c; int i; })", 6),
@@ -101,6 +107,12 @@ def test_a_flag_applies(project, command, bound, count):
     project.write("a.c", f"enum {{ B = {bound} }};\n" + loop("B"))
     project.database({"a.c": command})
     assert counts(project.ask("a.c")) == [count]
+
+
+def test_pedantic_errors_refuse_no_extension(project):
+    project.write("a.c", "int none[0];\n" + loop("({ 3; })"))
+    answer = project.ask("a.c", flags=["-std=c99", "-pedantic-errors"])
+    assert (counts(answer), answer["problems"]) == ([3], [])
 
 
 def test_a_later_ftrapv_overrides_fwrapv(project):
@@ -136,6 +148,10 @@ def test_another_encoding_matters_only_with_such_a_literal(project, flag, litera
         "-mfp16-format=alternative",
         "-fsso-struct=big-endian",
         "-fno-for-scope",
+        "-fabi-version=8",
+        "-fplan9-extensions",
+        "-fno-new-ttp-matching",
+        "-fstrong-eval-order=none",
         "-traditional-cpp",
         "-fexec-charset=IBM1047x",
         "--target=x86_64-linux-gnu -mdouble=32",
@@ -154,6 +170,7 @@ def test_an_ordinary_build_loses_no_answers(project):
     flags = (
         "-O2 -g -Wall -fPIC -fstack-protector-strong -fcf-protection -fvisibility=hidden -mavx2 "
         "-fsanitize=address,undefined -fno-plt -ffunction-sections -fno-trapping-math -flto "
+        "-pedantic-errors -fabi-version=0 --specs=nano.specs --coverage "
         "-fexcess-precision=standard -finput-charset=UTF-8 -fsigned-bitfields -fopenmp"
     )
     project.database({"a.c": f"gcc {flags}"})

@@ -68,6 +68,12 @@ bool hidesMembers(const clang::RecordDecl &record) {
          isLibrarys(record);
 }
 
+bool ownsArray(const clang::RecordDecl &library) {
+  const auto *instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&library);
+  return instance != nullptr && library.getName().ends_with("_ptr") &&
+         instance->getTemplateArgs()[0].getAsType()->isArrayType();
+}
+
 bool isLibraryArray(const clang::FieldDecl &field) {
   const clang::RecordDecl &owner = *field.getParent();
   return owner.getName() == "array" && owner.isInStdNamespace() && isLibrarys(owner);

@@ -9,6 +9,9 @@ namespace scevd {
 /// Whether this is a standard class whose members users do not write.
 bool hidesMembers(const clang::RecordDecl &record);
 
+/// Whether this is a smart pointer to an array, which has `[]` but neither `*` nor `->`.
+bool ownsArray(const clang::RecordDecl &library);
+
 /// Whether this holds the elements of a `std::array`, which users index as the array itself.
 bool isLibraryArray(const clang::FieldDecl &field);
 

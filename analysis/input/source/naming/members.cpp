@@ -121,8 +121,9 @@ const CXXMethodDecl *getterFor(const FieldDecl &field, const FunctionDecl &user)
            (method->getMinRequiredArguments() > 0 || onlyReturns(*method, field));
   };
   for (const CXXMethodDecl *method : owner.methods())
-    if (method->isConst() && method->param_empty() && method->getIdentifier() != nullptr &&
-        onlyReturns(*method, field) && llvm::all_of(owner.lookup(method->getDeclName()), serves))
+    if (method->isConst() && method->getRefQualifier() != RQ_RValue && method->param_empty() &&
+        method->getIdentifier() != nullptr && onlyReturns(*method, field) &&
+        llvm::all_of(owner.lookup(method->getDeclName()), serves))
       return method;
   return nullptr;
 }

@@ -211,11 +211,15 @@ std::optional<Path> Paths::inLibrary(const Object &scalar) const {
       libraryFunctionFor(*scalar.library, scalar.member, scalar.type);
   if (!function)
     return std::nullopt;
-  if (function->empty())
-    return llvm::any_of(std::array{OO_Arrow, OO_Star, OO_Subscript, OO_Minus},
-                        [&](auto kind) { return hasOwnOperator(scalar, kind); })
-               ? std::nullopt
-               : std::optional(Path{scalar.text, scalar.type});
+  if (function->empty()) {
+    if (llvm::any_of(std::array{OO_Arrow, OO_Star, OO_Subscript, OO_Minus},
+                     [&](auto kind) { return hasOwnOperator(scalar, kind); }))
+      return std::nullopt;
+    Path pointer{scalar.text, scalar.type};
+    if (ownsArray(*scalar.library))
+      pointer.container = scalar.text;
+    return pointer;
+  }
   const std::optional<std::string> call = memberText(scalar, *function, true);
   if (!call)
     return std::nullopt;

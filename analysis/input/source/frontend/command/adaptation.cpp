@@ -109,6 +109,9 @@ void applySemantics(Semantics &semantics, clang::CompilerInvocation &options,
   if (semantics.hasFloatConstants)
     useFloatConstants(options);
   announceSanitizers(semantics, language);
+  for (const std::string &macro : semantics.macros)
+    predefine(options, macro);
+  semantics.hasConcepts = semantics.hasConcepts && language.CPlusPlus && !language.CPlusPlus20;
   if (semantics.family == Family::Gcc &&
       language.getStackProtector() == clang::LangOptions::SSPStrong)
     predefine(options, "__SSP_STRONG__=3");

@@ -21,7 +21,7 @@ constexpr ID keptOptions[] = {
     OPT_iprefix, OPT_iwithprefix, OPT_iwithprefixbefore, OPT_iwithsysroot, OPT_isysroot,
     OPT_embed_dir_EQ, OPT_nostdinc, OPT_nostdincxx, OPT_nostdlibinc, OPT_nobuiltininc,
     OPT__sysroot_EQ, OPT_gcc_toolchain, OPT_gcc_install_dir_EQ, OPT_stdlib_EQ, OPT_pthread,
-    OPT_ansi, OPT_trigraphs, OPT_arch, OPT_O_Group, OPT_m_Group,
+    OPT_ansi, OPT_pedantic_errors, OPT_trigraphs, OPT_arch, OPT_O_Group, OPT_m_Group,
     OPT__SLASH_EH, OPT__SLASH_J, OPT__SLASH_O, OPT__SLASH_std, OPT__SLASH_imsvc, OPT__SLASH_M_Group,
     OPT__SLASH_winsysroot, OPT__SLASH_Zc___cplusplus, OPT__SLASH_Zc_wchar_t, OPT__SLASH_Zc_wchar_t_,
     OPT__SLASH_GR, OPT__SLASH_GR_, OPT__SLASH_GX, OPT__SLASH_GX_, OPT__SLASH_arch, OPT__SLASH_kernel,
@@ -116,6 +116,26 @@ Arguments expandResponseFiles(const ProjectCommand &command, Files &files,
   if (!error.empty())
     throw BadCommand{Code::BadFlags, error};
   return {words.begin(), words.end()};
+}
+
+bool isGccFeature(llvm::StringRef name) {
+  return !name.starts_with("specs") && !name.starts_with("warn-") && name != "machine";
+}
+
+/// GCC reads `--machine-X` and `--machine=X` as `-mX`, and any other long option that it does not
+/// know as one that starts with `-f`.
+Arguments withShortSpellings(const Arguments &words) {
+  Arguments spelt;
+  forEachFlag(words, ClangOption, [&](const llvm::opt::Arg *flag, auto spelling) {
+    llvm::StringRef name = spelling[0];
+    if (flag == nullptr || !flag->getOption().matches(OPT_UNKNOWN) || !name.consume_front("--"))
+      llvm::append_range(spelt, spelling);
+    else if (name.consume_front("machine-") || name.consume_front("machine="))
+      spelt.push_back("-m" + name.str());
+    else
+      spelt.push_back((isGccFeature(name) ? "-f" : "--") + name.str());
+  });
+  return spelt;
 }
 
 /// The flag as one word, by the name that GCC and Clang share for it if it has several.
@@ -213,8 +233,11 @@ Flags sortFlags(const ProjectCommand &command, Files &files, Dependencies &depen
     if (option.matches(OPT_I) || option.matches(OPT_iquote) || option.matches(OPT_isystem))
       flags.includeFolders.push_back(absolutePath(command.directory, flag->getValue()));
   };
-  forEachFlag(expandResponseFiles(command, files, dependencies),
-              isClCommand(command) ? CLOption : ClangOption, sort);
+  const Arguments words = expandResponseFiles(command, files, dependencies);
+  if (isClCommand(command))
+    forEachFlag(words, CLOption, sort);
+  else
+    forEachFlag(withShortSpellings(words), ClangOption, sort);
   prefix = "/clang:";
   forEachFlag(std::exchange(driverWords, {}), ClangOption, sort);
   sortForwarded(forwarded, flags);

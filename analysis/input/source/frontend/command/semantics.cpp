@@ -28,6 +28,12 @@ constexpr Refusal refusals[] = {
      "the layout of structs"},
     {"-fsso-struct=(big|little)-endian|-mwords-little-endian", "the order of bytes"},
     {"-fno-for-scope|[-/]Zc:forScope-", "the scope of a loop's variables"},
+    {"-fabi-version=([1-9]|1[0-6])", "the layout of classes"},
+    {"-fplan9-extensions", "the members that a struct has"},
+    {"-fno-new-(ttp-matching|inheriting-ctors)", "which template or constructor is chosen"},
+    {"-fno-strong-eval-order|-fstrong-eval-order=(none|some)", "the order of evaluation"},
+    {"-fno-enforce-eh-specs|-fnothrow-opt", "which functions may throw"},
+    {"-fno-extern-tls-init", "when thread_local variables are initialised"},
     {"-fimplicit-constexpr", "which functions are constexpr"},
     {"-?-traditional(-cpp)?|-remap-file=.*", "the text that is compiled"},
 };
@@ -117,6 +123,31 @@ void readFloatingPoint(const Words &words, Semantics &semantics) {
        "-menable-no-nans", "-menable-no-infs", "-fno-signed-zeros"});
 }
 
+/// The macros by which GCC announces flags that Clang is not given, or is silent about.
+std::vector<std::string> gccMacros(const Words &words) {
+  std::vector<std::string> macros;
+  const auto announce = [&](const char *macro, StringRef flag) {
+    if (!flag.empty())
+      macros.emplace_back(macro);
+  };
+  const auto unsafeMath = [&](StringRef on, StringRef off) {
+    return words.on({on, "-funsafe-math-optimizations", "-ffast-math", "-Ofast"},
+                    {off, "-fno-unsafe-math-optimizations", "-fno-fast-math"});
+  };
+  announce("__SUPPORT_SNAN__=1", words.on({"-fsignaling-nans"}, {"-fno-signaling-nans"}));
+  announce("__ROUNDING_MATH__=1", words.on({"-frounding-math"}, {"-fno-rounding-math"}));
+  announce("__NO_TRAPPING_MATH__=1", unsafeMath("-fno-trapping-math", "-ftrapping-math"));
+  announce("__NO_SIGNED_ZEROS__=1", unsafeMath("-fno-signed-zeros", "-fsigned-zeros"));
+  announce("__RECIPROCAL_MATH__=1", unsafeMath("-freciprocal-math", "-fno-reciprocal-math"));
+  // GCC reassociates only where it may ignore both traps and the sign of zero.
+  if (!unsafeMath("-fno-trapping-math", "-ftrapping-math").empty() &&
+      !unsafeMath("-fno-signed-zeros", "-fsigned-zeros").empty())
+    announce("__ASSOCIATIVE_MATH__=1", unsafeMath("-fassociative-math", "-fno-associative-math"));
+  announce("__SSP_EXPLICIT__=4",
+           words.on({"-fstack-protector-explicit"}, {"-fno-stack-protector"}));
+  return macros;
+}
+
 } // namespace
 
 Semantics readSemantics(const std::vector<std::string> &all, Family family) {
@@ -134,6 +165,8 @@ Semantics readSemantics(const std::vector<std::string> &all, Family family) {
                                               {"-fsigned-bitfields", "-fno-unsigned-bitfields"})
                                           .empty();
     semantics.trapsThrow = words.on({"-fnon-call-exceptions"}, {"-fno-non-call-exceptions"});
+    semantics.macros = gccMacros(words);
+    semantics.hasConcepts = !words.on({"-fconcepts", "-fconcepts-ts"}, {"-fno-concepts"}).empty();
   }
   if (const StringRef flag = words.last({"-fasync-exceptions", "/EHa", "-EHa"}); !flag.empty())
     semantics.trapsThrow = flag;

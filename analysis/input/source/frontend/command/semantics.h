@@ -45,6 +45,10 @@ struct Semantics {
   /// In the order given, each `-fsanitize=` and `-fno-sanitize=`. Only their macros apply.
   std::vector<std::string> sanitizers;
   bool forbidsInterposition = false;
+  /// Definitions, as for `-D`, that GCC makes for these flags and Clang does not.
+  std::vector<std::string> macros;
+  /// GCC's `-fconcepts`, which Clang has only as a part of C++20.
+  bool hasConcepts = false;
 
   /// Whether the flag applies by way of these members, though Clang does not get it.
   [[nodiscard]] bool follows(llvm::StringRef flag) const;

@@ -148,7 +148,7 @@ void installExtensions(CompilerInstance &compiler, const Semantics &semantics) {
   if (semantics.family == Family::Gcc) {
     for (const char *name : {"optimize", "target"})
       preprocessor.AddPragmaHandler("GCC", new GccOptionsPragma(name));
-    watchGccDirectives(preprocessor);
+    watchGccDirectives(preprocessor, semantics);
   }
   installDirectives(compiler, semantics);
 }

@@ -39,6 +39,7 @@ enum class Sighting : std::uint8_t {
   PaddedAtomic,
   PackedByMacro,
   PackedBits,
+  PackedAlignment,
   LayoutPragma,
   ClangVector,
   /// `sizeof __PRETTY_FUNCTION__`.
@@ -46,6 +47,7 @@ enum class Sighting : std::uint8_t {
   TargetPragma,
   /// A condition tests for a feature of the processor, after a TargetPragma.
   TargetMacro,
+  ConceptsMacro,
 };
 
 void noteSighting(clang::Preprocessor &preprocessor, Sighting sighting, clang::SourceLocation at);

@@ -21,7 +21,8 @@ public:
 
 class DirectiveWatcher final : public PPCallbacks {
 public:
-  explicit DirectiveWatcher(Preprocessor &preprocessor) : preprocessor_(preprocessor) {}
+  DirectiveWatcher(Preprocessor &preprocessor, const Semantics &semantics)
+      : preprocessor_(preprocessor), semantics_(semantics) {}
 
   void PragmaDirective(SourceLocation at, PragmaIntroducerKind) override {
     static const llvm::Regex target("^(# *pragma +|_Pragma *\\( *\")GCC +target");
@@ -69,9 +70,12 @@ private:
         "MOVBE|RDRND|RDSEED|XOP|ARM_|thumb|ALTIVEC|VSX|POWER|VX__|riscv_|tune_)");
     if (wasSighted(preprocessor_, Sighting::TargetPragma) && feature.match(lineFrom(at)))
       noteSighting(preprocessor_, Sighting::TargetMacro, at);
+    if (semantics_.hasConcepts && lineFrom(at).contains("__cpp_concepts"))
+      noteSighting(preprocessor_, Sighting::ConceptsMacro, at);
   }
 
   Preprocessor &preprocessor_;
+  const Semantics &semantics_;
 };
 
 /// Whether `#pragma pack` or `-fpack-struct` meets a bit-field that asks for an alignment.
@@ -83,11 +87,22 @@ bool packsAlignedBits(const RecordDecl &record) {
          });
 }
 
+/// Whether `-fpack-struct` meets a record of the project's that asks for an alignment of its own.
+bool resistsPacking(const RecordDecl &record) {
+  const ASTContext &context = record.getASTContext();
+  return context.getLangOpts().PackStruct != 0 && !record.isDependentType() &&
+         !context.getSourceManager().isInSystemHeader(record.getLocation()) &&
+         (record.hasAttr<MaxFieldAlignmentAttr>() ||
+          llvm::any_of(record.fields(), [&](const FieldDecl *field) {
+            return field->hasAttr<AlignedAttr>() || context.isAlignmentRequired(field->getType());
+          }));
+}
+
 } // namespace
 
-void watchGccDirectives(Preprocessor &preprocessor) {
+void watchGccDirectives(Preprocessor &preprocessor, const Semantics &semantics) {
   preprocessor.AddPragmaHandler(new ByteOrderPragma);
-  preprocessor.addPPCallbacks(std::make_unique<DirectiveWatcher>(preprocessor));
+  preprocessor.addPPCallbacks(std::make_unique<DirectiveWatcher>(preprocessor, semantics));
 }
 
 void GccTokens::see(const Token &token, Preprocessor &preprocessor) {
@@ -120,10 +135,14 @@ std::optional<Sighting> layoutThatDiffers(const ASTContext &context) {
       if (const auto *aligned = enumeration->getDecl()->getAttr<AlignedAttr>();
           aligned != nullptr && !aligned->isAlignas())
         return Sighting::AlignedEnum;
-    if (const auto *plain = dyn_cast<RecordType>(type);
-        plain != nullptr && plain->getDecl()->isCompleteDefinition() &&
-        !plain->getDecl()->isInvalidDecl() && packsAlignedBits(*plain->getDecl()))
-      return Sighting::PackedBits;
+    if (const auto *plain = dyn_cast<RecordType>(type); plain != nullptr &&
+                                                        plain->getDecl()->isCompleteDefinition() &&
+                                                        !plain->getDecl()->isInvalidDecl()) {
+      if (packsAlignedBits(*plain->getDecl()))
+        return Sighting::PackedBits;
+      if (resistsPacking(*plain->getDecl()))
+        return Sighting::PackedAlignment;
+    }
     const auto *atomic = dyn_cast<AtomicType>(type);
     const RecordDecl *record = atomic != nullptr && !atomic->isDependentType()
                                    ? atomic->getValueType()->getAsRecordDecl()

@@ -16,7 +16,7 @@ class Token;
 namespace scevd {
 
 /// Watches pragmas, and the conditions that follow them.
-void watchGccDirectives(clang::Preprocessor &preprocessor);
+void watchGccDirectives(clang::Preprocessor &preprocessor, const Semantics &semantics);
 
 /// To be given each token on its way to the parser.
 class GccTokens {

@@ -22,6 +22,10 @@ constexpr std::pair<Sighting, llvm::StringLiteral> causesInText[] = {
     {Sighting::PaddedAtomic, "GCC and Clang give an _Atomic struct of the file different sizes."},
     {Sighting::PackedByMacro, "GCC does not expand the macro in a #pragma pack, and Clang does."},
     {Sighting::PackedBits, "GCC and Clang pack a bit-field that is aligned or empty differently."},
+    {Sighting::PackedAlignment, "Under -fpack-struct, GCC and Clang lay out a struct with an "
+                                "alignment of its own differently."},
+    {Sighting::ConceptsMacro,
+     "-fconcepts defines a macro that the file tests, and Clang lacks it."},
     {Sighting::LayoutPragma,
      "The file has a #pragma about layout that only GCC or only Clang follows."},
     {Sighting::ClangVector, "GCC ignores the attribute ext_vector_type."},

@@ -69,8 +69,9 @@ private:
       return choice->getCond() == &use || isSafe(*outer);
     if (const auto *call = dyn_cast<CallExpr>(outer))
       return (use.isPRValue() || isa<MaterializeTemporaryExpr>(use)) && takesFixedType(*call, use);
+    // In C++, braces forbid a conversion to a narrower type.
     if (isa<InitListExpr, DesignatedInitExpr>(outer))
-      return use.isPRValue() && isSafe(*outer);
+      return !function_.getLangOpts().CPlusPlus && use.isPRValue() && isSafe(*outer);
     return isa<ArraySubscriptExpr, CompoundLiteralExpr>(outer) ||
            (isa<ParenExpr, ImplicitCastExpr, FullExpr, MaterializeTemporaryExpr>(outer) &&
             isSafe(*outer));
