@@ -20,7 +20,35 @@ DIFFERENCES = [
     ("#pragma pack(push, 2)\nstruct s { char c; int : 0; char d; };\n#pragma pack(pop)", "pack"),
     ("typedef int v __attribute__((ext_vector_type(4)));", "ext_vector_type"),
     ("int size(void) { return sizeof(__PRETTY_FUNCTION__); }", "__PRETTY_FUNCTION__"),
+    ("void h(void); enum { N = __alignof__(h) };", "GCC and Clang may differ"),
+    ("enum __attribute__((mode(QI))) E { A = 1 };", "mode"),
+    ("struct s { char c;\n#pragma pack(1)\nint i; };\n#pragma pack()", "#pragma about layout"),
 ]
+
+ALIGNED = "typedef int wide __attribute__((aligned(16)));"
+UNUSUAL_TYPES = [
+    ("c", "struct __attribute__((packed)) s; struct s { char c; int i; };", "sizeof(struct s)"),
+    ("c", "union __attribute__((ms_struct)) u { char c; int b : 3; };", "_Alignof(union u)"),
+    ("c", "struct p { char a[8]; }; struct s { char c; _Atomic struct p z[2]; };", "sizeof(struct s)"),
+    ("c", f"{ALIGNED} struct s {{ char c; wide x : 3, y : 3; }};", "sizeof(struct s)"),
+    ("c", f"{ALIGNED} wide x;", "__alignof__(__typeof__(x + 0))"),
+    ("c", "struct s { char c; int *__attribute__((aligned(16))) *p; };", "sizeof(struct s)"),
+    ("c", "void h(void);", "__alignof__(h)"),
+    ("c", "enum e { A };", "__builtin_classify_type((enum e)0)"),
+    ("c", "const int h(void);", "__builtin_types_compatible_p(__typeof__(&h), int (*)(void))"),
+    ("cpp", "struct a { int x; char c; a() = default; }; struct b : a { char d; };", "sizeof(b)"),
+    ("cpp", "struct s { char c; long l : 130; };", "sizeof(s)"),
+    ("cpp", "template <class T> constexpr int size() { return sizeof __FUNCTION__; }", "size<int>()"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("language", "text", "question"), UNUSUAL_TYPES)
+def test_an_unusual_type_matters_only_if_the_file_asks_about_it(project, language, text, question):
+    name = f"a.{language}"
+    project.write(name, f"{text}\nenum {{ N = {question} }};\n{loop('N')}")
+    assert_blames(project.ask(name)["loops"][0], "GCC and Clang may differ")
+    project.write(name, f"{text}\n{loop(3)}")
+    assert counts(project.ask(name)) == [3]
 
 
 @pytest.mark.parametrize(("text", "culprit"), DIFFERENCES)
@@ -41,6 +69,9 @@ def test_a_difference_leaves_the_file_unknown_under_gcc_alone(project, text, cul
         "struct pair { char r, g; }; _Atomic struct pair both;",
         "#pragma pack(push, 1)\nstruct s { char c; int bits : 3; };\n#pragma pack(pop)",
         '#pragma GCC target("popcnt")\n#ifdef DEBUG\n#endif',
+        "struct __attribute__((packed)) s { char c; int i; }; char a[sizeof(struct s)];",
+        "struct s { char c;\n#pragma pack(push, 1)\nstruct t { int i; } t;\n#pragma pack(pop)\n};",
+        "int size(void) { return sizeof __func__; }",
         '#ifdef __AVX2__\n#endif\n#pragma GCC target("popcnt")',
     ],
 )
@@ -60,6 +91,9 @@ def test_what_only_looks_like_a_difference_is_harmless(project, text):
         ("enum { LO = -1, HI = 1u << 31 }; for (int i = 0; i < sizeof LO; i++);", "enumerator"),
         ("struct { long a : 3; } s; for (int i = 0; i < sizeof((0, s.a)); i++);", "bit-field"),
         ("const int k = 3; for (int i = 0; i < __builtin_constant_p(k); i++);", "constant_p"),
+        ("_Complex int a = 7, b = 2; for (int i = 0; i < __real__(a / b); i++);", "complex"),
+        ("struct p { int a, n; } p = {5, 4}; struct { struct p p; } t = {.p = p, .p.n = 2};"
+         "for (int i = 0; i < t.p.a; i++);", "designator"),
     ],
 )  # fmt: skip
 def test_a_difference_in_code_leaves_only_its_function_unknown(project, body, culprit):

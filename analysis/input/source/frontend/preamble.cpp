@@ -1,7 +1,7 @@
 #include "analysis/input/source/frontend/preamble.h"
 
 #include "analysis/input/source/frontend/extensions/extensions.h"
-#include "analysis/input/source/frontend/extensions/gcc_text.h"
+#include "analysis/input/source/frontend/extensions/gcc_types.h"
 #include "analysis/input/source/frontend/recent.h"
 
 #include <clang/Frontend/PrecompiledPreamble.h>
@@ -60,9 +60,13 @@ public:
     compiler_ = &compiler;
     installExtensions(compiler, semantics_);
   }
+  void HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    losesSighting |= semantics_.family == Family::Gcc &&
+                     llvm::any_of(llvm::make_pointee_range(group), asksOfUnusualType);
+  }
   void AfterExecute(clang::CompilerInstance &compiler) override {
-    losesSighting = semantics_.family == Family::Gcc && compiler.hasASTContext() &&
-                    layoutThatDiffers(compiler.getASTContext());
+    losesSighting |= semantics_.family == Family::Gcc && compiler.hasASTContext() &&
+                     layoutThatDiffers(compiler.getASTContext());
   }
   std::unique_ptr<clang::PPCallbacks> createPPCallbacks() override {
     return watchInclusions(*compiler_, subject_, inclusions);
@@ -70,7 +74,7 @@ public:
 
   std::vector<clang::FileID> subjects;
   Inclusions inclusions{subjects};
-  /// A layout is seen only after the preamble is written.
+  /// What is seen in types is not written into the preamble.
   bool losesSighting = false;
 
 private:

@@ -3,6 +3,7 @@
 #include "analysis/input/source/frontend/extensions/declarations.h"
 #include "analysis/input/source/frontend/extensions/directives.h"
 #include "analysis/input/source/frontend/extensions/gcc_text.h"
+#include "analysis/input/source/frontend/extensions/gcc_types.h"
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DeclGroup.h>
@@ -68,6 +69,9 @@ public:
     previous_ = token.is(tok::identifier) ? textOf(token) : "";
     if (semantics_.family == Family::Gcc)
       gcc_.see(token, compiler_.getPreprocessor());
+    if (semantics_.family == Family::Gcc && token.is(tok::r_brace) && compiler_.hasSema() &&
+        wasRepacked(compiler_.getSema()))
+      note(Sighting::LayoutPragma, token);
     isInOptimize_ = previous_ == "optimize" || previous_ == "__optimize__" ||
                     (isInOptimize_ && token.isOneOf(tok::l_paren, tok::string_literal, tok::comma));
   }
@@ -110,9 +114,12 @@ public:
   }
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
-    if (semantics_.hasFloatConstants)
-      for (Decl *declaration : group)
+    for (Decl *declaration : group) {
+      if (semantics_.hasFloatConstants)
         roundFloatConstants(*declaration);
+      if (semantics_.family == Family::Gcc && asksOfUnusualType(*declaration))
+        noteSighting(compiler_.getPreprocessor(), Sighting::UnusualType, {});
+    }
     return true;
   }
 

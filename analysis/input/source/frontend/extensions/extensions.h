@@ -32,7 +32,7 @@ enum class Sighting : std::uint8_t {
   WideLiteral,
   /// `#pragma clang __debug captured`, which moves a block into a function of its own.
   Outlining,
-  // The rest are read otherwise by GCC; see gcc_text.h.
+  // The rest are read otherwise by GCC; see gcc_text.h and gcc_types.h.
   ByteOrder,
   CopyAttribute,
   AlignedEnum,
@@ -40,6 +40,7 @@ enum class Sighting : std::uint8_t {
   PackedByMacro,
   PackedBits,
   PackedAlignment,
+  UnusualType,
   LayoutPragma,
   ClangVector,
   /// `sizeof __PRETTY_FUNCTION__`.

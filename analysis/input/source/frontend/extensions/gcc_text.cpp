@@ -1,7 +1,5 @@
 #include "analysis/input/source/frontend/extensions/gcc_text.h"
 
-#include <clang/AST/ASTContext.h>
-#include <clang/AST/Attr.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/Support/Regex.h>
 
@@ -78,26 +76,6 @@ private:
   const Semantics &semantics_;
 };
 
-/// Whether `#pragma pack` or `-fpack-struct` meets a bit-field that asks for an alignment.
-bool packsAlignedBits(const RecordDecl &record) {
-  return (record.hasAttr<MaxFieldAlignmentAttr>() || record.getLangOpts().PackStruct != 0) &&
-         llvm::any_of(record.fields(), [](const FieldDecl *field) {
-           return field->isBitField() &&
-                  (field->isZeroLengthBitField() || field->hasAttr<AlignedAttr>());
-         });
-}
-
-/// Whether `-fpack-struct` meets a record of the project's that asks for an alignment of its own.
-bool resistsPacking(const RecordDecl &record) {
-  const ASTContext &context = record.getASTContext();
-  return context.getLangOpts().PackStruct != 0 && !record.isDependentType() &&
-         !context.getSourceManager().isInSystemHeader(record.getLocation()) &&
-         (record.hasAttr<MaxFieldAlignmentAttr>() ||
-          llvm::any_of(record.fields(), [&](const FieldDecl *field) {
-            return field->hasAttr<AlignedAttr>() || context.isAlignmentRequired(field->getType());
-          }));
-}
-
 } // namespace
 
 void watchGccDirectives(Preprocessor &preprocessor, const Semantics &semantics) {
@@ -126,32 +104,6 @@ void GccTokens::see(const Token &token, Preprocessor &preprocessor) {
     attributeDepth_ = -1;
   scopeSeen_ = word.trim('_') == "gnu" ? 1 : (scopeSeen_ == 1 && token.is(tok::coloncolon) ? 2 : 0);
   followsSizeof_ = token.is(tok::kw_sizeof) || (followsSizeof_ && token.is(tok::l_paren));
-}
-
-std::optional<Sighting> layoutThatDiffers(const ASTContext &context) {
-  // Asking for a size may add types, so the list is copied.
-  for (const Type *type : llvm::to_vector(context.getTypes())) {
-    if (const auto *enumeration = dyn_cast<EnumType>(type))
-      if (const auto *aligned = enumeration->getDecl()->getAttr<AlignedAttr>();
-          aligned != nullptr && !aligned->isAlignas())
-        return Sighting::AlignedEnum;
-    if (const auto *plain = dyn_cast<RecordType>(type); plain != nullptr &&
-                                                        plain->getDecl()->isCompleteDefinition() &&
-                                                        !plain->getDecl()->isInvalidDecl()) {
-      if (packsAlignedBits(*plain->getDecl()))
-        return Sighting::PackedBits;
-      if (resistsPacking(*plain->getDecl()))
-        return Sighting::PackedAlignment;
-    }
-    const auto *atomic = dyn_cast<AtomicType>(type);
-    const RecordDecl *record = atomic != nullptr && !atomic->isDependentType()
-                                   ? atomic->getValueType()->getAsRecordDecl()
-                                   : nullptr;
-    if (record != nullptr && record->isCompleteDefinition() && !record->isInvalidDecl() &&
-        context.getTypeSize(atomic) != context.getTypeSize(atomic->getValueType()))
-      return Sighting::PaddedAtomic;
-  }
-  return std::nullopt;
 }
 
 } // namespace scevd

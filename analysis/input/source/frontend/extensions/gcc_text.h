@@ -5,10 +5,7 @@
 
 #include "analysis/input/source/frontend/extensions/extensions.h"
 
-#include <optional>
-
 namespace clang {
-class ASTContext;
 class Preprocessor;
 class Token;
 } // namespace clang
@@ -30,8 +27,5 @@ private:
   int scopeSeen_ = 0;
   bool followsSizeof_ = false;
 };
-
-/// Looks at all the types that have been parsed.
-std::optional<Sighting> layoutThatDiffers(const clang::ASTContext &context);
 
 } // namespace scevd

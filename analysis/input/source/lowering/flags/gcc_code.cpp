@@ -18,12 +18,14 @@ constexpr std::pair<Sighting, llvm::StringLiteral> causesInText[] = {
      "GCC's scalar_storage_order changes the order of bytes in some of the file's structs."},
     {Sighting::CopyAttribute, "GCC's attribute copy passes on attributes that are not followed."},
     {Sighting::AlignedEnum,
-     "GCC and Clang lay out an enum with the attribute aligned differently."},
+     "GCC and Clang lay out an enum with the attribute aligned or mode differently."},
     {Sighting::PaddedAtomic, "GCC and Clang give an _Atomic struct of the file different sizes."},
     {Sighting::PackedByMacro, "GCC does not expand the macro in a #pragma pack, and Clang does."},
     {Sighting::PackedBits, "GCC and Clang pack a bit-field that is aligned or empty differently."},
     {Sighting::PackedAlignment, "Under -fpack-struct, GCC and Clang lay out a struct with an "
                                 "alignment of its own differently."},
+    {Sighting::UnusualType,
+     "The file asks for the size, alignment or class of a type on which GCC and Clang may differ."},
     {Sighting::ConceptsMacro,
      "-fconcepts defines a macro that the file tests, and Clang lacks it."},
     {Sighting::LayoutPragma,
@@ -40,6 +42,12 @@ bool jumpsOut(const Stmt *code, bool isInSwitch = false) {
          llvm::any_of(code->children(), [&](const Stmt *part) {
            return jumpsOut(part, isInSwitch || isa<SwitchStmt>(code));
          });
+}
+
+bool overridesPart(const Stmt *initialiser) {
+  return isa_and_nonnull<DesignatedInitUpdateExpr>(initialiser) ||
+         (isa_and_nonnull<InitListExpr>(initialiser) &&
+          llvm::any_of(initialiser->children(), overridesPart));
 }
 
 bool readsVariable(const Stmt *code) {
@@ -67,6 +75,9 @@ struct DifferenceFinder final : ConstDynamicRecursiveASTVisitor {
     } else if (operation->getOpcode() == BO_Shl) {
       checkWidth(left, nullptr);
     }
+    if (llvm::is_contained({BO_Div, BO_DivAssign}, operation->getOpcode()) &&
+        operation->getType()->isComplexIntegerType())
+      cause = "GCC and Clang round the division of complex integers differently.";
     // These give the same bits with either sign.
     if (!operation->isBitwiseOp() && !operation->isEqualityOp() && !operation->isLogicalOp() &&
         !operation->isAssignmentOp() && !operation->isCommaOp())
@@ -80,6 +91,12 @@ struct DifferenceFinder final : ConstDynamicRecursiveASTVisitor {
     return !llvm::is_contained({UO_Minus, UO_Not}, operation->getOpcode()) ||
            (checkWidth(operand, nullptr) &&
             (operation->getOpcode() == UO_Not || checkEnumerator(operand)));
+  }
+  bool VisitInitListExpr(const InitListExpr *list) override {
+    const InitListExpr *meant = list->isSemanticForm() ? list : list->getSemanticForm();
+    if (meant != nullptr && overridesPart(meant))
+      cause = "GCC forgets the rest of a struct's initialiser when a designator overrides a part.";
+    return cause.empty();
   }
   bool VisitGenericSelectionExpr(const GenericSelectionExpr *choice) override {
     return !choice->isExprPredicate() || checkTypeOf(*choice->getControllingExpr());
