@@ -181,7 +181,8 @@ private:
 
   /// Only the loop's own count is explained.
   [[nodiscard]] bool wantsProof() const {
-    return wantsCaps_ && &block_ == &model_.function().words.bodyOf(model_.loop());
+    return wantsCaps_ && model_.function().explains &&
+           &block_ == &model_.function().words.bodyOf(model_.loop());
   }
 
   void note(const Limit &limit, const ExitTest &test) {
@@ -228,11 +229,15 @@ const Count &countRuns(LoopModel &model, const llvm::BasicBlock &block,
   if (llvm::all_of(model.exits(), [&](const Exit &exit) { return exit.test.block == only; }))
     only = nullptr;
   std::shared_ptr<const Count> &count = model.counts[{&block, only}];
+  if (count)
+    return *count;
   // Guards that contradict each other rule the loop out, as bindings that take another branch do.
-  if (!count)
-    count = std::make_shared<Count>(model.facts().contradictory()
-                                        ? Count{Derived{0}, Derived{0}, Derived{0}}
-                                        : Counter(model, block, only).count());
+  Count found = model.facts().contradictory() ? Count{Derived{0}, Derived{0}, Derived{0}}
+                                              : Counter(model, block, only).count();
+  for (std::optional<Derived> *claim : {&found.exact, &found.max, &found.ceiling})
+    if (*claim)
+      (*claim)->premises.add(model.premisesOfFacts());
+  count = std::make_shared<Count>(std::move(found));
   return *count;
 }
 

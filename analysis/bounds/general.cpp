@@ -111,15 +111,12 @@ bool lastTripReaches(const llvm::BasicBlock &block, const llvm::Loop &loop, Func
 GeneralMethods::GeneralMethods(FunctionModel &rules)
     : rules_(rules.unbound()), analyses_(rules.copy.analyses()), budget_(effortPerFunction) {}
 
-std::optional<Int> GeneralMethods::knownBackEdges(const llvm::Loop &loop) {
+std::optional<Int> GeneralMethods::knownBackEdges(const llvm::Loop &loop, Premises &premises) {
   const std::optional<Derived> &runs = countRuns(rules_.of(loop), *loop.getHeader()).ceiling;
   if (!runs || runs->premises.hasCondition() || !isTelling(runs->value.offset()) ||
       runs->value.offset() < 1)
     return std::nullopt;
-  // The loop is over by then, so what would be undefined in it has not happened.
-  for (const Premise &premise : runs->premises)
-    if (premise.kind == Premise::Kind::StrictAliasing)
-      premises_.add(premise);
+  premises.add(runs->premises.without(Premise::Kind::CallsReturn).stated());
   return runs->value.offset() - 1;
 }
 
@@ -141,27 +138,28 @@ bool GeneralMethods::resumes(const llvm::Loop &loop, const llvm::Loop &around) {
 const System *GeneralMethods::systemFor(Subject subject) {
   const auto [known, isNew] = systems_.try_emplace(subject);
   std::optional<System> &system = known->second;
+  Premises &premises = premises_[subject];
   if (isNew && analyses_.hasOnlyLoops() && !budget_.isSpent())
     system = buildSystem(
         rules_.copy, *subject.first, subject.second,
-        [&](const llvm::Loop &each) { return knownBackEdges(each); }, budget_);
+        [&](const llvm::Loop &each) { return knownBackEdges(each, premises); }, budget_);
   if (isNew && system) {
     findInvariants(*system, budget_);
     if (system->restsOnTypes != nullptr)
-      premises_.add({Premise::Kind::StrictAliasing, system->restsOnTypes});
+      premises.add({Premise::Kind::StrictAliasing, system->restsOnTypes});
     for (const llvm::Instruction *operation : system->exact)
       if (rules_.words.overflowsToPoison() && mayHidePoison(*operation))
-        premises_.add({kindOfWrap(*operation), operation});
+        premises.add({kindOfWrap(*operation), operation});
   }
   return system ? &*system : nullptr;
 }
 
-void GeneralMethods::inform(Lifter &lifter) {
+Premises GeneralMethods::inform(Lifter &lifter) {
   const llvm::Loop &loop = *lifter.loop();
   const System *system =
       dependsOnOtherLoop(loop, analyses_.loops) ? systemFor({&loop, nullptr}) : nullptr;
   if (system == nullptr)
-    return;
+    return {};
   Facts facts = lifter.facts();
   std::vector<Expr> given;
   for (const Expr &invariant : system->places[*system->placeOf(loop)].invariants)
@@ -173,12 +171,13 @@ void GeneralMethods::inform(Lifter &lifter) {
       given.push_back(lifted->value);
     }
   // Bindings may give values that the function never has.
-  if (facts.contradictory())
-    return;
+  if (given.empty() || facts.contradictory())
+    return {};
   for (const Expr &fact : given)
     lifter.facts().add(fact);
   if (!given_.contains(&loop))
     given_[&loop] = std::move(given);
+  return premises_.at({&loop, nullptr});
 }
 
 std::optional<ProofStep> GeneralMethods::stepFor(const llvm::Loop &loop) const {
@@ -214,7 +213,8 @@ std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::Basi
     return std::nullopt;
   bound->value = bound->value + (lastTripReaches(block, loop, rules_) ? 1 : 0);
   addExactness(*system, loop, bound->premises);
-  return Proved{*bound, stepsOf(*system, ranked->proof, loop, loop, rules_.words)};
+  bound->premises.add(premises_.at(*subject));
+  return Proved{*bound, proofOf(*system, *ranked, loop, loop)};
 }
 
 std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llvm::Loop &loop) {
@@ -258,9 +258,17 @@ std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llv
   if (total.mentions(given))
     bound->premises.add(trips->premises);
   addExactness(*system, outermost, bound->premises);
+  bound->premises.add(premises_.at({&loop, scan}));
   *bound = outer.withValues(*bound);
   bound->value = bound->premises.assumedIn(outer.facts()).simplify(bound->value);
-  return Proved{*bound, stepsOf(*system, ranked->proof, loop, outermost, function.words)};
+  return Proved{*bound, proofOf(*system, *ranked, loop, outermost)};
+}
+
+std::vector<ProofStep> GeneralMethods::proofOf(const System &system, const RankedBound &ranked,
+                                               const llvm::Loop &loop,
+                                               const llvm::Loop &region) const {
+  return rules_.explains ? stepsOf(system, ranked.proof, loop, region, rules_.words)
+                         : std::vector<ProofStep>();
 }
 
 } // namespace scevd

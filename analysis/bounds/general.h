@@ -27,8 +27,9 @@ public:
   bool ranks(const llvm::Loop &loop) { return rankedSubject(loop).has_value(); }
   /// Whether what it tests is carried from one trip of the loop around it to the next.
   bool resumes(const llvm::Loop &loop, const llvm::Loop &around);
-  /// Adds to the lifter's facts what other loops leave true on entry to its own.
-  void inform(Lifter &lifter);
+  /// Adds to the lifter's facts what other loops leave true on entry to its own, and gives what
+  /// that rests on.
+  Premises inform(Lifter &lifter);
   /// How often a block of the loop runs.
   std::optional<Proved> countOf(LoopModel &model, const llvm::BasicBlock &block);
   /// An inner loop's trips in one entry into the outermost loop.
@@ -36,8 +37,6 @@ public:
 
   /// The invariants that inform() gave for a loop, as a step of its proof.
   [[nodiscard]] std::optional<ProofStep> stepFor(const llvm::Loop &loop) const;
-  /// What all that was found so far rests on, besides the premises of each bound.
-  [[nodiscard]] const Premises &premises() const { return premises_; }
   [[nodiscard]] bool isOutOfBudget() const { return budget_.isSpent(); }
 
 private:
@@ -49,14 +48,18 @@ private:
   /// The first system of the loop in which all its back edges are ranked.
   std::optional<Subject> rankedSubject(const llvm::Loop &loop);
   std::optional<Proved> totalOf(FunctionModel &function, const llvm::Loop &loop, const Scan *scan);
-  std::optional<Int> knownBackEdges(const llvm::Loop &loop);
+  [[nodiscard]] std::vector<ProofStep> proofOf(const System &system, const RankedBound &ranked,
+                                               const llvm::Loop &loop,
+                                               const llvm::Loop &region) const;
+  std::optional<Int> knownBackEdges(const llvm::Loop &loop, Premises &premises);
 
   FunctionModel &rules_;
   const Analyses &analyses_;
   Budget budget_;
-  Premises premises_;
   std::map<std::pair<const llvm::Loop *, const llvm::Loop *>, std::optional<Scan>> scans_;
   std::map<Subject, std::optional<System>> systems_;
+  /// What each system rests on.
+  std::map<Subject, Premises> premises_;
   std::map<Subject, std::optional<RankedBound>> backEdges_;
   std::map<const llvm::Loop *, std::vector<Expr>> given_;
 };

@@ -65,7 +65,7 @@ LoopModel::LoopModel(FunctionModel &function, const llvm::Loop &loop)
                                                 &loop, lastValuesFor(function, loop)),
       recurrences_(lifter_, loop), call_(scevd::callThatMayNotReturn(loop)) {
   if (function.general != nullptr)
-    function.general->inform(lifter_);
+    premisesOfFacts_ = function.general->inform(lifter_);
   const std::vector<ExitTest> tests = exitTestsOf(loop, function.copy.analyses());
   hasOneWayOut_ = tests.size() == 1 && call_ == nullptr;
   for (const ExitTest &test : tests)
@@ -256,7 +256,7 @@ FunctionModel &FunctionModel::unbound() {
   if (bindings.empty())
     return *this;
   if (!unbound_)
-    unbound_ = std::make_unique<FunctionModel>(copy, words, BoundValues(), general);
+    unbound_ = std::make_unique<FunctionModel>(copy, words, Wishes{.explain = explains}, general);
   return *unbound_;
 }
 

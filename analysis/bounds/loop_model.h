@@ -31,6 +31,9 @@ public:
   [[nodiscard]] const llvm::Instruction *callThatMayNotReturn() const { return call_; }
   [[nodiscard]] bool hasOneWayOut() const { return hasOneWayOut_; }
 
+  /// What those facts rest on that the general methods gave.
+  [[nodiscard]] const Premises &premisesOfFacts() const { return premisesOfFacts_; }
+
   /// Found on first use.
   const std::vector<Cap> &caps();
 
@@ -61,18 +64,26 @@ private:
   Lifter lifter_;
   Recurrences recurrences_;
   const llvm::Instruction *call_;
+  Premises premisesOfFacts_;
   bool hasOneWayOut_ = false;
   std::vector<Exit> exits_;
   std::optional<std::vector<Cap>> caps_;
   std::size_t symbolsSeen_ = 0;
 };
 
+/// What a question asks of all counts.
+struct Wishes {
+  BoundValues bindings;
+  bool explain = false;
+};
+
 /// The loops of one working copy under one set of bindings, each modelled on first use.
 class FunctionModel {
 public:
-  FunctionModel(WorkingCopy &copy, const Vocabulary &words, BoundValues bindings,
+  FunctionModel(WorkingCopy &copy, const Vocabulary &words, Wishes wishes,
                 GeneralMethods *general = nullptr)
-      : copy(copy), words(words), bindings(std::move(bindings)), general(general) {}
+      : copy(copy), words(words), bindings(std::move(wishes.bindings)), explains(wishes.explain),
+        general(general) {}
 
   LoopModel &of(const llvm::Loop &loop);
   /// The same function with nothing bound. A name may mean another value at an outer loop's
@@ -82,6 +93,8 @@ public:
   WorkingCopy &copy;
   const Vocabulary &words;
   const BoundValues bindings;
+  /// Whether counts come with their proofs.
+  const bool explains;
   /// Null if the rules are on their own.
   GeneralMethods *const general;
 

@@ -15,8 +15,10 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
   // "Does not overflow" says it all; its inequality is added only where that is short.
   constexpr unsigned longestAside = 5;
   if (premise.holds && isShowable(*premise.holds) && premise.kind != Kind::InBounds &&
-      (premise.kind == Kind::Condition || premise.holds->size() <= longestAside))
+      (premise.kind == Kind::Condition || premise.holds->size() <= longestAside)) {
     assumption.condition = inequalityText(*premise.holds);
+    assumption.variables = toFormula(*premise.holds)->variables;
+  }
   const std::string needs = assumption.condition ? ": " + *assumption.condition + "." : ".";
   switch (premise.kind) {
   case Kind::Condition:

@@ -155,7 +155,7 @@ private:
   bool hangs() {
     ++analyses_;
     FunctionModel &function = model_.function();
-    FunctionModel bound(function.copy, function.words, bindings());
+    FunctionModel bound(function.copy, function.words, {bindings()});
     try {
       LoopModel &again = bound.of(model_.loop());
       const std::optional<Premises> endless =

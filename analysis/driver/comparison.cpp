@@ -38,11 +38,11 @@ template <class Count> bool noteIn(Count &count, const Count &plain, Assumption 
   };
   compare("exact", textOf(count.exact), textOf(plain.exact));
   compare("max", textOf(count.max), textOf(plain.max));
-  bool differs = false;
-  if constexpr (std::is_same_v<Count, TripCount>) {
+  if constexpr (requires { count.constantMax; })
     compare("constantMax", count.constantMax.value_or(""), plain.constantMax.value_or(""));
+  bool differs = false;
+  if constexpr (std::is_same_v<Count, TripCount>)
     differs = count.kind != plain.kind || count.multiple != plain.multiple;
-  }
   if (!differs && parts.empty())
     return false;
   assumption.appliesTo = std::move(parts);
@@ -62,14 +62,18 @@ bool noteIn(Loop &loop, const Loop &plain, const Assumption &assumption) {
 
 } // namespace
 
-void keepTheBetter(Loop &wider, const Loop &narrower) {
-  if (saysLess(wider.tripCount, narrower.tripCount)) {
+bool keepTheBetter(Loop &wider, const Loop &narrower) {
+  const bool takesCount = saysLess(wider.tripCount, narrower.tripCount);
+  if (takesCount) {
     wider.tripCount = narrower.tripCount;
     wider.exits = narrower.exits;
     wider.beyondLlvm = narrower.beyondLlvm;
   }
-  if ((narrower.total.exact && !wider.total.exact) || (narrower.total.max && !wider.total.max))
+  const bool takesTotal =
+      (narrower.total.exact && !wider.total.exact) || (narrower.total.max && !wider.total.max);
+  if (takesTotal)
     wider.total = narrower.total;
+  return takesCount || takesTotal;
 }
 
 void noteWholeProgram(Loop &inProgram, const Loop &inFile) {

@@ -2,16 +2,14 @@
 
 #include "analysis/cost/costs.h"
 #include "analysis/driver/comparison.h"
-#include "analysis/driver/improvement.h"
 #include "analysis/driver/knowledge.h"
-#include "analysis/driver/report.h"
+#include "analysis/driver/passes.h"
+#include "analysis/driver/workbench.h"
 #include "analysis/ir/limits.h"
 #include "analysis/ir/notation.h"
 #include "analysis/values/values.h"
 
-#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Demangle/Demangle.h>
 
 namespace scevd {
 namespace {
@@ -28,22 +26,6 @@ BoundValues parseBindings(const Bindings &bindings) {
   for (const auto &[name, text] : bindings)
     values.emplace(name, parseNumber(text, "the value of " + name));
   return values;
-}
-
-/// `stockMax` is the most trips that LLVM's back edges allow.
-bool knowsMore(const TripCount &ours, const LlvmCounts &stock, const std::optional<Int> &stockMax) {
-  if (ours.kind == CountKind::Endless)
-    return true;
-  if (ours.exact && !stock.backedgeTakenCount)
-    return true;
-  if (!ours.max || !ours.constantMax)
-    return false;
-  const bool stockIsConstant =
-      stock.symbolicMaxBackedgeTakenCount == stock.constantMaxBackedgeTakenCount;
-  if (!stockMax || (stockIsConstant && !ours.max->constant))
-    return true;
-  // A slightly better constant beside the same formula is no news.
-  return ours.max->constant && parseDecimal(*ours.constantMax) < stockMax;
 }
 
 std::vector<std::string> noWrapFlags(const llvm::SCEV *expression) {
@@ -70,14 +52,14 @@ struct FunctionUnit::Resident {
   Limits limits;
   StockEvolution stock;
   std::vector<Site> sites;
-  /// At `function` scope, by the trust that is given.
-  std::map<Trust, std::vector<Loop>> unboundLoops;
+  /// At `function` scope, without bindings or proofs.
+  std::optional<std::vector<Loop>> plainLoops;
 };
 
 /// Answers one question.
-class FunctionUnit::Session {
+class FunctionUnit::Answerer {
 public:
-  Session(FunctionUnit &unit, const Question &question)
+  Answerer(FunctionUnit &unit, const Question &question)
       : unit_(unit), origin_(unit.origin_), stock_(unit.resident_->stock),
         sites_(unit.resident_->sites), question_(question),
         bindings_(parseBindings(question.bindings)),
@@ -85,25 +67,14 @@ public:
         trust_(known_.trustFor(unit.function_)) {}
 
   std::vector<Loop> loops() {
-    const std::vector<Loop> &wary = loopsGiven(Trust::None);
-    std::vector<Loop> loops = loopsGiven(trust_);
-    if (trust_ == Trust::None)
-      return loops;
-    // No loop is endless on trust, and nothing after it out of reach.
-    llvm::df_iterator_default_set<const llvm::BasicBlock *> behindEndless;
-    for (const auto [loop, plain, site] : llvm::zip(loops, wary, sites_))
-      if (loop.tripCount.kind == CountKind::Endless && plain.tripCount.kind != CountKind::Endless)
-        llvm::for_each(llvm::depth_first_ext(site.header, behindEndless), std::identity());
-    for (const auto [index, loop] : llvm::enumerate(loops)) {
-      const llvm::BasicBlock *header = sites_[index].header;
-      if (header == nullptr || behindEndless.contains(header))
-        loop = wary[index];
-      else
-        noteTrust(
-            loop, wary[index],
-            assumptionsOf(leastTrustFor(index), stock_.loops().getLoopFor(header)->getBlocks()));
-    }
-    return loops;
+    const auto count = [&] {
+      return countLoops({unit_.function_, unit_.name_, origin_, stock_, sites_, question_,
+                         bindings_, known_, trust_});
+    };
+    if (question_.seesFile() || question_.explain || !bindings_.empty())
+      return count();
+    std::optional<std::vector<Loop>> &kept = unit_.resident_->plainLoops;
+    return kept ? *kept : kept.emplace(count());
   }
 
   std::vector<ExitValue> exitValues() {
@@ -161,78 +132,11 @@ private:
     return trusting;
   }
 
-  Trust leastTrustFor(std::size_t loop) {
-    if (trust_ == Trust::All)
-      for (const Trust less : {Trust::None, Trust::NoInterposition, Trust::Library})
-        if (!addsTo(loopsGiven(trust_)[loop], loopsGiven(less)[loop]))
-          return less;
-    return trust_;
-  }
-
-  const std::vector<Loop> &loopsGiven(Trust trust) {
-    if (!loops_.contains(trust))
-      loops_[trust] = loopsInWidestScope(trust);
-    return loops_[trust];
-  }
-
-  /// Each scope improves on the answers of the one before.
-  std::vector<Loop> loopsInWidestScope(Trust trust) {
-    std::map<Trust, std::vector<Loop>> &kept = unit_.resident_->unboundLoops;
-    const bool isUsual = bindings_.empty() && known_.inFunction.empty();
-    if (isUsual && !kept.contains(trust))
-      kept[trust] = loopsWith({}, trust);
-    std::vector<Loop> loops = isUsual ? kept[trust] : loopsWith(known_.inFunction, trust);
-    for (const std::vector<Fact> *facts : {&known_.inFile, &known_.inProgram}) {
-      const bool isGeneral = facts == &known_.inFile && !question_.fileFacts.empty() &&
-                             llvm::any_of(loops, [](const Loop &loop) { return isOpen(loop); });
-      if (facts->empty() && !isGeneral)
-        continue;
-      std::vector<Loop> wider = facts->empty() ? loopsWith(known_.inFunction, trust, true, &loops)
-                                               : loopsWith(*facts, trust, true);
-      for (auto [loop, narrower] : llvm::zip(wider, loops)) {
-        keepTheBetter(loop, narrower);
-        if (facts == &known_.inProgram)
-          noteWholeProgram(loop, narrower);
-      }
-      loops = std::move(wider);
-    }
-    return loops;
-  }
-
-  /// `byRules` is what the rules give with these facts, if that is known.
-  std::vector<Loop> loopsWith(llvm::ArrayRef<Fact> facts, Trust trust, bool isGeneral = false,
-                              const std::vector<Loop> *byRules = nullptr) {
-    std::vector<Loop> loops = byRules != nullptr ? *byRules : std::vector<Loop>();
-    if (sites_.empty())
-      return loops;
-    Workbench bench(unit_.function_, origin_, bindings_, facts, trust);
-    for (const Site &site : llvm::drop_begin(sites_, loops.size())) {
-      Loop &loop = loops.emplace_back(site.loop);
-      loop.function = unit_.name_;
-      if (loop.displayName.empty())
-        loop.displayName = llvm::demangle(unit_.name_);
-      if (site.header != nullptr)
-        count(bench, site, loop);
-    }
-    if (!isGeneral)
-      return loops;
-    Improver improver(bench, bindings_);
-    for (const auto [site, loop] : llvm::zip(sites_, loops))
-      if (site.header != nullptr && isOpen(loop))
-        improver.improve(loop, bench.loopAt(*site.header), hasTotal(site));
-    return loops;
-  }
-
-  /// A `longjmp` may enter a loop again within one trip of the loop around it.
-  [[nodiscard]] bool hasTotal(const Site &site) const {
-    return site.hasTotal && (!site.loop.parent || !callsSetjmp_);
-  }
-
   std::vector<ExitValue> exitValues(Trust trust) {
     std::vector<ExitValue> values;
     if (sites_.empty())
       return values;
-    Workbench bench(unit_.function_, origin_, bindings_, known_.upToFile(), trust);
+    Workbench bench(unit_.function_, origin_, {bindings_}, known_.upToFile(), trust);
     for (const Site &site : sites_) {
       if (site.header == nullptr)
         continue;
@@ -279,32 +183,6 @@ private:
     return facts;
   }
 
-  void count(Workbench &bench, const Site &site, Loop &loop) {
-    LoopModel &model = bench.model.of(bench.loopAt(*site.header));
-    loop.tripCount = tripCountOf(model);
-    if (hasTotal(site))
-      loop.total = totalOf(bench.model, model.loop()).total;
-    else if (site.leaves != nullptr && bench.copy.analyses().hasOnlyLoops())
-      loop.total = totalOf(bench.model, model.loop(), bench.loopAt(*site.leaves));
-    for (auto &[block, exit] : exitCountsOf(model)) {
-      if (const llvm::Value *written = bench.copy.writtenOf(*block))
-        exit.block = origin_.nameOf(*written);
-      loop.exits.push_back(std::move(exit));
-    }
-    const llvm::Loop &written = *stock_.loops().getLoopFor(site.header);
-    loop.llvm = stock_.countsOf(written);
-    std::optional<Int> stockMax;
-    if (const std::optional<llvm::APInt> backEdges = stock_.constantMaxOf(written))
-      stockMax = toInt(*backEdges, Sign::Unsigned) +
-                 (&bench.words->bodyOf(model.loop()) == model.loop().getHeader() ? 1 : 0);
-    // LLVM was given no bindings, so it is compared with our count without them.
-    loop.beyondLlvm =
-        loop.llvm &&
-        knowsMore(bindings_.empty() ? loop.tripCount
-                                    : tripCountOf(bench.model.unbound().of(model.loop())),
-                  *loop.llvm, stockMax);
-  }
-
   ValueEvolution evolutionOf(const NamedValue &named, const std::optional<Int> &iteration,
                              Trust trust) {
     ValueEvolution result{.function = unit_.name_,
@@ -313,7 +191,7 @@ private:
                           .range = named.name.range};
     if (result.type.empty())
       llvm::raw_string_ostream(result.type) << *named.value->getType();
-    Workbench bench(unit_.function_, origin_, bindings_, known_.upToFile(), trust, named.value);
+    Workbench bench(unit_.function_, origin_, {bindings_}, known_.upToFile(), trust, named.value);
     llvm::Value &value = *bench.copy.copyOf(*named.value);
     const llvm::Loop *loop = named.header != nullptr ? &bench.loopAt(*named.header) : nullptr;
     describeEvolution(bench.model, loop, value, named.name, iteration, result);
@@ -373,8 +251,6 @@ private:
   BoundValues bindings_;
   Knowledge known_;
   Trust trust_;
-  const bool callsSetjmp_ = callsSetjmp(unit_.function_);
-  std::map<Trust, std::vector<Loop>> loops_;
 };
 
 FunctionUnit::FunctionUnit(llvm::Function &function, std::string name, const Origin &origin,
@@ -391,8 +267,8 @@ Answer FunctionUnit::answer(const Question &question) {
     resident_.reset();
     resident_ = std::make_unique<Resident>(*this, question.limits);
   }
-  Session session(*this, question);
-  Answer answer{.loops = session.loops()};
+  Answerer answerer(*this, question);
+  Answer answer{.loops = answerer.loops()};
   for (Loop &loop : answer.loops)
     for (auto *proof : {&loop.tripCount.proof, &loop.total.proof})
       *proof = question.explain ? std::optional(proof->value_or(std::vector<ProofStep>()))
@@ -401,11 +277,11 @@ Answer FunctionUnit::answer(const Question &question) {
   case QuestionKind::Loops:
     break;
   case QuestionKind::ExitValues:
-    answer.exitValues = session.exitValues();
+    answer.exitValues = answerer.exitValues();
     break;
   case QuestionKind::ExpansionCost:
     try {
-      answer.expansions = session.expansions();
+      answer.expansions = answerer.expansions();
     } catch (const BadQuestion &error) {
       // With nothing overridden, it is the function's own target that is unknown.
       if (question.target || question.cpu || question.name)
@@ -415,10 +291,10 @@ Answer FunctionUnit::answer(const Question &question) {
     }
     break;
   case QuestionKind::InstructionCost:
-    answer.instructions = session.instructions();
+    answer.instructions = answerer.instructions();
     break;
   case QuestionKind::Value:
-    answer.values = session.values();
+    answer.values = answerer.values();
     break;
   }
   return answer;

@@ -18,7 +18,7 @@ public:
 
 private:
   struct Resident;
-  class Session;
+  class Answerer;
 
   llvm::Function &function_;
   std::string name_;

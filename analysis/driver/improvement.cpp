@@ -52,13 +52,15 @@ bool takeIfBetter(Total &total, FoundTotal other) {
 
 } // namespace
 
-bool isOpen(const Loop &loop) {
-  return loop.llvm && (isOpen(loop.tripCount) || (loop.parent && !loop.total.exact));
+bool isSettled(const Loop &loop) {
+  return loop.tripCount.exact && !hasCondition(loop.tripCount.assumptions) &&
+         (!loop.parent || loop.total.exact);
 }
 
-Improver::Improver(Workbench &bench, const BoundValues &bindings)
+Improver::Improver(Workbench &bench)
     : bench_(bench), general_(bench.model),
-      informed_(bench.copy, *bench.words, bindings, &general_) {}
+      informed_(bench.copy, *bench.words, {bench.model.bindings, bench.model.explains}, &general_) {
+}
 
 /// With no bound on the trips around it, each entry must go on from where the last one stopped.
 bool Improver::mayHaveTotal(const llvm::Loop &inner) {
@@ -67,31 +69,39 @@ bool Improver::mayHaveTotal(const llvm::Loop &inner) {
          general_.resumes(inner, *outermost);
 }
 
-void Improver::improve(Loop &loop, const llvm::Loop &natural, bool hasTotal) {
-  const llvm::LoopInfo &all = bench_.copy.analyses().loops;
-  const bool mayRank = general_.mayRank(natural);
+bool Improver::improveCount(Loop &loop, const llvm::Loop &natural) {
   TripCount &count = loop.tripCount;
-  bool isImproved = false;
+  if (!isOpen(count))
+    return false;
+  const bool mayRank = general_.mayRank(natural);
   const bool needsRank = mayRank && !count.exact && (!count.max || hasCondition(count.assumptions));
   // Anything else would only repeat the rules' work.
   const bool hasNews =
-      isOpen(count) && (((mayRank || count.max) && dependsOnOtherLoop(natural, all)) ||
-                        (needsRank && general_.ranks(natural)));
-  if (hasNews && takeIfBetter(count, tripCountOf(informed_.of(natural)))) {
-    listAssumptions(general_.premises(), *bench_.words, "max", count.assumptions);
-    loop.beyondLlvm = isImproved = true;
-  } else if (isOpen(count) && mayRank && general_.isOutOfBudget() && !count.max) {
+      ((mayRank || count.max) && dependsOnOtherLoop(natural, bench_.copy.analyses().loops)) ||
+      (needsRank && general_.ranks(natural));
+  if (hasNews && takeIfBetter(count, tripCountOf(informed_.of(natural))))
+    return loop.beyondLlvm = true;
+  if (mayRank && general_.isOutOfBudget() && !count.max)
     count.reasons.push_back({Code::LimitReached,
                              "The search for a bound passed its limit of effort for one function.",
                              loop.head});
-  }
+  return false;
+}
+
+bool Improver::improve(Loop &loop, const Placed &placed) {
+  if (!loop.llvm)
+    return false;
+  const llvm::Loop &natural = placed.loop;
+  const bool isImproved = improveCount(loop, natural);
+  const TripCount &count = loop.tripCount;
   if (!count.max && !count.exact)
     unbounded_.insert(&natural);
-  const bool mayGain = natural.isOutermost()
-                           ? isImproved
-                           : !loop.total.exact && (mayRank || count.max) && mayHaveTotal(natural);
-  if (hasTotal && mayGain && takeIfBetter(loop.total, totalOf(informed_, natural)))
-    listAssumptions(general_.premises(), *bench_.words, "max", loop.total.assumptions);
+  const bool mayGain =
+      natural.isOutermost()
+          ? isImproved
+          : !loop.total.exact && (count.max || general_.mayRank(natural)) && mayHaveTotal(natural);
+  return (placed.hasTotal && mayGain && takeIfBetter(loop.total, totalOf(informed_, natural))) ||
+         isImproved;
 }
 
 } // namespace scevd

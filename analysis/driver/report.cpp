@@ -94,7 +94,8 @@ TripCount tripCountOf(LoopModel &model) {
   if (const auto ceiling = claim(count.ceiling, "constantMax", words, trips.assumptions))
     trips.constantMax = ceiling->constant;
   trips.proof = trips.max ? count.proof : std::vector<ProofStep>();
-  if (const GeneralMethods *general = model.function().general; general != nullptr && trips.max)
+  if (const GeneralMethods *general = model.function().general;
+      general != nullptr && trips.max && model.function().explains)
     if (const std::optional<ProofStep> given = general->stepFor(model.loop()))
       trips.proof->insert(trips.proof->begin(), *given);
   if (trips.exact && count.exact) {

@@ -1,18 +1,18 @@
 #pragma once
 
 #include "analysis/bounds/loop_model.h"
-#include "analysis/driver/function_unit.h"
 #include "analysis/ir/working_copy.h"
+#include "analysis/naming/origin.h"
 
 namespace scevd {
 
 /// A working copy with its models. ScalarEvolution remembers what it was asked, so each line of
 /// questioning gets its own.
 struct Workbench {
-  Workbench(llvm::Function &function, const Origin &origin, const BoundValues &bindings,
+  Workbench(llvm::Function &function, const Origin &origin, const Wishes &wishes,
             llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr)
       : copy(function, focus, facts, trust), words(origin.vocabularyFor(copy)),
-        model(copy, *words, bindings) {}
+        model(copy, *words, wishes) {}
 
   const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
     return *copy.analyses().loops.getLoopFor(llvm::cast<llvm::BasicBlock>(copy.copyOf(header)));

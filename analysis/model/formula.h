@@ -37,6 +37,8 @@ struct Assumption {
   std::optional<std::string> condition;
   /// Out of `exact`, `max` and `constantMax`.
   std::vector<std::string> appliesTo;
+  /// Those of `condition`. They do not leave the worker.
+  std::vector<Variable> variables;
 };
 
 /// Why something is not known.

@@ -46,6 +46,9 @@ struct Question {
   /// What widen() found for the function in its file, and in the whole program.
   std::string fileFacts;
   std::string programFacts;
+
+  /// Whether the scope is `file` or wider. The facts then hold the function's size at least.
+  [[nodiscard]] bool seesFile() const { return !fileFacts.empty(); }
 };
 
 } // namespace scevd

@@ -130,10 +130,10 @@ private:
     const Outcome outcome =
         within(llvm::to_vector_of<llvm::Instruction *>(returnsOf(*callee)), inner, depth);
     for (LastWrite &write : llvm::drop_begin(found_, before))
-      if (write.value != nullptr && llvm::isa<llvm::Argument>(write.value->get()) &&
-          !callsSetjmp(*callee))
-        write.value =
-            &call.getArgOperandUse(llvm::cast<llvm::Argument>(write.value->get())->getArgNo());
+      if (const auto *parameter =
+              write.value != nullptr ? llvm::dyn_cast<llvm::Argument>(write.value->get()) : nullptr;
+          parameter != nullptr && parameter->getParent() == callee && !callsSetjmp(*callee))
+        write.value = &call.getArgOperandUse(parameter->getArgNo());
     // A callee that never returns hides no earlier write from a load that is moved before it.
     return outcome == Outcome::Written && found_.size() == before ? Outcome::Passed : outcome;
   }

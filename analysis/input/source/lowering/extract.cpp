@@ -114,7 +114,9 @@ std::string extract(llvm::Function &function) {
                           returns, "", nullptr, nullptr, &declarer);
   std::string text;
   llvm::raw_string_ostream out(text);
+  out.SetBuffered(); // The printer counts columns at each flush.
   module.print(out, nullptr);
+  out.flush();
   return text;
 }
 

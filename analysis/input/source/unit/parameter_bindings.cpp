@@ -2,8 +2,6 @@
 
 #include "analysis/input/source/unit/source_origin.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace scevd {
 namespace {
 
@@ -19,21 +17,6 @@ bool holdsArgument(const SourceOrigin &origin, const SourceLoop &loop, std::uint
   return value == &argument;
 }
 
-/// Whether the name stands alone in a condition, and is not just a part of another.
-bool occursIn(llvm::StringRef condition, llvm::StringRef name) {
-  const auto joins = [](char c) {
-    return llvm::isAlnum(c) || llvm::StringRef("_.>:*[(").contains(c);
-  };
-  for (std::size_t at = condition.find(name); at != llvm::StringRef::npos;
-       at = condition.find(name, at + 1)) {
-    const llvm::StringRef after = condition.drop_front(at + name.size());
-    if ((at == 0 || condition[at - 1] == '(' || !joins(condition[at - 1])) &&
-        (after.empty() || (!joins(after.front()) && !after.starts_with("->"))))
-      return true;
-  }
-  return false;
-}
-
 /// Looks for one name in the parts of an answer.
 struct Search {
   const std::string &name;
@@ -43,7 +26,7 @@ struct Search {
   }
   bool in(const std::vector<Assumption> &assumptions) const {
     return llvm::any_of(assumptions, [&](const Assumption &each) {
-      return each.condition && occursIn(*each.condition, name);
+      return std::ranges::count(each.variables, name, &Variable::name) > 0;
     });
   }
   bool inCount(const auto &count) const {

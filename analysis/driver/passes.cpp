@@ -1,0 +1,193 @@
+// A pass counts loops on a working copy of its own, with the facts of one scope and one level of
+// trust. What only a more generous pass finds gets that pass's assumption.
+//
+// The most trusting passes go first. The others can only take assumptions away, so they skip the
+// work that gained nothing then.
+
+#include "analysis/driver/passes.h"
+
+#include "analysis/driver/comparison.h"
+#include "analysis/driver/improvement.h"
+#include "analysis/driver/report.h"
+
+#include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/Demangle/Demangle.h>
+
+namespace scevd {
+namespace {
+
+/// `stockMax` is the most trips that LLVM's back edges allow.
+bool knowsMore(const TripCount &ours, const LlvmCounts &stock, const std::optional<Int> &stockMax) {
+  if (ours.kind == CountKind::Endless)
+    return true;
+  if (ours.exact && !stock.backedgeTakenCount)
+    return true;
+  if (!ours.max || !ours.constantMax)
+    return false;
+  const bool stockIsConstant =
+      stock.symbolicMaxBackedgeTakenCount == stock.constantMaxBackedgeTakenCount;
+  if (!stockMax || (stockIsConstant && !ours.max->constant))
+    return true;
+  // A slightly better constant beside the same formula is no news.
+  return ours.max->constant && parseDecimal(*ours.constantMax) < stockMax;
+}
+
+bool isEndless(const Loop &loop) { return loop.tripCount.kind == CountKind::Endless; }
+
+class Passes {
+public:
+  explicit Passes(const Counting &given) : given_(given), sites_(given.sites) {}
+
+  std::vector<Loop> loops() {
+    std::vector<Loop> loops = loopsGiven(given_.trust);
+    if (given_.trust == Trust::None)
+      return loops;
+    // No loop is endless on trust, and nothing after it out of reach. There the wary pass answers.
+    skipsWork_ = llvm::none_of(loops, isEndless);
+    const std::vector<Loop> &wary = loopsGiven(Trust::None);
+    llvm::df_iterator_default_set<const llvm::BasicBlock *> behindEndless;
+    for (const auto [loop, plain, site] : llvm::zip(loops, wary, sites_))
+      if (isEndless(loop) && !isEndless(plain))
+        llvm::for_each(llvm::depth_first_ext(site.header, behindEndless), std::identity());
+    for (const auto [index, loop] : llvm::enumerate(loops)) {
+      const llvm::BasicBlock *header = sites_[index].header;
+      if (header == nullptr || behindEndless.contains(header))
+        loop = wary[index];
+      else
+        noteTrust(loop, wary[index],
+                  assumptionsOf(leastTrustFor(index), writtenAt(sites_[index]).getBlocks()));
+    }
+    return loops;
+  }
+
+private:
+  Trust leastTrustFor(std::size_t loop) {
+    if (given_.trust == Trust::All)
+      for (const Trust less : {Trust::None, Trust::NoInterposition, Trust::Library})
+        if (!addsTo(loopsGiven(given_.trust)[loop], loopsGiven(less)[loop]))
+          return less;
+    return given_.trust;
+  }
+
+  const std::vector<Loop> &loopsGiven(Trust trust) {
+    if (!loops_.contains(trust))
+      loops_[trust] = inWidestScope(trust);
+    return loops_[trust];
+  }
+
+  std::vector<Loop> inWidestScope(Trust trust) {
+    const Knowledge &known = given_.known;
+    std::vector<Loop> loops = countAll(known.upToFile(), trust);
+    if (!known.inFile.empty())
+      recountWithoutFile(loops, trust);
+    if (known.inProgram.empty())
+      return loops;
+    std::vector<Loop> wider = countAll(known.inProgram, trust);
+    for (auto [loop, narrower] : llvm::zip(wider, loops)) {
+      keepTheBetter(loop, narrower);
+      noteWholeProgram(loop, narrower);
+    }
+    return wider;
+  }
+
+  std::vector<Loop> countAll(llvm::ArrayRef<Fact> facts, Trust trust) {
+    Workbench bench(given_.function, given_.origin, wishes(), facts, trust);
+    std::vector<Loop> loops;
+    for (const Site &site : sites_)
+      loops.push_back(count(bench, site));
+    if (!given_.question.seesFile())
+      return loops;
+    Improver improver(bench);
+    for (const auto [site, loop] : llvm::zip(sites_, loops)) {
+      if (site.header == nullptr || (skipsWork_ && !improved_.contains(nestOf(site))))
+        continue;
+      const llvm::Loop *left = site.leaves != nullptr ? &bench.loopAt(*site.leaves) : nullptr;
+      if (improver.improve(loop, {bench.loopAt(*site.header), hasTotal(site), left}))
+        improved_.insert(nestOf(site));
+    }
+    return loops;
+  }
+
+  /// A fact may let LLVM rewrite a test into a form that no rule knows, so what is still inexact is
+  /// counted without the file's facts too.
+  void recountWithoutFile(std::vector<Loop> &loops, Trust trust) {
+    std::optional<Workbench> bench;
+    for (const auto [site, loop] : llvm::zip(sites_, loops)) {
+      if (site.header == nullptr || isSettled(loop) || (skipsWork_ && !hindered_.contains(&site)))
+        continue;
+      if (!bench)
+        bench.emplace(given_.function, given_.origin, wishes(), given_.known.inFunction, trust);
+      if (keepTheBetter(loop, count(*bench, site)))
+        hindered_.insert(&site);
+    }
+  }
+
+  [[nodiscard]] Wishes wishes() const { return {given_.bindings, given_.question.explain}; }
+
+  Loop count(Workbench &bench, const Site &site) {
+    Loop loop = site.loop;
+    loop.function = given_.name;
+    if (loop.displayName.empty())
+      loop.displayName = llvm::demangle(given_.name);
+    if (site.header == nullptr)
+      return loop;
+    LoopModel &model = bench.model.of(bench.loopAt(*site.header));
+    loop.tripCount = tripCountOf(model);
+    if (hasTotal(site))
+      loop.total = totalOf(bench.model, model.loop()).total;
+    else if (site.leaves != nullptr && bench.copy.analyses().hasOnlyLoops())
+      loop.total = totalOf(bench.model, model.loop(), bench.loopAt(*site.leaves));
+    for (auto &[block, exit] : exitCountsOf(model)) {
+      if (const llvm::Value *written = bench.copy.writtenOf(*block))
+        exit.block = given_.origin.nameOf(*written);
+      loop.exits.push_back(std::move(exit));
+    }
+    compareWithLlvm(loop, model, writtenAt(site));
+    return loop;
+  }
+
+  void compareWithLlvm(Loop &loop, LoopModel &model, const llvm::Loop &written) {
+    FunctionModel &function = model.function();
+    loop.llvm = given_.stock.countsOf(written);
+    std::optional<Int> stockMax;
+    if (const std::optional<llvm::APInt> backEdges = given_.stock.constantMaxOf(written))
+      stockMax = toInt(*backEdges, Sign::Unsigned) +
+                 (&function.words.bodyOf(model.loop()) == model.loop().getHeader() ? 1 : 0);
+    // LLVM was given no bindings, so it is compared with our count without them.
+    loop.beyondLlvm = loop.llvm && knowsMore(given_.bindings.empty()
+                                                 ? loop.tripCount
+                                                 : tripCountOf(function.unbound().of(model.loop())),
+                                             *loop.llvm, stockMax);
+  }
+
+  /// A `longjmp` may enter a loop again within one trip of the loop around it.
+  [[nodiscard]] bool hasTotal(const Site &site) const {
+    return site.hasTotal && (!site.loop.parent || !callsSetjmp_);
+  }
+
+  [[nodiscard]] const llvm::Loop &writtenAt(const Site &site) const {
+    return *given_.stock.loops().getLoopFor(site.header);
+  }
+
+  [[nodiscard]] const llvm::Loop *nestOf(const Site &site) const {
+    return writtenAt(site).getOutermostLoop();
+  }
+
+  const Counting &given_;
+  const std::vector<Site> &sites_;
+  const bool callsSetjmp_ = callsSetjmp(given_.function);
+  std::map<Trust, std::vector<Loop>> loops_;
+  bool skipsWork_ = false;
+  /// Where the general methods have gained something.
+  llvm::SmallPtrSet<const llvm::Loop *, 4> improved_;
+  /// Where the file's facts have lost something.
+  llvm::SmallPtrSet<const Site *, 4> hindered_;
+};
+
+} // namespace
+
+std::vector<Loop> countLoops(const Counting &counting) {
+  return counting.sites.empty() ? std::vector<Loop>() : Passes(counting).loops();
+}
+
+} // namespace scevd
