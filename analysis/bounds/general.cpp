@@ -41,6 +41,8 @@ std::optional<Derived> onEntry(const Expr &value, const System &system, Lifter &
       isWhole = isWhole && end;
       return end.value_or(0);
     }
+    if (variable.value == nullptr && variable.owner == lifter.loop())
+      return 0;
     llvm::Value *start = variable.value;
     if (start != nullptr && variable.owner == lifter.loop())
       start = llvm::cast<llvm::PHINode>(start)->getIncomingValueForBlock(
@@ -60,11 +62,12 @@ Premise::Kind kindOfWrap(const llvm::Instruction &operation) {
              : Kind::InBounds;
 }
 
-/// One premise for each kind of wrap in the loop that the system takes to be undefined.
-void addExactness(const System &system, const llvm::Loop &loop, Premises &premises) {
+/// One premise for each kind of wrap in the nest that the system takes to be undefined.
+void addExactness(const System &system, const Nest &nest, Premises &premises) {
   std::set<Premise::Kind> listed;
   for (const llvm::Instruction *operation : system.exact)
-    if (loop.contains(operation) && listed.insert(kindOfWrap(*operation)).second)
+    if ((nest.loop->contains(operation) || nest.tail != nullptr) &&
+        listed.insert(kindOfWrap(*operation)).second)
       premises.add({kindOfWrap(*operation), operation});
 }
 
@@ -120,19 +123,19 @@ std::optional<Int> GeneralMethods::knownBackEdges(const llvm::Loop &loop, Premis
   return runs->value.offset() - 1;
 }
 
-const Scan *GeneralMethods::scanFor(const llvm::Loop &loop, const llvm::Loop &region) {
-  const auto [known, isNew] = scans_.try_emplace({&loop, &region});
+const Scan *GeneralMethods::scanFor(const llvm::Loop &loop, const Nest &region) {
+  const auto [known, isNew] = scans_.try_emplace({&loop, region});
   if (isNew)
     known->second = scanOf(loop, region, rules_.copy);
   return known->second ? &*known->second : nullptr;
 }
 
 bool GeneralMethods::mayRank(const llvm::Loop &loop) {
-  return testsACounter(loop, analyses_.loops) || scanFor(loop, loop) != nullptr;
+  return testsACounter(loop, analyses_.loops) || scanFor(loop, {&loop}) != nullptr;
 }
 
-bool GeneralMethods::resumes(const llvm::Loop &loop, const llvm::Loop &around) {
-  return testsCounterOf(loop, around, analyses_.loops) || scanFor(loop, around) != nullptr;
+bool GeneralMethods::resumes(const llvm::Loop &loop, const Nest &around) {
+  return testsCounterOf(loop, *around.loop, analyses_.loops) || scanFor(loop, around) != nullptr;
 }
 
 const System *GeneralMethods::systemFor(Subject subject) {
@@ -189,14 +192,14 @@ std::optional<GeneralMethods::Subject> GeneralMethods::rankedSubject(const llvm:
   const auto isRanked = [&](Subject subject) {
     const auto [known, isNew] = backEdges_.try_emplace(subject);
     if (const System *system = isNew ? systemFor(subject) : nullptr)
-      known->second = rankLoop(*system, {loop}, loop, false, budget_);
+      known->second = rankLoop(*system, {{&loop}}, loop, false, budget_);
     // Where no back edge can be taken, the system may know of an overflow that the rules would
     // name.
     return known->second && !known->second->proof.empty();
   };
   if (testsACounter(loop, analyses_.loops) && isRanked({&loop, nullptr}))
     return Subject{&loop, nullptr};
-  const Subject scanning{&loop, scanFor(loop, loop)};
+  const Subject scanning{&loop, scanFor(loop, {&loop})};
   return scanning.second != nullptr && isRanked(scanning) ? std::optional(scanning) : std::nullopt;
 }
 
@@ -212,21 +215,23 @@ std::optional<Proved> GeneralMethods::countOf(LoopModel &model, const llvm::Basi
   if (!bound)
     return std::nullopt;
   bound->value = bound->value + (lastTripReaches(block, loop, rules_) ? 1 : 0);
-  addExactness(*system, loop, bound->premises);
+  addExactness(*system, {&loop}, bound->premises);
   bound->premises.add(premises_.at(*subject));
   return Proved{*bound, proofOf(*system, *ranked, loop, loop)};
 }
 
-std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llvm::Loop &loop) {
-  const Scan *scan = scanFor(loop, *loop.getOutermostLoop());
-  std::optional<Proved> proved = scan != nullptr ? totalOf(function, loop, scan) : std::nullopt;
-  return !proved && testsACounter(loop, analyses_.loops) ? totalOf(function, loop, nullptr)
+std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llvm::Loop &loop,
+                                              const Nest &nest) {
+  const Scan *scan = scanFor(loop, nest);
+  std::optional<Proved> proved =
+      scan != nullptr ? totalOf(function, loop, nest, scan) : std::nullopt;
+  return !proved && testsACounter(loop, analyses_.loops) ? totalOf(function, loop, nest, nullptr)
                                                          : proved;
 }
 
 std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llvm::Loop &loop,
-                                              const Scan *scan) {
-  const llvm::Loop &outermost = *loop.getOutermostLoop();
+                                              const Nest &nest, const Scan *scan) {
+  const llvm::Loop &outermost = *nest.loop;
   LoopModel &outer = function.of(outermost);
   const llvm::BasicBlock &body = function.words.bodyOf(outermost);
   std::optional<Derived> trips = countRuns(outer, body).max;
@@ -241,9 +246,8 @@ std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llv
 
   const Expr given(Symbol{givenTrips, {}, {Int(0), powerOfTwo(128)}});
   const bool needsEntries = lastTripReaches(function.words.bodyOf(loop), loop, rules_);
-  const std::optional<RankedBound> ranked =
-      rankLoop(*system, {outermost, trips ? std::optional(given) : std::nullopt}, loop,
-               needsEntries, budget_);
+  const std::optional<RankedBound> ranked = rankLoop(
+      *system, {nest, trips ? std::optional(given) : std::nullopt}, loop, needsEntries, budget_);
   if (!ranked || ranked->proof.empty())
     return std::nullopt;
   const Expr total = ranked->backEdges + (needsEntries ? *ranked->entries : 0);
@@ -257,7 +261,7 @@ std::optional<Proved> GeneralMethods::totalOf(FunctionModel &function, const llv
   bound->premises = settled.premises;
   if (total.mentions(given))
     bound->premises.add(trips->premises);
-  addExactness(*system, outermost, bound->premises);
+  addExactness(*system, nest, bound->premises);
   bound->premises.add(premises_.at({&loop, scan}));
   *bound = outer.withValues(*bound);
   bound->value = bound->premises.assumedIn(outer.facts()).simplify(bound->value);

@@ -50,6 +50,9 @@ constexpr std::pair<std::optional<Limit> (*)(const TestFacts &), RuleName> rules
 
 constexpr std::pair<std::vector<Cap> (*)(const LoopFacts &), RuleName> rulesOfTrips[] = {
     {capsByArraySize, {"array-size", "each goes on to a further element of one array"}},
+    {capsByFiniteStates,
+     {"finite-states",
+      "each moves a variable on to another of its few values, and none comes again"}},
     {capsByStringEnd,
      {"string", "each reads the next byte of a string, and none gets past its end"}}};
 

@@ -63,10 +63,10 @@ Improver::Improver(Workbench &bench)
 }
 
 /// With no bound on the trips around it, each entry must go on from where the last one stopped.
-bool Improver::mayHaveTotal(const llvm::Loop &inner) {
-  const llvm::Loop *outermost = inner.getOutermostLoop();
-  return !unbounded_.contains(outermost) || general_.mayRank(*outermost) ||
-         general_.resumes(inner, *outermost);
+bool Improver::mayHaveTotal(const llvm::Loop &inner, const Nest &nest) {
+  return (nest.tail == nullptr &&
+          (!unbounded_.contains(nest.loop) || general_.mayRank(*nest.loop))) ||
+         general_.resumes(inner, nest);
 }
 
 bool Improver::improveCount(Loop &loop, const llvm::Loop &natural) {
@@ -88,20 +88,20 @@ bool Improver::improveCount(Loop &loop, const llvm::Loop &natural) {
   return false;
 }
 
-bool Improver::improve(Loop &loop, const Placed &placed) {
+bool Improver::improve(Loop &loop, const llvm::Loop &natural, const std::optional<Nest> &nest) {
   if (!loop.llvm)
     return false;
-  const llvm::Loop &natural = placed.loop;
   const bool isImproved = improveCount(loop, natural);
   const TripCount &count = loop.tripCount;
   if (!count.max && !count.exact)
     unbounded_.insert(&natural);
-  const bool mayGain =
-      natural.isOutermost()
-          ? isImproved
-          : !loop.total.exact && (count.max || general_.mayRank(natural)) && mayHaveTotal(natural);
-  return (placed.hasTotal && mayGain && takeIfBetter(loop.total, totalOf(informed_, natural))) ||
-         isImproved;
+  if (!nest)
+    return isImproved;
+  const bool mayGain = nest->loop == &natural
+                           ? isImproved
+                           : !loop.total.exact && (count.max || general_.mayRank(natural)) &&
+                                 mayHaveTotal(natural, *nest);
+  return (mayGain && takeIfBetter(loop.total, totalOf(informed_, natural, *nest))) || isImproved;
 }
 
 } // namespace scevd

@@ -10,14 +10,6 @@ namespace scevd {
 /// Whether its count and its total are exact, and need no condition.
 bool isSettled(const Loop &loop);
 
-/// A loop of the working copy, and where it stands in the source.
-struct Placed {
-  const llvm::Loop &loop;
-  bool hasTotal = false;
-  /// The loop around it in the source, if it lies on a way out of that.
-  const llvm::Loop *left = nullptr;
-};
-
 /// Asks the general methods about the loops of one function, which share their budget.
 class Improver {
 public:
@@ -25,11 +17,11 @@ public:
 
   /// Takes a new count or total where it is better, and says whether it did. An equal one stays, in
   /// the words that it had.
-  bool improve(Loop &loop, const Placed &placed);
+  bool improve(Loop &loop, const llvm::Loop &natural, const std::optional<Nest> &nest);
 
 private:
   bool improveCount(Loop &loop, const llvm::Loop &natural);
-  bool mayHaveTotal(const llvm::Loop &inner);
+  bool mayHaveTotal(const llvm::Loop &inner, const Nest &nest);
 
   Workbench &bench_;
   GeneralMethods general_;

@@ -99,11 +99,10 @@ private:
       return loops;
     Improver improver(bench);
     for (const auto [site, loop] : llvm::zip(sites_, loops)) {
-      if (site.header == nullptr || (skipsWork_ && !improved_.contains(nestOf(site))))
+      if (site.header == nullptr || (skipsWork_ && !improved_.contains(outermostAt(site))))
         continue;
-      const llvm::Loop *left = site.leaves != nullptr ? &bench.loopAt(*site.leaves) : nullptr;
-      if (improver.improve(loop, {bench.loopAt(*site.header), hasTotal(site), left}))
-        improved_.insert(nestOf(site));
+      if (improver.improve(loop, bench.loopAt(*site.header), nestToSumOver(bench, site)))
+        improved_.insert(outermostAt(site));
     }
     return loops;
   }
@@ -133,10 +132,8 @@ private:
       return loop;
     LoopModel &model = bench.model.of(bench.loopAt(*site.header));
     loop.tripCount = tripCountOf(model);
-    if (hasTotal(site))
-      loop.total = totalOf(bench.model, model.loop()).total;
-    else if (site.leaves != nullptr && bench.copy.analyses().hasOnlyLoops())
-      loop.total = totalOf(bench.model, model.loop(), bench.loopAt(*site.leaves));
+    if (const std::optional<Nest> nest = nestToSumOver(bench, site))
+      loop.total = totalOf(bench.model, model.loop(), *nest).total;
     for (auto &[block, exit] : exitCountsOf(model)) {
       if (const llvm::Value *written = bench.copy.writtenOf(*block))
         exit.block = given_.origin.nameOf(*written);
@@ -160,16 +157,21 @@ private:
                                              *loop.llvm, stockMax);
   }
 
-  /// A `longjmp` may enter a loop again within one trip of the loop around it.
-  [[nodiscard]] bool hasTotal(const Site &site) const {
-    return site.hasTotal && (!site.loop.parent || !callsSetjmp_);
+  std::optional<Nest> nestToSumOver(Workbench &bench, const Site &site) const {
+    const llvm::Loop &loop = bench.loopAt(*site.header);
+    // A `longjmp` may enter a loop again within one trip of the loop around it.
+    if (site.hasTotal && (!site.loop.parent || !callsSetjmp_))
+      return Nest{loop.getOutermostLoop()};
+    if (site.leaves != nullptr && bench.copy.analyses().hasOnlyLoops())
+      return Nest{&bench.loopAt(*site.leaves), &loop};
+    return std::nullopt;
   }
 
   [[nodiscard]] const llvm::Loop &writtenAt(const Site &site) const {
     return *given_.stock.loops().getLoopFor(site.header);
   }
 
-  [[nodiscard]] const llvm::Loop *nestOf(const Site &site) const {
+  [[nodiscard]] const llvm::Loop *outermostAt(const Site &site) const {
     return writtenAt(site).getOutermostLoop();
   }
 

@@ -1,12 +1,10 @@
 #include "analysis/driver/report.h"
 
 #include "analysis/bounds/general.h"
-#include "analysis/bounds/sums/totals.h"
+#include "analysis/bounds/sums/choice.h"
 #include "analysis/causes/hangs.h"
 #include "analysis/causes/reasons.h"
-#include "analysis/formula/operations.h"
 #include "analysis/formula/text.h"
-#include "analysis/system/slice.h"
 
 namespace scevd {
 namespace {
@@ -41,46 +39,6 @@ void noteHangingInput(LoopModel &model, const Count &count, TripCount &trips) {
     condition->text += sentence;
   else if (!trips.reasons.empty())
     trips.reasons.front().text += sentence;
-}
-
-/// Of the polynomial that it grows as.
-unsigned degreeOf(const Expr &value) {
-  unsigned most = 0;
-  for (const Term &term : value.terms()) {
-    unsigned degree = term.atom->op == Op::Symbol ? 1 : 0;
-    for (const Expr &arg : term.atom->args)
-      degree =
-          term.atom->op == Op::Product ? degree + degreeOf(arg) : std::max(degree, degreeOf(arg));
-    most = std::max(most, degree);
-  }
-  return most;
-}
-
-bool isBetter(const Derived &bound, const Derived &other, const Facts &facts) {
-  if (!isShowable(other.value) || bound.premises.hasCondition() != other.premises.hasCondition())
-    return !isShowable(other.value) || other.premises.hasCondition();
-  const Expr saved = other.value - bound.value;
-  if (saved.isConstant())
-    return saved.offset() > 0;
-  // A lower degree is no gain if the range of a type has just taken the place of a name.
-  return degreeOf(bound.value) < degreeOf(other.value) &&
-         facts.greatest(bound.value) * 2 <= facts.greatest(other.value);
-}
-
-Total totalFrom(const Count &count, std::vector<ProofStep> proof, LoopModel &outermost) {
-  const Vocabulary &words = outermost.function().words;
-  Total total{.proof = std::move(proof)};
-  total.exact = claim(count.exact, "exact", words, total.assumptions);
-  total.max = claim(count.max, "max", words, total.assumptions);
-  if (!count.max)
-    return total;
-  const Derived ceiling =
-      count.ceiling
-          ? *count.ceiling
-          : Derived{count.max->premises.assumedIn(outermost.facts()).greatest(count.max->value),
-                    count.max->premises};
-  total.constantMax = claim(ceiling, "constantMax", words, total.assumptions)->constant;
-  return total;
 }
 
 } // namespace
@@ -118,41 +76,15 @@ TripCount tripCountOf(LoopModel &model) {
   return trips;
 }
 
-FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop) {
-  bool isRanked = false;
-  Count count = sumOverNest(function, loop);
-  std::vector<ProofStep> proof;
-  if (count.max && !loop.isOutermost())
-    proof = {{"sum", "Its count is summed over the trips of the loops around it."}};
-  if (function.general != nullptr && !loop.isOutermost() && !count.exact &&
-      (!count.max || dependsOnNest(loop, function.copy.analyses())))
-    if (std::optional<Proved> ranked = function.general->totalOf(function, loop);
-        ranked && isShowable(ranked->bound.value) &&
-        (!count.max ||
-         isBetter(ranked->bound, *count.max, function.of(*loop.getOutermostLoop()).facts()))) {
-      // A number is better for large inputs only.
-      if (count.max && ranked->bound.value.isConstant() && isShowable(count.max->value) &&
-          !count.max->premises.hasCondition()) {
-        ranked->bound.value = minOf(ranked->bound.value, count.max->value);
-        ranked->bound.premises.add(count.max->premises);
-      }
-      count.max = ranked->bound;
-      proof = std::move(ranked->proof);
-      isRanked = true;
-    }
-  if (!loop.isOutermost())
-    count.ceiling.reset();
-  return {totalFrom(count, std::move(proof), function.of(*loop.getOutermostLoop())), isRanked};
-}
-
-Total totalOf(FunctionModel &function, const llvm::Loop &loop, const llvm::Loop &left) {
-  const std::optional<Derived> most = totalOnWayOut(function, loop, left);
-  if (!most)
-    return {};
-  return totalFrom(
-      {.max = most},
-      {{"once", "The loop around it never goes on after it, so it is entered once at most."}},
-      function.of(left));
+FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop, const Nest &nest) {
+  auto [count, isRanked] = bestTotal(function, loop, nest);
+  FoundTotal found{{.proof = std::move(count.proof)}, isRanked};
+  Total &total = found.total;
+  total.exact = claim(count.exact, "exact", function.words, total.assumptions);
+  total.max = claim(count.max, "max", function.words, total.assumptions);
+  if (const auto ceiling = claim(count.ceiling, "constantMax", function.words, total.assumptions))
+    total.constantMax = ceiling->constant;
+  return found;
 }
 
 std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopModel &model) {

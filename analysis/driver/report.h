@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/bounds/loop_model.h"
+#include "analysis/ir/nest.h"
 #include "analysis/model/loop.h"
 
 namespace scevd {
@@ -12,9 +13,7 @@ struct FoundTotal {
   bool isRanked = false;
 };
 
-FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop);
-/// For a loop on a path that leaves the one around it.
-Total totalOf(FunctionModel &function, const llvm::Loop &loop, const llvm::Loop &left);
+FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop, const Nest &nest);
 
 /// The count at each exiting block, with that block.
 std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopModel &model);

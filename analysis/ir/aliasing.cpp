@@ -1,11 +1,19 @@
 #include "analysis/ir/aliasing.h"
 
+#include "analysis/ir/members.h"
 #include "analysis/ir/trust.h"
 #include "analysis/ir/unsupported.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Instructions.h>
 
 namespace scevd {
+namespace {
+
+/// That one search looks at.
+constexpr unsigned mostInstructions = 500;
+
+} // namespace
 
 Aliasing::Aliasing(llvm::Function &function, Analyses &analyses)
     : basic_(function.getDataLayout(), function, analyses.library, analyses.assumptions,
@@ -26,7 +34,8 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
   if ((returnsTwice(instruction) && !proved_.pointsToConstantMemory(location)) ||
       (maySetErrno(instruction) && mayBeErrno(load)))
     return true;
-  if (!llvm::isModSet(proved_.getModRefInfo(&instruction, location)))
+  if (!llvm::isModSet(proved_.getModRefInfo(&instruction, location)) ||
+      fillsLaterArray(instruction, load))
     return false;
   if (const auto spared = spared_.find({&instruction, &load}); spared != spared_.end()) {
     usedTypes = usedTypes || spared->second;
@@ -35,7 +44,8 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
   // A store through the very same pointer is type punning, which real code does on purpose.
   const llvm::Value *target = llvm::getLoadStorePointerOperand(&instruction);
   if ((target != nullptr && proved_.isMustAlias(target, location.Ptr)) ||
-      llvm::isModSet(promised_.getModRefInfo(&instruction, location)))
+      (llvm::isModSet(promised_.getModRefInfo(&instruction, location)) &&
+       !assignsOtherStruct(instruction, load)))
     return true;
   usedTypes = true;
   return false;
@@ -79,12 +89,34 @@ bool Aliasing::wasReplacedBy(const llvm::LoadInst &load, const llvm::Value &valu
   return true;
 }
 
+bool Aliasing::isUnchangedSince(const llvm::Instruction &place, const llvm::LoadInst &load,
+                                bool &usedTypes) {
+  llvm::SmallSetVector<const llvm::BasicBlock *, 16> between(llvm::pred_begin(load.getParent()),
+                                                             llvm::pred_end(load.getParent()));
+  bool neededTypes = false;
+  unsigned visited = 0;
+  const auto isHarmless = [&](const llvm::Instruction &each) {
+    return ++visited <= mostInstructions && !mayChange(each, load, neededTypes);
+  };
+  if (!std::all_of(load.getParent()->begin(), load.getIterator(), isHarmless))
+    return false;
+  for (std::size_t next = 0; next < between.size(); ++next) {
+    const llvm::BasicBlock *block = between[next];
+    const bool isFirst = block == place.getParent();
+    if (!std::all_of(isFirst ? place.getIterator() : block->begin(), block->end(), isHarmless))
+      return false;
+    if (!isFirst)
+      between.insert_range(llvm::predecessors(block));
+  }
+  usedTypes = usedTypes || neededTypes;
+  return true;
+}
+
 // Walks every path backwards. All must meet an access with one value before any change; that value
 // then dominates `place`. The address must not be computed on the way, or it could be another
 // trip's.
 llvm::Value *Aliasing::availableBefore(llvm::Instruction &place, const llvm::LoadInst &load,
                                        bool &usedTypes) {
-  constexpr unsigned mostInstructions = 500;
   const llvm::Value *base = load.getPointerOperand()->stripInBoundsConstantOffsets();
   llvm::SmallVector<llvm::BasicBlock::reverse_iterator> pending{
       std::next(place.getReverseIterator())};

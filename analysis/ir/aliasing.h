@@ -35,6 +35,10 @@ public:
   llvm::Value *availableBefore(llvm::Instruction &place, const llvm::LoadInst &load,
                                bool &usedTypes);
 
+  /// Whether `load` reads what its address held just before `place`, which dominates it.
+  bool isUnchangedSince(const llvm::Instruction &place, const llvm::LoadInst &load,
+                        bool &usedTypes);
+
   /// Replaces the uses of a load. It stays in place, and from now on gives `with`.
   void replace(llvm::LoadInst &load, llvm::Value &with, bool usedTypes);
 

@@ -87,4 +87,17 @@ llvm::ArrayRef<llvm::Instruction *> Analyses::writers() const {
   return listOf(writers_, [](const llvm::Instruction &each) { return each.mayWriteToMemory(); });
 }
 
+std::optional<std::uint64_t> sizeOfVariable(const llvm::Value &object) {
+  if (const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&object)) {
+    const std::optional<llvm::TypeSize> size = local->getAllocationSize(local->getDataLayout());
+    return size && size->isFixed() ? std::optional(size->getFixedValue()) : std::nullopt;
+  }
+  // A declared object may be a linker's mark, and one in a section part of a table.
+  const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(&object);
+  if (global == nullptr || !global->hasInitializer() || global->isInterposable() ||
+      isPlacedByHand(*global))
+    return std::nullopt;
+  return global->getDataLayout().getTypeAllocSize(global->getValueType()).getFixedValue();
+}
+
 } // namespace scevd

@@ -59,4 +59,7 @@ private:
   mutable List writers_;
 };
 
+/// In bytes, for a local or global variable that no access may go beyond.
+std::optional<std::uint64_t> sizeOfVariable(const llvm::Value &object);
+
 } // namespace scevd

@@ -14,20 +14,33 @@ namespace scevd {
 namespace {
 
 constexpr llvm::StringLiteral stringMark = "scevd.string";
+constexpr llvm::StringLiteral sizeMark = "scevd.size";
 
-llvm::StringRef stringMarkOf(const llvm::Value &value) {
+llvm::StringRef markOf(const llvm::Value &value, llvm::StringRef kind) {
   if (const auto *argument = llvm::dyn_cast<llvm::Argument>(&value))
     return argument->getParent()
         ->getAttributes()
-        .getParamAttr(argument->getArgNo(), stringMark)
+        .getParamAttr(argument->getArgNo(), kind)
         .getValueAsString();
   const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
-  const llvm::MDNode *mark =
-      instruction != nullptr ? instruction->getMetadata(stringMark) : nullptr;
+  const llvm::MDNode *mark = instruction != nullptr ? instruction->getMetadata(kind) : nullptr;
   const auto *text = mark != nullptr && mark->getNumOperands() == 1
                          ? llvm::dyn_cast_or_null<llvm::MDString>(mark->getOperand(0))
                          : nullptr;
   return text != nullptr ? text->getString() : "";
+}
+
+std::optional<std::uint64_t> greatestMarkAt(const llvm::Value &pointer, llvm::StringRef kind) {
+  llvm::SmallVector<const llvm::Value *> objects;
+  llvm::getUnderlyingObjects(&pointer, objects);
+  std::optional<std::uint64_t> greatest;
+  for (const llvm::Value *object : objects) {
+    std::uint64_t number = 0;
+    if (markOf(*object, kind).getAsInteger(10, number))
+      return std::nullopt;
+    greatest = std::max(greatest.value_or(0), number);
+  }
+  return greatest;
 }
 
 } // namespace
@@ -102,27 +115,23 @@ void assumeDifference(const Fact &fact, llvm::Function &function) {
       llvm::ConstantInt::getSigned(high->getType(), static_cast<std::int64_t>(fact.second))));
 }
 
-void markString(llvm::Value &pointer, std::uint64_t longest) {
+void markPointer(llvm::Value &pointer, const Fact &fact) {
+  const llvm::StringRef kind = fact.kind == Fact::Kind::String ? stringMark : sizeMark;
   llvm::LLVMContext &context = pointer.getContext();
-  const std::string text = std::to_string(longest);
+  const std::string text = std::to_string(fact.first);
   if (auto *argument = llvm::dyn_cast<llvm::Argument>(&pointer))
-    argument->addAttr(llvm::Attribute::get(context, stringMark, text));
+    argument->addAttr(llvm::Attribute::get(context, kind, text));
   else
     llvm::cast<llvm::Instruction>(pointer).setMetadata(
-        stringMark, llvm::MDNode::get(context, llvm::MDString::get(context, text)));
+        kind, llvm::MDNode::get(context, llvm::MDString::get(context, text)));
 }
 
 std::optional<std::uint64_t> longestStringAt(const llvm::Value &pointer) {
-  llvm::SmallVector<const llvm::Value *> objects;
-  llvm::getUnderlyingObjects(&pointer, objects);
-  std::optional<std::uint64_t> longest;
-  for (const llvm::Value *object : objects) {
-    std::uint64_t length = 0;
-    if (stringMarkOf(*object).getAsInteger(10, length))
-      return std::nullopt;
-    longest = std::max(longest.value_or(0), length);
-  }
-  return longest;
+  return greatestMarkAt(pointer, stringMark);
+}
+
+std::optional<std::uint64_t> largestObjectAt(const llvm::Value &pointer) {
+  return greatestMarkAt(pointer, sizeMark);
 }
 
 void forgetProgress(llvm::Function &function) {

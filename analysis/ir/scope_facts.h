@@ -32,6 +32,8 @@ struct Fact {
     UnsignedDifference,
     /// An argument, load or call points into a constant, where no string is longer than `first`.
     String,
+    /// An argument points into an object of at most `first` bytes.
+    ObjectSize,
     OnlyReads,
     Returns,
     DoesNotThrow,
@@ -75,10 +77,11 @@ void narrow(llvm::Value &value, llvm::ConstantRange range);
 /// States a difference at the function's entry, as an `llvm.assume`.
 void assumeDifference(const Fact &fact, llvm::Function &function);
 
-/// Notes a Fact::Kind::String on its subject.
-void markString(llvm::Value &pointer, std::uint64_t longest);
+/// Notes a Fact::Kind::String or a Fact::Kind::ObjectSize on its subject.
+void markPointer(llvm::Value &pointer, const Fact &fact);
 /// What is so noted of all that the pointer may be an offset from.
 std::optional<std::uint64_t> longestStringAt(const llvm::Value &pointer);
+std::optional<std::uint64_t> largestObjectAt(const llvm::Value &pointer);
 
 /// Removes every promise to terminate, so that nothing is concluded from one.
 void forgetProgress(llvm::Function &function);

@@ -96,8 +96,8 @@ void WorkingCopy::learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Tru
       narrow(subject, rangeIn(fact, subject));
     else if (fact.isDifference())
       assumeDifference(fact, *function_);
-    else if (fact.kind == Fact::Kind::String)
-      markString(subject, fact.first);
+    else if (fact.kind == Fact::Kind::String || fact.kind == Fact::Kind::ObjectSize)
+      markPointer(subject, fact);
     else if (fact.kind == Fact::Kind::OnlyReads)
       llvm::cast<llvm::CallBase>(subject).setOnlyReadsMemory();
     else if (fact.kind == Fact::Kind::Returns)
@@ -128,10 +128,20 @@ bool WorkingCopy::holdsOnEntry(const llvm::LoadInst &written, const llvm::Value 
   if (preheader != nullptr &&
       aliasing_.availableBefore(*preheader->getTerminator(), load, usedTypes) == &value)
     return true;
+  // A read on a way out of the loop.
+  if (const auto *later = llvm::dyn_cast<llvm::LoadInst>(&value);
+      later != nullptr && preheader != nullptr && !loop.contains(later) &&
+      analyses_.dominators.dominates(loop.getHeader(), later->getParent()))
+    return aliasing_.isSameAccess(*later, load) &&
+           aliasing_.isUnchangedSince(*preheader->getTerminator(), *later, usedTypes);
   // That search is short, and a loop around this one may be long.
   const llvm::Loop *around = memory_.fixedIn.lookup(&load);
   return around != nullptr && around->contains(&loop) &&
          aliasing_.wasReplacedBy(load, value, usedTypes);
+}
+
+llvm::Value *WorkingCopy::earlierValueOf(llvm::LoadInst &load, bool &usedTypes) {
+  return load.isSimple() ? aliasing_.availableBefore(load, load, usedTypes) : nullptr;
 }
 
 const llvm::Value *WorkingCopy::writtenOf(const llvm::Value &copy) const {

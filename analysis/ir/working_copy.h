@@ -51,6 +51,10 @@ public:
   bool holdsOnEntry(const llvm::LoadInst &written, const llvm::Value &value, const llvm::Loop &loop,
                     bool &usedTypes);
 
+  /// What an earlier access shows that a load of the copy gives; null if none does. Sets
+  /// `usedTypes` likewise.
+  llvm::Value *earlierValueOf(llvm::LoadInst &load, bool &usedTypes);
+
 private:
   struct Erase {
     void operator()(llvm::Function *function) const { function->eraseFromParent(); }

@@ -13,7 +13,7 @@ struct Site {
   Loop loop;
   /// Its header in the written function; null if LLVM sees no loop there.
   const llvm::BasicBlock *header = nullptr;
-  /// Whether the loops around it are just those that LLVM sees there.
+  /// Whether LLVM sees the same outermost loop around it, and no cycle that is no loop.
   bool hasTotal = false;
   /// The header of the one loop around it, if it lies on a path that leaves that.
   const llvm::BasicBlock *leaves = nullptr;

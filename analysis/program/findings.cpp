@@ -75,9 +75,25 @@ bool mayReadString(const llvm::Value *value) {
 /// The longest string that the pointer leads to, if it only points into constant ones.
 std::optional<std::uint64_t> longestAt(const llvm::Value &pointer, const Footprints &footprints) {
   const Targets &targets = footprints.pointsTo.of(pointer);
-  return targets.isUnknown || !targets.places.empty() || targets.text == Targets::noString
+  return targets.isUnknown || !targets.places.empty() || !targets.text ||
+                 targets.text->longest == Targets::noString
              ? std::nullopt
-             : targets.text;
+             : std::optional(targets.text->longest);
+}
+
+/// The size of the largest object that the pointer leads to, if each is a variable or a literal.
+std::optional<std::uint64_t> largestAt(const llvm::Value &pointer, const PointsTo &pointsTo) {
+  const Targets &targets = pointsTo.of(pointer);
+  if (targets.isUnknown || (!targets.text && targets.places.empty()))
+    return std::nullopt;
+  std::uint64_t largest = targets.text ? targets.text->size : 0;
+  for (const Place &place : targets.places) {
+    const std::optional<std::uint64_t> size = sizeOfVariable(*pointsTo.regionAt(place).origin);
+    if (!size)
+      return std::nullopt;
+    largest = std::max(largest, *size);
+  }
+  return largest;
 }
 
 class Finder {
@@ -102,6 +118,7 @@ public:
     }
     findDifferences(inputs);
     findStrings(inputs);
+    findObjectSizes(inputs);
     for (const llvm::Loop *loop : loops_)
       for (const llvm::Instruction *writer : writersIn(*loop))
         if (const auto *call = llvm::dyn_cast<llvm::CallBase>(writer))
@@ -202,6 +219,22 @@ private:
         else if (const auto trusted = longestAt(*input, analyses_.pointers.trusting()))
           add(Fact::Kind::String, *input, Trust::Library, *trusted);
       }
+    }
+  }
+
+  /// For the parameters that a loop reads its way along, to decide when it ends.
+  void findObjectSizes(llvm::ArrayRef<llvm::Value *> inputs) {
+    llvm::SmallPtrSet<const llvm::Value *, 4> done;
+    for (const llvm::Value *input : inputs) {
+      const auto *load = llvm::dyn_cast<llvm::LoadInst>(input);
+      const llvm::Loop *loop = load != nullptr ? loops_.getLoopFor(load->getParent()) : nullptr;
+      if (loop == nullptr ||
+          loop->isLoopInvariant(load->getPointerOperand()->stripInBoundsConstantOffsets()))
+        continue;
+      const llvm::Value *object = llvm::getUnderlyingObjectAggressive(load->getPointerOperand());
+      if (llvm::isa<llvm::Argument>(object) && done.insert(object).second)
+        if (const auto size = largestAt(*object, analyses_.pointers.wary().pointsTo))
+          add(Fact::Kind::ObjectSize, *object, Trust::None, *size);
     }
   }
 

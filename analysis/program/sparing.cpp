@@ -1,4 +1,5 @@
 #include "analysis/program/sparing.h"
+#include "analysis/ir/members.h"
 
 #include <llvm/IR/Instructions.h>
 

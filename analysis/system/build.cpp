@@ -65,7 +65,7 @@ public:
 
 private:
   [[nodiscard]] bool isScanning(const llvm::Loop *loop) const {
-    return scan_ != nullptr && loop != nullptr && scan_->region->contains(loop);
+    return scan_ != nullptr && scan_->region.contains(loop);
   }
 
   void addInOrder(llvm::ArrayRef<llvm::Loop *> siblings,
@@ -140,7 +140,7 @@ private:
       const System::Variable &variable = system_.variables[index];
       llvm::Value *value = variable.value;
       if (variable.isEndOfScan()) {
-        const bool starts = place.loop == scan_->region && !transition.isBackEdge;
+        const bool starts = place.loop == scan_->region.loop && !transition.isBackEdge;
         transition.updates[index] = starts ? path.endOf(*scan_) : variable.symbol;
         continue;
       }

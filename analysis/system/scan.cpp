@@ -1,9 +1,9 @@
 #include "analysis/system/scan.h"
 
+#include "analysis/ir/strings.h"
 #include "analysis/ir/working_copy.h"
 #include "analysis/system/slice.h"
 
-#include <llvm/Analysis/LoopIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace scevd {
@@ -11,12 +11,23 @@ namespace {
 
 using Values = llvm::SmallSetVector<llvm::Value *, 16>;
 
-bool isComputedIn(const llvm::Value &value, const llvm::Loop &region) {
-  return !region.isLoopInvariant(&value) && (isDerived(value) || llvm::isa<llvm::PHINode>(value));
+struct Region {
+  Nest nest;
+  llvm::SmallSetVector<llvm::BasicBlock *, 16> blocks;
+
+  [[nodiscard]] bool makes(const llvm::Value &value) const {
+    const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+    return instruction != nullptr &&
+           blocks.contains(const_cast<llvm::BasicBlock *>(instruction->getParent()));
+  }
+};
+
+bool isComputedIn(const llvm::Value &value, const Region &region) {
+  return region.makes(value) && (isDerived(value) || llvm::isa<llvm::PHINode>(value));
 }
 
 /// All that the region computes an address from, by sums and joins. None if they are too many.
-Values partsOf(llvm::Value &address, const llvm::Loop &region) {
+Values partsOf(llvm::Value &address, const Region &region) {
   constexpr std::size_t mostParts = 200;
   Values parts;
   parts.insert(&address);
@@ -30,19 +41,19 @@ Values partsOf(llvm::Value &address, const llvm::Loop &region) {
 }
 
 /// The one counter of the region among the parts. Null if there are more.
-llvm::PHINode *cursorIn(const Values &parts, const llvm::Loop &region) {
+llvm::PHINode *cursorIn(const Values &parts, const Region &region) {
   return llvm::find_singleton<llvm::PHINode>(parts, [&](llvm::Value *part, bool) {
     auto *phi = llvm::dyn_cast<llvm::PHINode>(part);
-    return phi != nullptr && phi->getParent() == region.getHeader() ? phi : nullptr;
+    return phi != nullptr && phi->getParent() == region.nest.loop->getHeader() ? phi : nullptr;
   });
 }
 
 /// The pointer that the region is given, if no other leads the address into another object.
-llvm::Value *baseIn(const Values &parts, const llvm::Loop &region) {
+llvm::Value *baseIn(const Values &parts, const Region &region) {
   auto *base = llvm::find_singleton<llvm::Value>(parts, [&](llvm::Value *part, bool) {
     return part->getType()->isPointerTy() && !isComputedIn(*part, region) ? part : nullptr;
   });
-  return base != nullptr && region.isLoopInvariant(base) ? base : nullptr;
+  return base != nullptr && !region.makes(*base) ? base : nullptr;
 }
 
 /// The constant in `z[1]`, `z[i + 1]` or `*++z`.
@@ -61,15 +72,13 @@ Int offsetOf(llvm::Value &value) {
              : Int(0);
 }
 
-std::vector<llvm::LoadInst *> bytesReadIn(const llvm::Loop &region, Analyses &analyses) {
-  llvm::LoopBlocksRPO order(const_cast<llvm::Loop *>(&region));
-  order.perform(&analyses.loops);
+std::vector<llvm::LoadInst *> bytesReadIn(const Region &region, const llvm::LoopInfo &loops) {
   std::vector<llvm::LoadInst *> loads;
-  for (llvm::BasicBlock *block : order)
+  for (llvm::BasicBlock *block : region.blocks)
     for (llvm::Instruction &instruction : *block)
       if (auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
           load != nullptr && load->isSimple() && !load->use_empty() &&
-          load->getType()->isIntegerTy(8))
+          load->getType()->isIntegerTy(8) && region.nest.contains(loops.getLoopFor(block)))
         loads.push_back(load);
   return loads;
 }
@@ -89,14 +98,14 @@ bool zeroDecidesABranch(const Scan::Read &read, const llvm::DominatorTree &tree)
 }
 
 /// The scan that this load is a part of, without its reads.
-std::optional<Scan> scanThrough(llvm::LoadInst &load, const llvm::Loop &region) {
+std::optional<Scan> scanThrough(llvm::LoadInst &load, const Region &region) {
   const Values parts = partsOf(*load.getPointerOperand(), region);
   llvm::PHINode *cursor = cursorIn(parts, region);
-  Scan scan{&region, baseIn(parts, region)};
+  Scan scan{region.nest, baseIn(parts, region)};
   if (cursor == nullptr || scan.base == nullptr)
     return std::nullopt;
   if (!cursor->getType()->isPointerTy()) {
-    scan.index = cursor->getIncomingValueForBlock(region.getLoopPreheader());
+    scan.index = cursor->getIncomingValueForBlock(region.nest.loop->getLoopPreheader());
     scan.indexSign = signOf(*cursor);
   }
   return scan;
@@ -110,13 +119,14 @@ bool Scan::Read::isNonZeroAt(const llvm::BasicBlock &from, const llvm::BasicBloc
          !atEnd.edges.contains({&from, &to});
 }
 
-std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, WorkingCopy &copy) {
+std::optional<Scan> scanOf(const llvm::Loop &loop, const Nest &nest, WorkingCopy &copy) {
   Analyses &analyses = copy.analyses();
   constexpr std::size_t mostBlocks = 400;
   constexpr std::size_t mostReads = 32;
-  if (region.getLoopPreheader() == nullptr || region.getNumBlocks() > mostBlocks)
+  if (nest.loop->getLoopPreheader() == nullptr || nest.loop->getNumBlocks() > mostBlocks)
     return std::nullopt;
-  const std::vector<llvm::LoadInst *> loads = bytesReadIn(region, analyses);
+  const Region region{nest, nest.blocks(analyses.loops)};
+  const std::vector<llvm::LoadInst *> loads = bytesReadIn(region, analyses.loops);
   std::optional<Scan> scan;
   for (llvm::LoadInst *load : llvm::ArrayRef(loads).take_front(mostReads))
     if (!scan && analyses.loops.getLoopFor(load->getParent()) == &loop)
@@ -125,7 +135,7 @@ std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, Wor
         scan = std::move(found);
   if (!scan)
     return std::nullopt;
-  const std::vector<llvm::Instruction *> writers = writersOfObject(*scan->base, region, analyses);
+  const std::vector<llvm::Instruction *> writers = writersOfObject(*scan->base, nest, analyses);
   for (llvm::LoadInst *load : loads)
     if (const std::optional<Scan> own = scanThrough(*load, region);
         own && own->base == scan->base && own->index == scan->index &&

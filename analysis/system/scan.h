@@ -7,7 +7,8 @@
 // that address, such a byte therefore lies before it, and the distance to it can rank the loops.
 
 #include "analysis/formula/integer.h"
-#include "analysis/ir/strings.h"
+#include "analysis/ir/known_trip.h"
+#include "analysis/ir/nest.h"
 
 namespace scevd {
 
@@ -18,14 +19,14 @@ struct Scan {
     llvm::LoadInst *load;
     /// The innermost loop that holds it.
     const llvm::Loop *loop;
-    ZeroTrip atEnd;
+    KnownTrip atEnd;
 
     /// Whether a path that takes this edge after the load has read something other than 0.
     [[nodiscard]] bool isNonZeroAt(const llvm::BasicBlock &from, const llvm::BasicBlock &to,
                                    const llvm::DominatorTree &tree) const;
   };
 
-  const llvm::Loop *region = nullptr;
+  Nest region;
   // It starts at `base + index + offset`, in values that are fixed on entry to the region.
   llvm::Value *base = nullptr;
   llvm::Value *index = nullptr;
@@ -35,7 +36,7 @@ struct Scan {
 };
 
 /// The string whose end stops `loop`, if all of `region` moves along it and leaves it unchanged.
-/// The region is that loop, or one around it.
-std::optional<Scan> scanOf(const llvm::Loop &loop, const llvm::Loop &region, WorkingCopy &copy);
+/// The region holds that loop.
+std::optional<Scan> scanOf(const llvm::Loop &loop, const Nest &region, WorkingCopy &copy);
 
 } // namespace scevd

@@ -89,3 +89,32 @@ void moves_to_a_string_that_changes(struct source *s) {
     if (*z == c) same++;
   }
 }
+
+int rest_of_a_long_number(const char *z) {
+  int value = 0;
+  for (; *z >= '0' && *z <= '9'; z++)
+    if ((value = value * 10 + *z - '0') > 9999) {
+      while (*z >= '0' && *z <= '9') z++; //? strlen(z)=9 -> total-max 9
+      break;
+    }
+  return value;
+}
+
+int rest_after_a_jump(const char *z) {
+  for (; *z; z++)
+    if (*z == '#') {
+      for (z += 2; *z;) z++; //? no-total
+      return 1;
+    }
+  return 0;
+}
+
+int rest_after_a_store(char *z, char *other) {
+  for (; *z; z++)
+    if (*z == '#') {
+      *other = 'x';
+      while (*z) z++; //? no-total
+      return 1;
+    }
+  return 0;
+}

@@ -257,3 +257,31 @@ int overshoots(const int *a, int n) {
 void up_to_more(const int *a) {
   for (int i = 0, n = overshoots(a, 20); i < n; i++) use(i); //? runs 500
 }
+
+static void *again[5];
+static int limit;
+static void set_after_setjmp(int to) {
+  __builtin_setjmp(again);
+  limit = to;
+}
+static void set_far(int unused) {
+  for (int i = 0; i < unused; i++) use(i);
+  set_after_setjmp(1000);
+}
+static void up_to_the_limit(void) {
+  for (int i = 0, n = limit; i < n; i++) use(i); //? runs 1000
+}
+void sets_through_two_calls(void) {
+  set_far(3);
+  up_to_the_limit();
+}
+
+int marks[16];
+void after_an_array(int n, const int *p) {
+  int k = 0;
+  for (int i = 0; i < n; i++) {
+    marks[i] = 0;
+    if (p[i]) k++;
+  }
+  while (k > 0) use(k--); //? max 16 | assumes in-bounds
+}

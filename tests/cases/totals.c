@@ -222,7 +222,7 @@ void copies_the_one_found(int **rows, int width, int *into) {
 void leaves_with_a_new_bound(int *a, int *n) {
   for (int i = 0; i < *n; i++)
     if (a[i] < 0) {
-      *n = a[0];
+      *n = a[i + 1];
       for (int j = 0, m = *n; j < m; j++) //? no-total
         a[j] = 0;
       return;
@@ -234,5 +234,122 @@ void pads_each_group(char *out, unsigned long bits) {
     char *end = out - 8;
     for (unsigned n = bits % 100000000; n; n /= 100) out -= 2;
     while (out != end) *--out = '0'; //? omits out +
+  }
+}
+
+struct list { struct list *next; int key; };
+struct table { int count, *cells; };
+
+int one_match_of_a_list(struct list *p, struct table *t, int key) {
+  for (; p; p = p->next)
+    if (p->key == key) {
+      for (int j = 0; j < t->count; j++) //? t->count=6 -> total-max 6
+        key += t->cells[j];
+      break;
+    }
+  return key;
+}
+
+int one_match_after_changes(struct list *p, struct table *t, int key) {
+  for (; p; p = p->next) {
+    if (p->key == key) {
+      for (int j = 0; j < t->count; j++) //? no-total
+        key += t->cells[j];
+      break;
+    }
+    t->count = p->key;
+  }
+  return key;
+}
+
+int leaves_the_middle_loop(const int *a, int n, int m, int sum) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < 1000; j++)
+      if (a[j] == i) {
+        for (int k = 0; k < m; k++) //? n=4,m=5 -> total-max 20
+          sum += k;
+        break;
+      }
+  return sum;
+}
+
+int element_behind_a_name(int n, int sum) {
+  extern int ends[64], step(int);
+  for (int i = n; i > 0; i--) {
+    int last = ends[i - 1] - 1;
+    for (; last >= 0; last--) //? n=3,ends[*]=5 -> total-max 15
+      sum += last;
+  }
+  return sum;
+}
+
+int frontier(int rounds, int most, int (*wanted)(int)) {
+  int size = 1, sum = 0;
+  for (int round = 0; round < rounds; round++) {
+    int next = 0;
+    for (int i = 0; i < size; i++) //? rounds=3,most=10 -> total-max 21..30
+      while (wanted(i))
+        if (next < most) next++;
+    size = next;
+  }
+  return sum;
+}
+
+int frontier_without_a_limit(int rounds, int (*wanted)(int)) {
+  int size = 1, sum = 0;
+  for (int round = 0; round < rounds; round++) {
+    int next = 0;
+    for (int i = 0; i < size; i++) //? no-total
+      while (wanted(i)) next++;
+    size = next;
+  }
+  return sum;
+}
+
+struct plan { int terms, levels; long level[]; };
+
+void drops_levels(struct plan *p, const int *wanted, unsigned long bytes) {
+  for (int i = p->levels - 1; i >= 1; i--) {
+    for (int j = 0; j < p->terms; j++) //? p->levels=4,p->terms=5 -> total-max 15
+      if (wanted[j]) break;
+    __builtin_memmove(&p->level[i], &p->level[i + 1], bytes);
+  }
+}
+
+void fills_the_whole_plan(struct plan *p, const int *wanted, unsigned long bytes) {
+  for (int i = p->levels - 1; i >= 1; i--) {
+    for (int j = 0; j < p->terms; j++) //? no-total
+      if (wanted[j]) break;
+    __builtin_memset(p, 7, bytes);
+  }
+}
+
+struct options { struct table *table; char mode; };
+struct shelf { long id; struct table table; };
+void apply(struct options *);
+
+struct aisle { long id; struct shelf *shelf; };
+
+void copies_options(struct aisle *rows, int n, const struct options *given) {
+  struct options own;
+  for (int i = 0; i < n; i++) {
+    struct shelf *s = rows[i].shelf;
+    int *end = &s->table.cells[s->table.count];
+    own = *given;
+    for (int *cell = s->table.cells; cell < end; cell++) //? has-total
+      apply(&own);
+  }
+}
+
+void fill(struct shelf *);
+
+void copies_a_shelf(struct shelf **all, int n, const struct shelf *given) {
+  struct shelf own;
+  for (int i = 0; i < n; i++) {
+    struct shelf *s = all[i];
+    int *end = &s->table.cells[s->table.count];
+    own = *given;
+    for (int *cell = s->table.cells; cell < end; cell++) //? no-total
+      fill(&own);
   }
 }

@@ -131,6 +131,16 @@ def test_a_program_knows_the_callers_in_other_files(project):
     assert bound(ask_program(project, {"work.c": WORK, "main.c": MAIN.replace("12", "400")})) == 400
 
 
+def test_a_totals_number_lists_the_program_that_it_rests_on(project):
+    nest = "void f(unsigned n) { for (unsigned i = 0; i < n; i++) for (unsigned j = 0; j < n; j++); }"
+    main = "void f(unsigned); int main() { f(3); f(5); }"
+    total = ask_program(project, {"nest.c": nest, "main.c": main})["loops"][1]["total"]
+    assert total["constantMax"] == "25"
+    assert [(it["code"], it["appliesTo"]) for it in total["assumptions"]] == [
+        ("whole-program", ["constantMax"])
+    ]
+
+
 def test_what_the_file_proves_needs_no_program(project):
     answer = ask_program(project, {"work.c": CALLED, "main.c": "void f(void); int main() { f(); }"})
     assert (answer["scope"], bound(answer)) == ("program", 12)

@@ -1,32 +1,18 @@
 // An index or an address that moves by a fixed step, and that every trip reads or writes through.
 //
 // It must stay within its array, so at most floor((last - first) / step) + 1 trips make the access.
-// The size is that of a whole object, or that of an array that the source subscripts (which leaves
-// out a struct's last member). A trip that comes to the access too late is undefined from the
-// point where it can no longer leave.
+// The size is that of a whole object, of the largest that callers pass, or of an array that the
+// source subscripts (which leaves out a struct's last member). A trip that comes to the access too
+// late is undefined from the point where it can no longer leave.
 
 #include "analysis/bounds/caps/caps.h"
 #include "analysis/formula/polynomial.h"
 #include "analysis/ir/tags.h"
 
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/GlobalVariable.h>
 
 namespace scevd {
 namespace {
-
-std::optional<std::uint64_t> sizeOf(const llvm::Value &object, const llvm::DataLayout &layout) {
-  if (const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&object)) {
-    const std::optional<llvm::TypeSize> size = local->getAllocationSize(layout);
-    return size && size->isFixed() ? std::optional(size->getFixedValue()) : std::nullopt;
-  }
-  // A declared object may be a linker's mark, and one in a section part of a table.
-  const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(&object);
-  if (global == nullptr || !global->hasInitializer() || global->isInterposable() ||
-      isPlacedByHand(*global))
-    return std::nullopt;
-  return layout.getTypeAllocSize(global->getValueType()).getFixedValue();
-}
 
 /// Whether a trip that reaches `block` may end before it comes to the access.
 bool mayLeaveBetween(const llvm::BasicBlock &block, const llvm::Instruction &access,
@@ -65,7 +51,8 @@ public:
     }
     const llvm::DataLayout &layout = access.getDataLayout();
     auto *object = const_cast<llvm::Value *>(llvm::getUnderlyingObjectAggressive(&address));
-    const std::optional<std::uint64_t> size = sizeOf(*object, layout);
+    const std::optional<std::uint64_t> own = sizeOfVariable(*object);
+    const std::optional<std::uint64_t> size = own ? own : largestObjectAt(*object);
     const std::uint64_t width =
         layout.getTypeStoreSize(llvm::getLoadStoreType(&access)).getKnownMinValue();
     if (!size || *size < width || !given_.loop.isLoopInvariant(object))
@@ -73,14 +60,16 @@ public:
     std::optional<Derived> offset = given_.recurrences.closedForm(address, Sign::Unsigned);
     if (offset)
       offset->value = offset->value - lifter_.lift(*object, Sign::Unsigned, offset->premises);
-    bound(access, offset, *size - width);
+    bound(access, offset, *size - width, own.has_value());
   }
 
   std::vector<Cap> caps;
 
 private:
-  /// The position must lie in 0 … last.
-  void bound(llvm::Instruction &access, std::optional<Derived> position, std::uint64_t last) {
+  /// The position must lie in 0 … last, or if it does not count from the array's start, in some
+  /// range of that length.
+  void bound(llvm::Instruction &access, std::optional<Derived> position, std::uint64_t last,
+             bool isFromStart = true) {
     const std::optional<Expr> straight =
         position ? withoutWraps(position->value, lifter_, access, position->premises)
                  : std::nullopt;
@@ -93,8 +82,9 @@ private:
     const Int speed = facts.least(rises ? line->step : -line->step);
     if (speed < 1)
       return;
-    const Int room =
-        std::min(facts.greatest(rises ? end - line->start : line->start), end.offset());
+    const Int room = isFromStart ? std::min(facts.greatest(rises ? end - line->start : line->start),
+                                            end.offset())
+                                 : end.offset();
     if (room < 0)
       return;
     Premises premises = position->premises.without(Premise::Kind::InBounds);

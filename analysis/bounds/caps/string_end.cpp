@@ -6,14 +6,15 @@
 
 #include "analysis/bounds/caps/string_walk.h"
 #include "analysis/bounds/rules/rules.h"
-#include "analysis/ir/strings.h"
+#include "analysis/ir/known_trip.h"
 
 namespace scevd {
 
 std::vector<Cap> capsByStringEnd(const LoopFacts &given) {
   std::vector<Cap> caps;
   for (const StringWalk &walk : stringWalksOf(given))
-    if (const ZeroTrip last = tripWithZeros(given.loop, walk.loads, given.lifter.copy().analyses());
+    if (const KnownTrip last =
+            tripWithZeros(given.loop, walk.loads, given.lifter.copy().analyses());
         !last.goesRound)
       caps.push_back({walk.length.value, walk.length.premises,
                       [reached = last.reached](const llvm::BasicBlock &block) {

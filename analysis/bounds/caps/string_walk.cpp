@@ -49,11 +49,12 @@ std::vector<StringWalk> stringWalksOf(const LoopFacts &given) {
           analyses.loops.getLoopFor(block) != &given.loop || tried++ >= mostLoads)
         continue;
       std::optional<Derived> start = startOfWalk(*load->getPointerOperand(), given);
-      if (!start || !llvm::all_of(writersOfObject(*load->getPointerOperand(), given.loop, analyses),
-                                  [&](llvm::Instruction *writer) {
-                                    return given.lifter.copy().spares(*writer, *load) ||
-                                           isBehind(*writer, *load, *start, given);
-                                  }))
+      if (!start ||
+          !llvm::all_of(writersOfObject(*load->getPointerOperand(), {&given.loop}, analyses),
+                        [&](llvm::Instruction *writer) {
+                          return given.lifter.copy().spares(*writer, *load) ||
+                                 isBehind(*writer, *load, *start, given);
+                        }))
         continue;
       const std::optional<Expr> length = given.lifter.stringLength(start->value);
       if (!length)

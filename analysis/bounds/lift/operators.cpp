@@ -271,7 +271,7 @@ private:
     llvm::LibFunc callee{};
     if (loop == nullptr || !loop->contains(&call) || !analyses.library.getLibFunc(call, callee) ||
         callee != llvm::LibFunc_strlen ||
-        !writersOfObject(*call.getArgOperand(0), *loop, analyses).empty())
+        !writersOfObject(*call.getArgOperand(0), {loop}, analyses).empty())
       return std::nullopt;
     const Expr address = operand(0, Sign::Unsigned);
     return lifter_.isFixed(address) ? lifter_.stringLength(address) : std::nullopt;

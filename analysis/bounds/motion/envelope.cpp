@@ -95,7 +95,8 @@ const Course *Envelope::courseOf(const Meaning &state) {
   return known->second ? &*known->second : nullptr;
 }
 
-/// What is computed after the loop has the role of an entry value too, but is none.
+/// What is computed after the loop has the role of an entry value too, but is none unless it has a
+/// name there.
 bool Envelope::mayStay(const Expr &value, const Place &place) const {
   return !value.any([&](const Atom &atom) {
     if (!atom.symbol)
@@ -104,9 +105,10 @@ bool Envelope::mayStay(const Expr &value, const Place &place) const {
     if (meaning.role != Role::Entry)
       return !llvm::is_contained(place.kept, meaning.symbol);
     const auto *made = llvm::dyn_cast_or_null<llvm::Instruction>(meaning.value);
-    return (given_.needsNames && atom.symbol->variable.name.empty()) ||
-           (made != nullptr &&
-            !analyses_.dominators.dominates(made->getParent(), model_.loop().getHeader()));
+    return atom.symbol->variable.name.empty() &&
+           (given_.needsNames ||
+            (made != nullptr &&
+             !analyses_.dominators.dominates(made->getParent(), model_.loop().getHeader())));
   });
 }
 
@@ -256,7 +258,10 @@ Bound Envelope::byGuards(const Meaning &symbol, Side side, const Place &place) {
 
 Bound Envelope::byOrigin(const Meaning &symbol, Side side, const Place &place) {
   if (symbol.role == Role::State)
-    return ofState(symbol, side, place);
+    if (Bound found = ofState(symbol, side, place))
+      return found;
+  if (symbol.role == Role::State)
+    return throughInnerLoops(symbol, side);
   if (symbol.role == Role::Trip)
     return side == Side::Above && given_.runs && mayStay(given_.runs->value, place)
                ? Bound({given_.runs->value - 1, given_.runs->premises})
@@ -305,6 +310,27 @@ Bound Envelope::ofState(const Meaning &state, Side side, const Place &place) {
   if (found)
     found->premises.add(course->premises);
   return found;
+}
+
+/// A course knows only in which direction an inner loop moves the state. If what a trip leaves is
+/// no further out than the state and something fixed, the state never passes that and its start.
+Bound Envelope::throughInnerLoops(const Meaning &state, Side side) {
+  const llvm::Loop &loop = model_.loop();
+  if (loop.isInnermost() || loop.getLoopLatch() == nullptr || loop.getLoopPreheader() == nullptr)
+    return std::nullopt;
+  auto &phi = *llvm::cast<llvm::PHINode>(state.value);
+  const auto from = [&](const llvm::BasicBlock *edge, llvm::ArrayRef<Expr> kept) {
+    return ofCase(*phi.getIncomingValueForBlock(edge), state.sign, {}, side,
+                  {given_.onEntry, {}, kept});
+  };
+  const Bound start = from(loop.getLoopPreheader(), {});
+  const Bound next = start ? from(loop.getLoopLatch(), state.symbol) : std::nullopt;
+  if (!next)
+    return std::nullopt;
+  Derived found =
+      combined(*start, {next->value.replace(state.symbol, start->value), next->premises}, side);
+  const Facts assumed = given_.onEntry.with((found.value - state.symbol) * signOf(side));
+  return assumed.proves((found.value - next->value) * signOf(side)) ? Bound(found) : std::nullopt;
 }
 
 /// What a way round knows is of an earlier trip, so none of it may stay in the bound.

@@ -58,6 +58,7 @@ private:
   Bound byNextValues(const Meaning &state, const Course &course, Side side);
   Bound byLongestStep(const Meaning &state, const Course &course, Side side, const Place &place);
   Bound ofState(const Meaning &state, Side side, const Place &place);
+  Bound throughInnerLoops(const Meaning &state, Side side);
   Bound ofCase(llvm::Value &value, Sign sign, llvm::ArrayRef<Comparison> guards, Side side,
                Place place);
   Bound ofJoin(llvm::PHINode &join, Sign sign, Side side, const Place &place);

@@ -16,19 +16,19 @@ Form after(const Synthesis::Template &unknown, const Transition &transition) {
 
 } // namespace
 
-RankingSearch::RankingSearch(const System &system, const llvm::Loop &region, Budget &budget)
+RankingSearch::RankingSearch(const System &system, const Nest &region, Budget &budget)
     : system_(system), budget_(budget) {
   const auto isInside = [&](std::size_t place) {
-    return place != 0 && region.contains(system.places[place].loop);
+    return region.contains(system.places[place].loop);
   };
   for (const auto [index, transition] : llvm::enumerate(system.transitions))
     if (isInside(transition.from) && isInside(transition.to) &&
-        (transition.isBackEdge || system.places[transition.to].loop != &region))
+        (transition.isBackEdge || system.places[transition.to].loop != region.loop))
       all.insert(index);
-  for (const unsigned index : system.places[*system.placeOf(region)].variables) {
+  for (const unsigned index : system.places[*system.placeOf(*region.loop)].variables) {
     const System::Variable &variable = system.variables[index];
     // One that a place has no room for comes back as an arbitrary value.
-    if (variable.owner != &region && llvm::all_of(all, [&](std::size_t each) {
+    if (variable.owner != region.loop && llvm::all_of(all, [&](std::size_t each) {
           const auto &updates = system.transitions[each].updates;
           return updates.contains(index) && updates.at(index) == variable.symbol;
         }))

@@ -13,7 +13,7 @@ using Transitions = std::set<std::size_t>;
 
 class RankingSearch {
 public:
-  RankingSearch(const System &system, const llvm::Loop &region, Budget &budget);
+  RankingSearch(const System &system, const Nest &region, Budget &budget);
 
   /// A function that each of `ranked` lowers, and none of `kept` raises. Any other of `earlier`
   /// may, if `isBounded` accepts it. Its `bound` is not filled in.

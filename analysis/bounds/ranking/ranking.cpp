@@ -11,7 +11,7 @@ namespace {
 class Ranker {
 public:
   Ranker(const System &system, const RankedRegion &region, Budget &budget)
-      : system_(system), region_(region), budget_(budget), search_(system, region.loop, budget) {}
+      : system_(system), region_(region), budget_(budget), search_(system, region.nest, budget) {}
 
   std::optional<RankedBound> rank(const llvm::Loop &loop, bool needsEntries) {
     while (!backEdgesOf(loop) || (needsEntries && !entriesOf(loop)))
@@ -26,7 +26,7 @@ private:
   }
 
   [[nodiscard]] bool isGiven(std::size_t index) const {
-    return usesGiven_ && &loopAt(system_.transitions[index].to) == &region_.loop;
+    return usesGiven_ && &loopAt(system_.transitions[index].to) == region_.nest.loop;
   }
 
   [[nodiscard]] Transitions unrankedOf(const llvm::Loop &loop) const {
@@ -40,7 +40,7 @@ private:
   }
 
   [[nodiscard]] std::optional<Expr> backEdgesOf(const llvm::Loop &loop) const {
-    if (usesGiven_ && &loop == &region_.loop)
+    if (usesGiven_ && &loop == region_.nest.loop)
       return region_.trips;
     if (!unrankedOf(loop).empty())
       return std::nullopt;
@@ -56,11 +56,12 @@ private:
 
   /// A loop is entered at most once on each trip of the loop around it.
   [[nodiscard]] std::optional<Expr> entriesOf(const llvm::Loop &loop) const {
-    if (&loop == &region_.loop)
+    if (&loop == region_.nest.loop || &loop == region_.nest.tail)
       return 1;
     const llvm::Loop &around = *loop.getParentLoop();
     const std::optional<Expr> rounds = backEdgesOf(around);
-    const std::optional<Expr> last = usesGiven_ && &around == &region_.loop ? 0 : entriesOf(around);
+    const std::optional<Expr> last =
+        usesGiven_ && &around == region_.nest.loop ? 0 : entriesOf(around);
     return rounds && last ? std::optional(*rounds + *last) : std::nullopt;
   }
 
@@ -84,10 +85,10 @@ private:
     // Bounds on the other edges would not help.
     if (!canBeRanked(own))
       return rankInPhases(loop);
-    if (region_.trips && !usesGiven_ && !unrankedOf(region_.loop).empty())
+    if (region_.trips && !usesGiven_ && !unrankedOf(*region_.nest.loop).empty())
       return usesGiven_ = true;
     for (const System::Place &place : llvm::drop_begin(system_.places))
-      if (place.loop != &loop && region_.loop.contains(place.loop) &&
+      if (place.loop != &loop && region_.nest.contains(place.loop) &&
           rankSomeOf(unrankedOf(*place.loop)))
         return true;
     return rankInPhases(loop);
@@ -95,7 +96,7 @@ private:
 
   /// Edges that were ranked alone may be part of a phase, so this starts afresh.
   bool rankInPhases(const llvm::Loop &loop) {
-    std::optional<Ranking> phases = &loop == &region_.loop ? search_.twoPhases() : std::nullopt;
+    std::optional<Ranking> phases = &loop == region_.nest.loop ? search_.twoPhases() : std::nullopt;
     return phases && adopt(std::move(*phases));
   }
 
@@ -141,7 +142,7 @@ private:
   /// g + k (f - (k + 1) / 2). That is negative once k exceeds both 2 f and g.
   [[nodiscard]] Expr boundOf(const Ranking &ranking) const {
     const auto tripsFrom = [&](const Expr &value) { return maxOf(ceilOf(value, ranking.step), 0); };
-    const auto start = ranking.function.find(*system_.placeOf(region_.loop));
+    const auto start = ranking.function.find(*system_.placeOf(*region_.nest.loop));
     if (ranking.firstPhase)
       return maxOf(maxOf(*ranking.firstPhase * 2, start->second), 0) + 1;
     std::map<std::size_t, std::pair<Expr, Expr>> countAndRise;
@@ -186,6 +187,13 @@ private:
 
 std::optional<RankedBound> rankLoop(const System &system, const RankedRegion &region,
                                     const llvm::Loop &loop, bool needsEntries, Budget &budget) {
+  // A tail must be reached from the nest alone, with no other place on the way.
+  const auto entersUnseen = [&](const System::Transition &each) {
+    return system.places[each.to].loop == region.nest.tail &&
+           !region.nest.contains(system.places[each.from].loop);
+  };
+  if (!system.placeOf(*region.nest.loop) || llvm::any_of(system.transitions, entersUnseen))
+    return std::nullopt;
   return Ranker(system, region, budget).rank(loop, needsEntries);
 }
 

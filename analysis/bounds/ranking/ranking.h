@@ -12,6 +12,7 @@
 // lexicographically. A loop with one place may also have two phases, of which the first raises what
 // the second lowers.
 
+#include "analysis/ir/nest.h"
 #include "analysis/system/system.h"
 
 namespace scevd {
@@ -41,9 +42,9 @@ struct Ranking {
   Expr bound;
 };
 
-/// The loop on one entry into which transitions are counted.
+/// The nest on one entry into which transitions are counted.
 struct RankedRegion {
-  const llvm::Loop &loop;
+  Nest nest;
   /// A symbol for a bound that is known by other means, on the trips that go round or reach a loop
   /// within it.
   std::optional<Expr> trips;
@@ -58,7 +59,7 @@ struct RankedBound {
   std::vector<Ranking> proof;
 };
 
-/// For a loop that is the region's or lies in it.
+/// For a loop of the region.
 std::optional<RankedBound> rankLoop(const System &system, const RankedRegion &region,
                                     const llvm::Loop &loop, bool needsEntries, Budget &budget);
 

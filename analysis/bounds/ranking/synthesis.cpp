@@ -47,8 +47,12 @@ Synthesis::Template Synthesis::unknownOver(llvm::ArrayRef<Expr> symbols, const S
   Template made{.constant = unknown(constantSizes_)};
   Expr ofAddresses;
   for (const Expr &symbol : symbols) {
-    const Expr &factor = made.terms.emplace_back(symbol, unknown(factorSizes_)).second;
-    if (system.variables[symbol.soleAtom()->symbol->id].isAddress())
+    const System::Variable &variable = system.variables[symbol.soleAtom()->symbol->id];
+    Expr size;
+    const Expr &factor = made.terms.emplace_back(symbol, unknown(size)).second;
+    // A counter's start says more than whatever earlier value the counter is known not to pass.
+    factorSizes_ = factorSizes_ + size * (variable.owner != nullptr ? 2 : 3);
+    if (variable.isAddress())
       ofAddresses = ofAddresses + factor;
   }
   if (!ofAddresses.is(0))

@@ -5,6 +5,7 @@
 #include "analysis/bounds/sums/term.h"
 
 #include "analysis/bounds/motion/steps.h"
+#include "analysis/formula/tidy.h"
 #include "analysis/ir/strings.h"
 
 namespace scevd {
@@ -27,10 +28,39 @@ public:
       return std::nullopt;
     term_.each.value = carried->value;
     term_.each.premises.add(carried->premises);
+    if (elements_ == Elements::AsGreatest)
+      boundElementsWithin();
     return term_;
   }
 
 private:
+  /// The inner loop's names may hide elements, as `last` does after `last = rows[i].len - 1`.
+  void boundElementsWithin() {
+    for (const Meaning *read : symbolsIn(term_.each.value, Role::Varying, lifter_))
+      mergeWithEarlierRead(*read);
+    for (const Meaning *read : symbolsIn(term_.each.value, Role::Varying, lifter_))
+      if (const std::optional<Name> all = nameOfAllNumbers(*read))
+        noteGreatest(
+            *read->symbol.soleAtom()->symbol, all->text,
+            {.bits = lifter_.bitsOf(*read->value), .isSigned = read->sign == Sign::Signed});
+  }
+
+  /// The working copy has merged the reads that it could without strict aliasing.
+  void mergeWithEarlierRead(const Meaning &read) {
+    auto *load = llvm::dyn_cast_or_null<llvm::LoadInst>(read.value);
+    bool usedTypes = false;
+    llvm::Value *earlier =
+        load != nullptr ? lifter_.copy().earlierValueOf(*load, usedTypes) : nullptr;
+    if (earlier == nullptr)
+      return;
+    Derived &each = term_.each;
+    Premises premises = each.premises;
+    const Expr same = lifter_.lift(*earlier, read.sign, premises);
+    if (usedTypes)
+      premises.add({Premise::Kind::StrictAliasing, load});
+    each = {lifter_.facts().simplify(tidy(each.value.replace(read.symbol, same))), premises};
+  }
+
   /// Nothing for a symbol that is to be lifted as usual.
   std::optional<Expr> inPlaceOf(const Meaning &symbol) {
     const Symbol &own = *symbol.symbol.soleAtom()->symbol;
@@ -45,7 +75,7 @@ private:
                                               : std::nullopt;
       return strings ? oneOf("strlen(" + strings->text + ")", own) : lifter_.anyValueIn(own.range);
     }
-    const std::optional<Name> all = nameOfAll(symbol);
+    const std::optional<Name> all = nameOfAllNumbers(symbol);
     return all ? std::optional(oneOf(all->text, own)) : std::nullopt;
   }
 
@@ -57,9 +87,10 @@ private:
     std::erase_if(pointers, [](const Meaning *each) {
       return each->value == nullptr || !each->value->getType()->isPointerTy();
     });
-    // On a way out of the outer loop, what follows that may write to it too.
-    if (pointers.size() != 1 || !outer_.loop().contains(&inner_.loop()) ||
-        !writersOfObject(*pointers[0]->value, outer_.loop(), lifter_.copy().analyses()).empty())
+    const Nest nest{&outer_.loop(),
+                    outer_.loop().contains(&inner_.loop()) ? nullptr : &inner_.loop()};
+    if (pointers.size() != 1 ||
+        !writersOfObject(*pointers[0]->value, nest, lifter_.copy().analyses()).empty())
       return std::nullopt;
     term_.each.premises.add(address->premises.without(Premise::Kind::InBounds));
     return lifter_.stringLength(address->value);
@@ -81,14 +112,24 @@ private:
     return std::nullopt;
   }
 
+  /// The greatest of some addresses says nothing, but that of a container's sizes does.
+  std::optional<Name> nameOfAllNumbers(const Meaning &symbol) {
+    const bool isAddress = symbol.value != nullptr && symbol.value->getType()->isPointerTy() &&
+                           symbol.origin == nullptr;
+    return isAddress ? std::nullopt : nameOfAll(symbol);
+  }
+
   /// A new symbol for one element, with a name for the greatest.
   Expr oneOf(const std::string &all, const Symbol &like) {
-    Variable variable = like.variable;
-    variable.name = all;
     Expr element = lifter_.anyValueIn(like.range);
-    term_.greatest[element.soleAtom()->symbol->id] = lifter_.greatestElement(
-        variable, rangeOfType(variable.bits, variable.isSigned ? Sign::Signed : Sign::Unsigned));
+    noteGreatest(*element.soleAtom()->symbol, all, like.variable);
     return element;
+  }
+
+  void noteGreatest(const Symbol &element, const std::string &all, Variable variable) {
+    variable.name = all;
+    term_.greatest[element.id] = lifter_.greatestElement(
+        variable, rangeOfType(variable.bits, variable.isSigned ? Sign::Signed : Sign::Unsigned));
   }
 
   LoopModel &inner_;

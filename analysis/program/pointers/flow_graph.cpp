@@ -46,11 +46,13 @@ void FlowGraph::makeUnknown(Node node) {
   schedule(node);
 }
 
-void FlowGraph::pointToText(Node node, std::uint32_t longest) {
+void FlowGraph::pointToText(Node node, Targets::Text text) {
   Targets &targets = nodes_[node].targets;
-  if (targets.isUnknown || targets.text >= longest)
+  if (targets.text)
+    text = {std::max(text.longest, targets.text->longest), std::max(text.size, targets.text->size)};
+  if (targets.isUnknown || targets.text == text)
     return;
-  targets.text = longest;
+  targets.text = text;
   nodes_[node].hasNewFlags = true;
   schedule(node);
 }

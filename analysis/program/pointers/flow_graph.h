@@ -26,9 +26,16 @@ namespace scevd {
 struct Targets {
   static constexpr std::uint32_t noString = std::numeric_limits<std::uint32_t>::max();
 
+  /// Of constant arrays of bytes: the longest string that starts in one, and the greatest size.
+  struct Text {
+    std::uint32_t longest = 0;
+    std::uint64_t size = 0;
+
+    bool operator==(const Text &) const = default;
+  };
+
   llvm::SmallVector<Place, 0> places;
-  /// If it may point into constant arrays of bytes: the longest string that starts there.
-  std::optional<std::uint32_t> text;
+  std::optional<Text> text;
   bool isUnknown = false;
 };
 
@@ -76,7 +83,7 @@ public:
   /// Gives its number.
   unsigned addRegion(Region region);
   void point(Node node, const Place &place);
-  void pointToText(Node node, std::uint32_t longest);
+  void pointToText(Node node, Targets::Text text);
   void flow(Node from, Node to, const llvm::GEPOperator *step = nullptr);
   /// These two must come before the first solve().
   void access(Node pointer, const Access &access) { nodes_[pointer].accesses.push_back(access); }

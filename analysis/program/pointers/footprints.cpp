@@ -1,7 +1,7 @@
 #include "analysis/program/pointers/footprints.h"
 
 #include "analysis/ir/analyses.h"
-#include "analysis/program/pointers/members.h"
+#include "analysis/ir/members.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ConstantFolding.h>

@@ -1,5 +1,6 @@
 #include "analysis/program/pointers/places.h"
 
+#include "analysis/ir/members.h"
 #include "analysis/ir/tags.h"
 
 #include <llvm/IR/Operator.h>
@@ -26,10 +27,6 @@ Offsets throughout(const Place::Array &array, const Offsets &offsets) {
   return upTo({first, array.end + stride, stride}, array.end);
 }
 
-bool startsWithZero(const llvm::GEPOperator &step) {
-  return step.getNumIndices() == 2 && match(step.getOperand(1), m_Zero());
-}
-
 /// Bytes are counted to get from a member to its struct, or to walk the whole of that.
 bool mayLeave(const Place::Array &array, const llvm::GEPOperator &step) {
   return step.getSourceElementType()->isIntegerTy(8) &&
@@ -37,44 +34,6 @@ bool mayLeave(const Place::Array &array, const llvm::GEPOperator &step) {
 }
 
 } // namespace
-
-bool isUnion(const llvm::Type &type) {
-  const auto *record = llvm::dyn_cast<llvm::StructType>(&type);
-  return record != nullptr && record->hasName() && record->getName().starts_with("union.");
-}
-
-const llvm::GEPOperator *asMember(const llvm::Value &step) {
-  const auto *member = llvm::dyn_cast<llvm::GEPOperator>(&step);
-  return member != nullptr && member->getSourceElementType()->isStructTy() &&
-                 !isUnion(*member->getSourceElementType()) && startsWithZero(*member) &&
-                 member->getType()->isPointerTy()
-             ? member
-             : nullptr;
-}
-
-const llvm::GEPOperator *asSubscript(const llvm::Value &step) {
-  const auto *element = llvm::dyn_cast<llvm::GEPOperator>(&step);
-  return element != nullptr && element->getSourceElementType()->isArrayTy() &&
-                 startsWithZero(*element)
-             ? element
-             : nullptr;
-}
-
-bool staysInMember(const llvm::GEPOperator &subscript) {
-  const llvm::GEPOperator *member = asMember(*subscript.getPointerOperand());
-  llvm::Type *array = subscript.getSourceElementType();
-  if (member == nullptr || member->getResultElementType() != array ||
-      array->getArrayNumElements() < 2)
-    return false;
-  const llvm::ArrayRef<llvm::Type *> later =
-      llvm::cast<llvm::StructType>(member->getSourceElementType())
-          ->elements()
-          .drop_front(llvm::cast<llvm::ConstantInt>(member->getOperand(2))->getZExtValue() + 1);
-  // Bytes at the end may be padding.
-  return llvm::any_of(later, [](const llvm::Type *type) {
-    return !(type->isArrayTy() ? type->getArrayElementType() : type)->isIntegerTy(8);
-  });
-}
 
 bool Extent::overlaps(const Extent &other) const {
   const auto endsBefore = [](const Extent &one, const Extent &next) {

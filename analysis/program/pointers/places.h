@@ -41,12 +41,4 @@ struct Place {
   bool operator==(const Place &) const = default;
 };
 
-/// The step, if it is `&pointer->member` for a struct that is no union.
-const llvm::GEPOperator *asMember(const llvm::Value &step);
-/// The step, if it is `&array[i]`.
-const llvm::GEPOperator *asSubscript(const llvm::Value &step);
-/// Whether the subscript is of a struct's array, other than the last member.
-bool staysInMember(const llvm::GEPOperator &subscript);
-bool isUnion(const llvm::Type &type);
-
 } // namespace scevd

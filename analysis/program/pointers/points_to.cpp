@@ -119,7 +119,8 @@ private:
       return;
     if (isText(variable)) {
       graph_.pointToText(result_.nodes_[&variable] = graph_.addNode(),
-                         longestStringIn(*variable.getInitializer()));
+                         {longestStringIn(*variable.getInitializer()),
+                          variable.getValueType()->getArrayNumElements()});
       return;
     }
     const unsigned index = addRegion({&variable, variable.getValueType(), variable.isConstant()});

@@ -175,7 +175,7 @@ std::size_t checkLoop(const std::string &text) {
     for (const Expr &invariant : system.places[transition.to].invariants)
       CHECK(checker.holds(transition, transition.after(invariant)));
   RankedBound bound =
-      rankLoop(system, {*loop.getOutermostLoop()}, loop, true, budget).value_or(RankedBound());
+      rankLoop(system, {{loop.getOutermostLoop()}}, loop, true, budget).value_or(RankedBound());
   for (Ranking &ranking : bound.proof) {
     CHECK(checker.holds(ranking));
     ranking.step += 1; // It was the greatest that holds.

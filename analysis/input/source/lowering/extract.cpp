@@ -112,6 +112,7 @@ std::string extract(llvm::Function &function) {
   llvm::SmallVector<llvm::ReturnInst *> returns;
   llvm::CloneFunctionInto(copy, &function, copies, llvm::CloneFunctionChangeType::ClonedModule,
                           returns, "", nullptr, nullptr, &declarer);
+  copy->addFnAttr(Label::Source);
   std::string text;
   llvm::raw_string_ostream out(text);
   out.SetBuffered(); // The printer counts columns at each flush.

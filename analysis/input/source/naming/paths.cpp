@@ -20,12 +20,13 @@ std::string postfix(const std::string &text) {
 
 /// Takes whole elements out of the offset, and gives their number as text.
 std::string takeIndex(Offset &offset, std::int64_t stride) {
-  const std::int64_t steps = llvm::divideFloorSigned(offset.constant, stride);
+  std::int64_t steps = llvm::divideFloorSigned(offset.constant, stride);
   offset.constant -= steps * stride;
   const auto index = std::ranges::find(offset.indices, stride, &Index::stride);
   if (index == offset.indices.end())
     return std::to_string(steps);
   std::string text = index->text;
+  steps += index->added;
   if (steps != 0)
     text +=
         (steps > 0 ? " + " : " - ") + std::to_string(std::abs(steps)) + (index->wraps ? "LL" : "");

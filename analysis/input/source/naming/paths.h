@@ -33,6 +33,8 @@ struct Index {
   std::string text;
   /// Whether adding a number to it could wrap short of an address's width.
   bool wraps = false;
+  /// What is added to the variable, as in `i - 1`.
+  std::int64_t added = 0;
 };
 
 /// A scalar's place in an object, in bytes.

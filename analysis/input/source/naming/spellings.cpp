@@ -115,20 +115,22 @@ private:
       offset.steps.push_back(
           static_cast<std::int64_t>(layout.getTypeAllocSize(gep->getSourceElementType())));
     for (const auto &[index, stride] : indices) {
-      const std::optional<Way> name = indexName(*index, offset, stride.getSExtValue());
+      std::int64_t added = 0;
+      const std::optional<Way> name = indexName(*index, added);
       if (!name)
         return nullptr;
       const auto *widened = llvm::dyn_cast<llvm::ZExtInst>(index);
       constexpr unsigned intBits = 32;
       offset.indices.push_back({stride.getSExtValue(), name->path.text,
-                                widened != nullptr && widened->getSrcTy()->isIntegerTy(intBits)});
+                                widened != nullptr && widened->getSrcTy()->isIntegerTy(intBits),
+                                added});
       ofIndices.require(*name);
     }
     return gep->getPointerOperand();
   }
 
-  /// A constant that is added to the index, without a wrap, moves into the offset.
-  std::optional<Way> indexName(const llvm::Value &index, Offset &offset, std::int64_t stride) {
+  /// A constant that is added to the index, without a wrap, moves into `constant`.
+  std::optional<Way> indexName(const llvm::Value &index, std::int64_t &constant) {
     const llvm::Value *value = &index;
     std::optional<bool> isSigned;
     while (true) {
@@ -136,12 +138,15 @@ private:
         if (name.path.type->isIntegralOrEnumerationType() &&
             isSigned != !name.path.type->isSignedIntegerOrEnumerationType())
           return name;
-      const auto *sum = llvm::dyn_cast<llvm::AddOperator>(value);
+      const bool subtracts = llvm::isa<llvm::SubOperator>(value);
+      const auto *sum = subtracts || llvm::isa<llvm::AddOperator>(value)
+                            ? llvm::cast<llvm::OverflowingBinaryOperator>(value)
+                            : nullptr;
       const auto *added = sum != nullptr && sum->hasNoSignedWrap() && isSigned != false
                               ? llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))
                               : nullptr;
       if (added != nullptr && added->getValue().isSignedIntN(16))
-        offset.constant += added->getSExtValue() * stride;
+        constant += subtracts ? -added->getSExtValue() : added->getSExtValue();
       else if (llvm::isa<llvm::SExtInst>(value) ? isSigned != false
                                                 : llvm::isa<llvm::ZExtInst>(value))
         isSigned = llvm::isa<llvm::SExtInst>(value);

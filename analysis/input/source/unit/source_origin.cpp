@@ -102,10 +102,12 @@ std::vector<Site> SourceOrigin::sites(const llvm::LoopInfo &loops) const {
       site.header = blocks_[written.header];
       // A loop on a path that leaves its parent is, to LLVM, no part of that parent.
       const llvm::Loop *around = loops.getLoopFor(site.header)->getParentLoop();
-      site.hasTotal = parent == nullptr ? around == nullptr
-                                        : parent->hasTotal && around != nullptr &&
-                                              around->getHeader() == parent->header;
-      site.hasTotal = site.hasTotal && !written.isReplicated;
+      std::optional<std::uint32_t> holder = written.parent;
+      while (holder && around != nullptr && sites[*holder].header != around->getHeader() &&
+             sites[*holder].hasTotal)
+        holder = notes_.loops[*holder].parent;
+      site.hasTotal = !written.isReplicated &&
+                      (around == nullptr ? parent == nullptr : holder && sites[*holder].hasTotal);
       if (parent != nullptr && parent->hasTotal && !parent->loop.parent && around == nullptr &&
           !written.isReplicated)
         site.leaves = parent->header;

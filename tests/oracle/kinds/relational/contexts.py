@@ -59,6 +59,20 @@ def literal_strings(f: Writer) -> None:
     called(f, "const char *s", body, f"$_f({literal}); {other}")
 
 
+@kind(0.7)
+def passed_arrays(f: Writer) -> None:
+    """A walk up to a mark, which each array has at both its ends."""
+
+    def call(name: str) -> str:
+        size = f.rng.randint(3, 14)
+        cells = ", ".join(["0", *["1"] * (size - 2), "0"])
+        start = f.pick(1, size - 2, size // 2)
+        return f"{{ ⟦|static ⟧short {name}[] = {{{cells}}}; $_f({name} + {start}); }}"
+
+    body = "⟦while (*p++)|while (*p--)|for (@ i = 0; p[i]; i++)|for (; p[0]; p++)⟧ {\n}\n"
+    called(f, "const short *p", body, f"{call('one')} ⟦|{call('other')}⟧")
+
+
 IMAGE = (
     "struct $ { @ width, height; struct $ *next; };"
     " static void $_set(struct $ *p) { p->width = ⟦3|7|12|sample()⟧; p->height = ⟦5|9⟧; }"

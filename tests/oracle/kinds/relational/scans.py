@@ -29,7 +29,7 @@ def scan(f: Writer) -> None:
             while ({inner}) {{
               ⟦{step} ~ if ({here} == 'a') {twice} else {step}|{here} = 'x'; {step}⟧
             }}
-            ⟦|if (sample() == 7) break; ~ if (sample() == 7) {here} = 'x';⟧
+            ⟦|if (sample() == 7) break;|break; ~ if (sample() == 7) {here} = 'x';⟧
           }}
           ⟦if ({here}) {step}|if (!{here}) break; {step}|if ({here} > 0) {step} else break; ~ {step}⟧
         }}

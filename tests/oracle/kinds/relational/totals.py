@@ -129,7 +129,8 @@ def elements(f: Writer) -> None:
           {noted}
           ⟦|if (sample() < 2) continue; ~ {here} += 9;|{following} = 20;⟧
           {noted}
-          for (@ j = ⟦0|0|0|{first}⟧; j < ⟦{here} ~ {here} + i|9 - {here}⟧; j++) {{
+          @ last = {here} - 1;
+          for (@ j = ⟦0|0|0|{first}⟧; j < ⟦{here}|{here}|last ~ {here} + i|9 - {here}⟧; j++) {{
           }}
         }}
     """)
@@ -148,5 +149,54 @@ def way_out(f: Writer) -> None:
             }
             break;
           }
+        }
+    """)
+
+
+@kind(0.7)
+def way_out_of_the_middle(f: Writer) -> None:
+    Sketch(f, "n m").write("""
+        for (@ i = 0; i < n; i++) {
+          for (@ j = ⟦0|i⟧; ⟦j < m|sample() < 7⟧; j++) {
+            if (⟦sample() < 3|j == i|j > 2⟧) {
+              for (@ k = ⟦0|0|j⟧; k < ⟦n|m|i|j|n - i⟧; k++) {
+              }
+              ⟦break;|break;|return 0; ~ if (sample()) break;⟧
+            }
+          }
+        }
+    """)
+
+
+@kind(0.7)
+def way_out_to_memory(f: Writer) -> None:
+    """The inner loop's bound is first read after the outer one is left."""
+    f.array("a", I32)
+    Sketch(f, "n").write("""
+        for (@ i = 0; ⟦i < n|sample() < 7⟧; i++) {
+          ⟦|a[2] = 9; ~ a[1] += 2;|a[i & 3] = 12;⟧
+          if (⟦sample() < 3|i == 2⟧) {
+            ⟦|a[0] = 20; ~ a[1] = 15;|a[i & 1]++;⟧
+            for (@ j = ⟦0|i⟧; j < a[1]; j++) {
+            }
+            break;
+          }
+        }
+    """)
+
+
+@kind(0.7)
+def frontier(f: Writer) -> None:
+    """The inner loop makes its own next bound, up to a limit."""
+    Sketch(f, "n m").write("""
+        @ size = ⟦1|1|n⟧;
+        for (@ i = 0; i < n; i++) {
+          @ next = ⟦0|0|1|size⟧;
+          for (@ j = 0; j < size; j++) {
+            while (sample() < 5) {
+              ⟦if (next < m) next++;|if (next + 1 < m) next += 2; ~ next++;|if (j < m) next++;⟧
+            }
+          }
+          size = ⟦next|next|next / 2 ~ next + 1|size + next⟧;
         }
     """)
