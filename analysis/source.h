@@ -4,6 +4,8 @@
 
 #include "analysis/engine.h"
 
+#include <functional>
+
 namespace scevd {
 
 /// A source file or header to compile. Paths are absolute.
@@ -22,7 +24,7 @@ struct SourceRequest {
   /// If set, the disk seems to hold nothing but these folders and the system's include folders.
   /// They have no symbolic link in their paths.
   std::optional<std::vector<std::string>> readable;
-  /// Whether the result is to have its `module`.
+  /// Whether the ModuleSink is to be called.
   bool wantsModule = false;
 };
 
@@ -57,13 +59,14 @@ struct CompiledSource {
   /// The other files that decide the result, databases too, whether or not they exist.
   std::vector<std::string> dependencies;
   CompileCommand command;
-  /// All the file's code as bitcode, for widen(). Empty if the file has errors, since its calls and
-  /// stores are then not all seen.
-  std::string module;
 };
 
+/// Takes all the file's code as bitcode, for widen(), before the units are cut out. A file with
+/// errors gives none, since its calls and stores are then not all seen.
+using ModuleSink = std::function<void(std::string bitcode, bool hasLoops)>;
+
 /// Keeps the precompiled preambles of the latest files, so a file is best sent to the same process.
-CompiledSource compileSource(const SourceRequest &request);
+CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink);
 
 /// Loads a SourceFunction's unit.
 std::unique_ptr<Unit> loadSourceUnit(IrUnitText source);

@@ -58,7 +58,7 @@ private:
       if (job.kind == Job::Kind::Disassemble)
         return {.text = disassemble(job.bitcode)};
       if (job.kind == Job::Kind::Compile)
-        return {.compiled = compileSource(job.compile)};
+        return {.compiled = compileSource(job.compile, sendModule)};
       if (job.kind == Job::Kind::Widen)
         return {.facts = widen(job.modules, job.wholeProgram)};
       if (job.source) {
@@ -71,6 +71,10 @@ private:
     } catch (const std::exception &error) {
       return {.status = JobReply::Status::Failed, .text = error.what()};
     }
+  }
+
+  static void sendModule(std::string bitcode, bool hasLoops) {
+    sendAll(encodeReply({.module = EarlyModule{std::move(bitcode), hasLoops}}));
   }
 
   static void sendAll(std::string_view bytes) {

@@ -99,7 +99,7 @@ bool Improver::improve(Loop &loop, const llvm::Loop &natural, const std::optiona
     return isImproved;
   const bool mayGain = nest->loop == &natural
                            ? isImproved
-                           : !loop.total.exact && (count.max || general_.mayRank(natural)) &&
+                           : !loop.total.exact && (count.max || general_.ranks(natural)) &&
                                  mayHaveTotal(natural, *nest);
   return (mayGain && takeIfBetter(loop.total, totalOf(informed_, natural, *nest))) || isImproved;
 }

@@ -34,6 +34,10 @@ bool knowsMore(const TripCount &ours, const LlvmCounts &stock, const std::option
 
 bool isEndless(const Loop &loop) { return loop.tripCount.kind == CountKind::Endless; }
 
+bool isAboutNumbers(const Fact &fact) {
+  return fact.kind == Fact::Kind::Range || fact.isDifference();
+}
+
 class Passes {
 public:
   explicit Passes(const Counting &given) : given_(given), sites_(given.sites) {}
@@ -78,7 +82,7 @@ private:
   std::vector<Loop> inWidestScope(Trust trust) {
     const Knowledge &known = given_.known;
     std::vector<Loop> loops = countAll(known.upToFile(), trust);
-    if (!known.inFile.empty())
+    if (llvm::any_of(known.inFile, isAboutNumbers))
       recountWithoutFile(loops, trust);
     if (known.inProgram.empty())
       return loops;
@@ -107,8 +111,8 @@ private:
     return loops;
   }
 
-  /// A fact may let LLVM rewrite a test into a form that no rule knows, so what is still inexact is
-  /// counted without the file's facts too.
+  /// A range may let LLVM rewrite a test into a form that no rule knows, so what is still inexact
+  /// is counted without the file's facts too.
   void recountWithoutFile(std::vector<Loop> &loops, Trust trust) {
     std::optional<Workbench> bench;
     for (const auto [site, loop] : llvm::zip(sites_, loops)) {

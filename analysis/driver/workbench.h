@@ -11,8 +11,8 @@ namespace scevd {
 struct Workbench {
   Workbench(llvm::Function &function, const Origin &origin, const Wishes &wishes,
             llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr)
-      : copy(function, focus, facts, trust), words(origin.vocabularyFor(copy)),
-        model(copy, *words, wishes) {}
+      : copy(function, focus, facts, trust, WorkingCopy::Names::Dropped),
+        words(origin.vocabularyFor(copy)), model(copy, *words, wishes) {}
 
   const llvm::Loop &loopAt(const llvm::BasicBlock &header) {
     return *copy.analyses().loops.getLoopFor(llvm::cast<llvm::BasicBlock>(copy.copyOf(header)));

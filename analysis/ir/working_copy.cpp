@@ -13,6 +13,16 @@
 namespace scevd {
 namespace {
 
+llvm::Function *cloneFunction(llvm::Function &written, llvm::ValueToValueMapTy &copies,
+                              WorkingCopy::Names names) {
+  llvm::LLVMContext &context = written.getContext();
+  const bool discarded = context.shouldDiscardValueNames();
+  context.setDiscardValueNames(discarded || names == WorkingCopy::Names::Dropped);
+  llvm::Function *copy = llvm::CloneFunction(&written, copies);
+  context.setDiscardValueNames(discarded);
+  return copy;
+}
+
 void foldConstantLoads(llvm::Function &function) {
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
     const bool mayBeConstant =
@@ -43,8 +53,8 @@ void giveOneEntryAndLatch(llvm::Loop &loop, Analyses &analyses) {
 } // namespace
 
 WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
-                         llvm::ArrayRef<Fact> facts, Trust given)
-    : function_(llvm::CloneFunction(&written, copies_)), analyses_(*function_),
+                         llvm::ArrayRef<Fact> facts, Trust given, Names names)
+    : function_(cloneFunction(written, copies_, names)), analyses_(*function_),
       aliasing_(*function_, analyses_) {
   originals_.reserve(copies_.size());
   for (const auto &[original, copy] : copies_) {

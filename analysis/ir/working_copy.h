@@ -17,10 +17,14 @@ namespace scevd {
 /// - Each loop has one preheader and one latch. Headers stay as they are, and so do trip counts.
 class WorkingCopy {
 public:
+  /// Of its values. Copying them takes a quarter of the time, and only LLVM's notation needs them.
+  enum class Names : std::uint8_t { Kept, Dropped };
+
   /// Memory is also promoted for the sake of `focus`, a value of `written`. The copy knows
   /// nothing that takes more than the trust that is `given`.
   explicit WorkingCopy(llvm::Function &written, const llvm::Value *focus = nullptr,
-                       llvm::ArrayRef<Fact> facts = {}, Trust given = Trust::All);
+                       llvm::ArrayRef<Fact> facts = {}, Trust given = Trust::All,
+                       Names names = Names::Kept);
   WorkingCopy(const WorkingCopy &) = delete;
   WorkingCopy &operator=(const WorkingCopy &) = delete;
 

@@ -18,6 +18,8 @@ struct Compilation {
   Buffers buffers;
 
   CompiledSource result;
+  /// For widen(). Empty unless it was wanted, and the file has no errors.
+  std::string module;
   ContentKey moduleKey;
   /// The compiler crashed or was stopped, and `result` has only that problem.
   bool failed = false;

@@ -89,9 +89,13 @@ public:
         compilation = begin();
       const PendingReply ticket = compilation->ticket;
       const std::function<bool()> isRunning = [&] { return !ticket->reply; };
+      const std::function<bool()> isSilent = [&] { return !ticket->reply && !ticket->module; };
+      co_await cancellation.waitWhile(ticket->changed, isSilent);
+      if (order.onModule && !ticket->reply && ticket->module && ticket->module->hasLoops)
+        order.onModule(ticket->module->bitcode);
       co_await cancellation.waitWhile(ticket->changed, isRunning);
       if (compilation->ticket && ticket->reply)
-        finish(compilation, *ticket->reply);
+        finish(compilation, *ticket->reply, std::move(ticket->module));
       // One that began before this request may have missed a change that the request must see.
       if (compilation->serial > before || compilation->inputs.areCurrent(order.buffers))
         co_return compilation;
@@ -141,12 +145,15 @@ private:
     return compilation;
   }
 
-  void finish(const std::shared_ptr<Compilation> &compilation, JobReply &reply) {
+  void finish(const std::shared_ptr<Compilation> &compilation, JobReply &reply,
+              std::optional<EarlyModule> module) {
     const std::shared_ptr<Compilation> earlier = slot->latest;
     CompiledSource &result = compilation->result;
     result = std::move(reply.compiled);
-    compilation->moduleKey = contentKey(result.module);
     compilation->failed = reply.status != JobReply::Status::Done;
+    if (module && !compilation->failed)
+      compilation->module = std::move(module->bitcode);
+    compilation->moduleKey = contentKey(compilation->module);
     if (compilation->failed) {
       result.problems.push_back(problemOf(reply));
       result.dependencies = earlier ? earlier->inputs.paths() : std::vector<std::string>();

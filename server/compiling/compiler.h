@@ -16,6 +16,8 @@ struct CompileOrder {
   CompileOptions options;
   /// Whether a scope beyond `function` will be asked for.
   bool wantsModule = false;
+  /// Called if the module of a file with loops comes while the compile still runs.
+  std::function<void(const std::string &bitcode)> onModule;
 };
 
 /// The document's compilation if nothing that it rests on has changed, and else a new one, which

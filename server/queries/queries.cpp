@@ -83,7 +83,7 @@ Texts textsOf(Session &session, const QueryParams &params) {
 }
 
 Task<Program> load(Session &session, Texts texts, const Buffers &buffers, const QueryParams &params,
-                   Request &request) {
+                   Request &request, PendingReply &widening) {
   Program files;
   session.services.files.makeRoomFor(texts.size());
   const std::function<Task<>(std::size_t)> step = [&](std::size_t i) -> Task<> {
@@ -93,6 +93,10 @@ Task<Program> load(Session &session, Texts texts, const Buffers &buffers, const 
       co_return;
     CompileOrder order{texts[i].first, file, buffers, params.compile,
                        params.scope != Scope::Function};
+    if (texts.size() == 1)
+      order.onModule = [&](const std::string &bitcode) {
+        widening = startWidening(session, bitcode, params.deadline);
+      };
     Task<std::shared_ptr<Compilation>> compiling =
         compile(session, std::move(order), request.cancellation, &request.progress);
     file.compilation = co_await std::move(compiling);
@@ -106,7 +110,8 @@ Task<Program> load(Session &session, Texts texts, const Buffers &buffers, const 
 
 Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params, Request &request,
                           Texts texts, Buffers buffers, Encoder encode) {
-  Task<Program> loading = load(session, std::move(texts), buffers, params, request);
+  PendingReply earlyWidening;
+  Task<Program> loading = load(session, std::move(texts), buffers, params, request, earlyWidening);
   Program program = co_await std::move(loading);
   const Snapshot snapshot = program.at(documentName(params.textDocument.uri));
   const bool isSource = snapshot.document->isSource();

@@ -14,7 +14,7 @@ ContentKey contentOf(const Snapshot &file) {
 
 std::size_t sizeOf(const Snapshot &file) {
   if (file.compilation)
-    return file.compilation->result.module.size();
+    return file.compilation->module.size();
   std::size_t size = 0;
   for (const auto &section : file.outline->sections())
     size += section->text().size();
@@ -23,7 +23,7 @@ std::size_t sizeOf(const Snapshot &file) {
 
 WholeModule moduleOf(const Snapshot &file) {
   if (file.compilation)
-    return {file.compilation->result.module, true};
+    return {file.compilation->module, true};
   WholeModule module;
   for (const auto &section : file.outline->sections())
     module.bytes += section->text();
@@ -31,14 +31,21 @@ WholeModule moduleOf(const Snapshot &file) {
 }
 
 bool lacksModule(const Snapshot &file) {
-  return file.compilation && file.compilation->result.module.empty();
+  return file.compilation && file.compilation->module.empty();
+}
+
+/// That of one function, and as much again for each megabyte.
+Seconds deadlineFor(std::size_t bytes, Session &session, std::optional<double> ofFunction) {
+  constexpr double megabyte = 1 << 20;
+  return (ofFunction ? Seconds(*ofFunction) : session.services.workers.limits().deadline) *
+         (1 + (static_cast<double>(bytes) / megabyte));
 }
 
 class Widener {
 public:
   Widener(Session &session, std::optional<double> deadline, Request &request)
-      : widenings(session.services.units.widenings), request(request),
-        perFunction(deadline ? Seconds(*deadline) : session.services.workers.limits().deadline) {}
+      : session(session), widenings(session.services.units.widenings), request(request),
+        perFunction(deadline) {}
 
   Task<> toFile(const Snapshot &document) {
     if (lacksModule(document))
@@ -79,17 +86,17 @@ public:
 private:
   /// Null if it failed.
   Task<PendingReply> run(const Program &files, ContentKey content, bool wholeProgram) {
-    constexpr double megabyte = 1 << 20;
-    Seconds deadline = perFunction;
+    std::size_t bytes = 0;
     for (const auto &[name, file] : files)
-      deadline += perFunction * (static_cast<double>(sizeOf(file)) / megabyte);
+      bytes += sizeOf(file);
     const std::function<Job()> makeJob = [&] {
       Job job{.kind = Job::Kind::Widen, .wholeProgram = wholeProgram};
       for (const auto &[name, file] : files)
         job.modules.push_back(moduleOf(file));
       return job;
     };
-    const PendingReply ticket = widenings.ask(content, deadline, makeJob);
+    const PendingReply ticket =
+        widenings.ask(content, deadlineFor(bytes, session, perFunction), makeJob);
     const std::function<bool()> isOpen = [&] { return !ticket->reply; };
     if (isOpen())
       request.progress.start("Analysing functions", "following calls");
@@ -109,9 +116,10 @@ private:
                                       " was not analysed as a whole: " + cause});
   }
 
+  Session &session;
   Widenings &widenings;
   Request &request;
-  Seconds perFunction;
+  std::optional<double> perFunction;
 };
 
 } // namespace
@@ -123,6 +131,13 @@ ContentKey contentKey(const Program &program) {
     keys += std::to_string(key.first) + ' ' + std::to_string(key.second) + '\n';
   }
   return contentKey(std::string_view(keys));
+}
+
+PendingReply startWidening(Session &session, const std::string &bitcode,
+                           std::optional<double> deadline) {
+  return session.services.units.widenings.ask(
+      contentKey(bitcode), deadlineFor(bitcode.size(), session, deadline),
+      [&] { return Job{.kind = Job::Kind::Widen, .modules = {{bitcode, true}}}; });
 }
 
 Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &program,

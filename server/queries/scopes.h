@@ -12,6 +12,10 @@ using Program = std::map<std::string, Snapshot>;
 /// Equal for programs whose code is the same.
 ContentKey contentKey(const Program &program);
 
+/// Starts the job that widenScope() will want for a source file. It runs while the ticket is held.
+PendingReply startWidening(Session &session, const std::string &bitcode,
+                           std::optional<double> deadline);
+
 /// `file` scope for the document, or `program` scope if it is one of a program's files. A scope
 /// that cannot be reached gives way to the next narrower. `deadline` is that of one function.
 Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &program,

@@ -29,10 +29,11 @@ STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers,
        wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(SourceFunction, name, range, head, unit)
-STRUCT(CompiledSource, functions, problems, dependencies, command, module)
+STRUCT(CompiledSource, functions, problems, dependencies, command)
 STRUCT(WholeModule, bytes, fromSource)
 STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram)
-STRUCT(JobReply, status, answer, compiled, facts, text)
+STRUCT(EarlyModule, bitcode, hasLoops)
+STRUCT(JobReply, status, answer, compiled, facts, text, module)
 
 namespace {
 

@@ -2,7 +2,8 @@
 
 // What the daemon and a worker say to each other: cereal's binary in the framing of
 // protocol/framing.h. A worker first sends an empty message, then one reply for each job but Drop,
-// in order.
+// in order. A compile may send its module ahead of its reply, so that another worker can start on
+// it.
 
 #include "analysis/program/widen.h"
 #include "analysis/source.h"
@@ -32,6 +33,11 @@ struct Job {
   bool wholeProgram = false;
 };
 
+struct EarlyModule {
+  std::string bitcode;
+  bool hasLoops = false;
+};
+
 struct JobReply {
   enum class Status : std::uint8_t { Done, BadQuestion, Failed, Crashed, LimitReached };
 
@@ -41,6 +47,8 @@ struct JobReply {
   std::vector<FactsByFunction> facts;
   /// The disassembly, or what went wrong.
   std::string text;
+  /// If set, the message has nothing else, and the job goes on.
+  std::optional<EarlyModule> module;
 };
 
 std::string encodeJob(const Job &job);

@@ -14,6 +14,8 @@ namespace scevd {
 /// A claim to a job's reply. The job is abandoned with the last reference.
 struct Ticket {
   std::optional<JobReply> reply;
+  /// Of a compile, before its reply.
+  std::optional<EarlyModule> module;
   /// The reply as a worker sent it, which is the compact form to keep.
   std::string encoded;
   /// A worker has begun the job, so it waits behind no other.

@@ -132,7 +132,9 @@ def test_a_program_knows_the_callers_in_other_files(project):
 
 
 def test_a_totals_number_lists_the_program_that_it_rests_on(project):
-    nest = "void f(unsigned n) { for (unsigned i = 0; i < n; i++) for (unsigned j = 0; j < n; j++); }"
+    nest = (
+        "void f(unsigned n) { for (unsigned i = 0; i < n; i++) for (unsigned j = 0; j < n; j++); }"
+    )
     main = "void f(unsigned); int main() { f(3); f(5); }"
     total = ask_program(project, {"nest.c": nest, "main.c": main})["loops"][1]["total"]
     assert total["constantMax"] == "25"

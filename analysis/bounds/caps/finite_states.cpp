@@ -16,6 +16,7 @@ using States = llvm::SmallSetVector<llvm::ConstantInt *, 8>;
 using Edge = std::pair<const llvm::BasicBlock *, const llvm::BasicBlock *>;
 
 constexpr std::size_t mostStates = 512;
+constexpr std::size_t mostBlocks = 200;
 /// States times blocks.
 constexpr std::size_t mostWork = 20000;
 
@@ -62,7 +63,10 @@ public:
       return each == &state_ || llvm::isa<llvm::ConstantInt>(each) || tableReadIn(each) != nullptr;
     };
     const auto isJoin = [&](llvm::Value &each) { return isWithinTrip(each); };
-    if (!llvm::all_of(choicesOf(next_, isJoin, [](auto &) { return true; }), isFinite))
+    const auto choices = choicesOf(next_, isJoin, [](auto &) { return true; });
+    // A flag that is set once has a rule of its own.
+    if (!llvm::all_of(choices, isFinite) ||
+        (choices.size() <= 2 && llvm::is_contained(choices, &state_)))
       return std::nullopt;
     States now = firstStates();
     // With more rounds than states, one of them has come again.
@@ -156,7 +160,7 @@ private:
 
 std::vector<Cap> capsByFiniteStates(const LoopFacts &given) {
   std::vector<Cap> caps;
-  if (given.lifter.copy().analyses().hasOnlyLoops())
+  if (given.loop.getNumBlocks() <= mostBlocks && given.lifter.copy().analyses().hasOnlyLoops())
     for (llvm::PHINode &state : given.loop.getHeader()->phis())
       if (state.getType()->isIntegerTy() && given.lifter.canLift(state))
         if (std::optional<Cap> cap = Machine(state, given).cap())

@@ -50,8 +50,9 @@ Synthesis::Template Synthesis::unknownOver(llvm::ArrayRef<Expr> symbols, const S
     const System::Variable &variable = system.variables[symbol.soleAtom()->symbol->id];
     Expr size;
     const Expr &factor = made.terms.emplace_back(symbol, unknown(size)).second;
-    // A counter's start says more than whatever earlier value the counter is known not to pass.
-    factorSizes_ = factorSizes_ + size * (variable.owner != nullptr ? 2 : 3);
+    factorSizes_ = factorSizes_ + size;
+    if (variable.owner == nullptr)
+      fixedSizes_ = fixedSizes_ + size;
     if (variable.isAddress())
       ofAddresses = ofAddresses + factor;
   }
@@ -79,7 +80,8 @@ void Synthesis::require(const Polyhedron &where, const Form &form) {
 
 bool Synthesis::solve(Budget &budget) {
   zero_.insert(unknownNumber(0) - factorSizes_);
-  zero_.insert(unknownNumber(1) - constantSizes_);
+  zero_.insert(unknownNumber(1) - fixedSizes_);
+  zero_.insert(unknownNumber(2) - constantSizes_);
   const bool isPaidFor = budget.spend(zero_.size() + nonNegative_.size());
   auto found = isPaidFor && !isHopeless_ ? leastSolution(llvm::to_vector(nonNegative_),
                                                          llvm::to_vector(zero_), count_, budget)

@@ -43,9 +43,12 @@ public:
 private:
   Expr unknown(Expr &total);
 
-  /// Unknown 0 is the sum of the factors' sizes, and unknown 1 that of the constants'.
-  unsigned count_ = 2;
+  /// The first three unknowns are these sums of sizes, which are made least in this order.
+  unsigned count_ = 3;
   Expr factorSizes_;
+  /// Of the factors of what no loop changes. A counter says more than a value that it does not
+  /// pass.
+  Expr fixedSizes_;
   Expr constantSizes_;
   std::set<Expr, ExprOrder> nonNegative_;
   std::set<Expr, ExprOrder> zero_;

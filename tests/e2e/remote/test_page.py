@@ -9,6 +9,8 @@ import socket
 import subprocess
 import sys
 
+import pytest
+
 from tests.support import BIN, PATIENCE, ROOT
 
 PAGE_PORT = "7878"
@@ -16,10 +18,13 @@ PAGE_PORT = "7878"
 AWAIT_DAEMON = "until grep -q 'listening on' errors; do kill -0 $!; sleep 0.02; done\n"
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return str(probe.getsockname()[1])
+@pytest.fixture
+def port():
+    """It stays bound, so that no other test's connection is given it."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield str(holder.getsockname()[1])
 
 
 def script_of(examples):
@@ -32,8 +37,8 @@ def script_of(examples):
     return script
 
 
-def test_examples(tmp_path):
-    page = (ROOT / "docs" / "remote.md").read_text().replace(PAGE_PORT, free_port())
+def test_examples(tmp_path, port):
+    page = (ROOT / "docs" / "remote.md").read_text().replace(PAGE_PORT, port)
     examples = re.findall(r"^```(\w+)\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
     folder = shutil.copytree(ROOT / "docs" / "examples", tmp_path / "examples")
     stand_in = tmp_path / "ssh"

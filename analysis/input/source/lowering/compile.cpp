@@ -53,8 +53,9 @@ bool isIncluded(llvm::StringRef path, const Parse &parse, const llvm::Module &mo
 /// errors known, before any code is generated.
 class Lowering final : public ASTConsumer {
 public:
-  Lowering(const SourceRequest &request, const Parse &parse, CompiledSource &result)
-      : request_(request), parse_(parse), result_(result) {}
+  Lowering(const SourceRequest &request, const Parse &parse, CompiledSource &result,
+           const ModuleSink &sink)
+      : request_(request), parse_(parse), result_(result), sink_(sink) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl *declaration : group) {
@@ -175,6 +176,7 @@ private:
     ModuleWriter writer(*module);
     Preparation preparation(*module, std::move(limits.apart));
     const auto globals = globalsOf(*module);
+    std::vector<std::tuple<const Survey *, llvm::Function *, SourceNotes>> lowered;
     for (const auto [survey, function] : llvm::zip(surveys, functions)) {
       if (function == nullptr || function->isDeclaration()) {
         addWithoutCode(survey, State::NotInstantiated, all);
@@ -188,10 +190,13 @@ private:
       SourceNotes notes =
           lower(survey, text, *function, preparation, parse_.compiler.getPreprocessor(), globals);
       notes.displayName = plainName(*survey.function);
-      add(survey, text, notes, {.text = extract(*function), .function = function->getName().str()});
+      lowered.emplace_back(&survey, function, std::move(notes));
     }
     if (writesModule() && limits.isComplete)
-      result_.module = writer.write(isHeader);
+      sink_(writer.write(isHeader), !lowered.empty());
+    for (const auto &[survey, function, notes] : lowered)
+      add(*survey, SourceText(*survey->function), notes,
+          {.text = extract(*function), .function = function->getName().str()});
   }
 
   void addWithoutCode(const Survey &survey, State state,
@@ -221,6 +226,7 @@ private:
   const SourceRequest &request_;
   const Parse &parse_;
   CompiledSource &result_;
+  const ModuleSink &sink_;
   std::vector<Decl *> topLevel_;
   std::vector<VarDecl *> tentative_;
   std::vector<FunctionDecl *> inClass_;
@@ -233,10 +239,11 @@ private:
 
 } // namespace
 
-CompiledSource compileSource(const SourceRequest &request) {
+CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink) {
   CompiledSource result;
-  parse(request, result,
-        [&](const Parse &parse) { return std::make_unique<Lowering>(request, parse, result); });
+  parse(request, result, [&](const Parse &parse) {
+    return std::make_unique<Lowering>(request, parse, result, sink);
+  });
   return result;
 }
 

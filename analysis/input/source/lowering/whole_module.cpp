@@ -47,6 +47,11 @@ std::string ModuleWriter::write(bool isHeader) {
   std::string bitcode;
   llvm::raw_string_ostream out(bitcode);
   llvm::WriteBitcodeToFile(module_, out);
+  // A unit must not change with the bodies or the callers of other functions.
+  for (llvm::Function &function : module_) {
+    function.removeFnAttr(Label::Called);
+    function.removeFnAttr(Label::Body);
+  }
   return bitcode;
 }
 
