@@ -176,7 +176,8 @@ private:
     };
     if (!llvm::all_of(bindings_, agrees))
       std::erase_if(facts, [](const Fact &fact) {
-        return fact.kind == Fact::Kind::Range || fact.kind == Fact::Kind::String;
+        return llvm::is_contained({Fact::Kind::Range, Fact::Kind::String, Fact::Kind::ObjectSize},
+                                  fact.kind);
       });
     if (!bindings_.empty())
       std::erase_if(facts, std::mem_fn(&Fact::isDifference));

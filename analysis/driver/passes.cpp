@@ -97,6 +97,7 @@ private:
   std::vector<Loop> countAll(llvm::ArrayRef<Fact> facts, Trust trust) {
     Workbench bench(given_.function, given_.origin, wishes(), facts, trust);
     std::vector<Loop> loops;
+    loops.reserve(sites_.size());
     for (const Site &site : sites_)
       loops.push_back(count(bench, site));
     if (!given_.question.seesFile())

@@ -148,6 +148,7 @@ private:
         continue;
       }
       std::vector<Interval> ends;
+      ends.reserve(args.size());
       for (const Expr &arg : args)
         ends.push_back({least(arg).value_or(arg.least()), -least(-arg).value_or((-arg).least())});
       const Interval range = rangeOf(atom->op, ends);

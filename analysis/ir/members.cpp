@@ -172,7 +172,8 @@ bool assignsOtherStruct(const llvm::Instruction &writer, const llvm::LoadInst &l
   const llvm::MDNode *readTag = load.getMetadata(llvm::LLVMContext::MD_tbaa);
   const llvm::GEPOperator *read = asMember(*load.getPointerOperand());
   return local != nullptr && readTag != nullptr && read != nullptr && isFromSource(load) &&
-         (!mayAliasAll(*readTag) || isUnion(*read->getResultElementType())) &&
+         (!mayAliasAll(*readTag) || (isUnion(*read->getResultElementType()) &&
+                                     !load.getFunction()->hasFnAttribute(Label::Punning))) &&
          llvm::getUnderlyingObject(read) != local &&
          !mayHold(*local->getAllocatedType(), structOf(*read), load.getDataLayout());
 }

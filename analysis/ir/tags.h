@@ -22,6 +22,8 @@ struct Tag {
 struct Label {
   /// It was compiled from C or C++.
   static constexpr llvm::StringLiteral Source = "scevd.source";
+  /// Its file has a struct with the attribute `may_alias`, so its members may lie in any object.
+  static constexpr llvm::StringLiteral Punning = "scevd.punning";
   /// The source calls it, though each call may have been inlined since.
   static constexpr llvm::StringLiteral Called = "scevd.called";
   /// It has loops. The value tells which module it came from, and its name there.

@@ -35,8 +35,8 @@ struct Scan {
   std::vector<Read> reads;
 };
 
-/// The string whose end stops `loop`, if all of `region` moves along it and leaves it unchanged.
-/// The region holds that loop.
-std::optional<Scan> scanOf(const llvm::Loop &loop, const Nest &region, WorkingCopy &copy);
+/// The string whose end stops `loop`, if all of a nest that holds the loop moves along it and
+/// leaves it unchanged.
+std::optional<Scan> scanOf(const llvm::Loop &loop, const Nest &nest, WorkingCopy &copy);
 
 } // namespace scevd

@@ -306,3 +306,16 @@ void bound_in_a_total(float *a, unsigned n) {
     for (unsigned c = 0; c < n; c++) //? n=8 -> 8 | n=8 -> total 32
       a[c] = 0;
 }
+
+int one_before(const int *p, unsigned u, int sum) {
+  for (int i = 0; i < p[u - 1L]; i++) //? reads max(p[u - 1LL], 0)
+    sum++;
+  return sum;
+}
+
+int in_a_later_member(int k, int sum) {
+  extern struct { int first[4], second[4]; } both;
+  for (int i = 0; i < both.second[k - 1]; i++) //? reads max(both.second[k - 1], 0)
+    sum++;
+  return sum;
+}

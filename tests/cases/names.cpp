@@ -348,3 +348,10 @@ template <class tuning> struct Tuned {
   int run() { int c = 0; for (int i = 0; i < rounds_now(); i++) c++; return c; } //? reads max(::tuning::rounds, 0)
 };
 template struct Tuned<int>;
+
+enum class Lane : unsigned char { Left, Right };
+int by_a_scoped_enum(const int *sizes, Lane lane, int sum) {
+  for (int i = 0; i < sizes[static_cast<int>(lane)]; i++) //? reads max(sizes[(long long)lane], 0)
+    sum++;
+  return sum;
+}

@@ -234,3 +234,20 @@ second: ;? assumes no-signed-overflow
 exit:
   ret void
 }
+
+; Poison in a table is no read beyond it. Frozen, it may be any state.
+@with_poison = private constant [4 x i8] [i8 0, i8 0, i8 1, i8 poison]
+define void @table_with_poison() {
+entry:
+  br label %loop
+loop: ;? runs 10
+  %state = phi i8 [ 3, %entry ], [ %next, %loop ]
+  %any = freeze i8 %state
+  %masked = and i8 %any, 3
+  %at = getelementptr [4 x i8], ptr @with_poison, i64 0, i8 %masked
+  %next = load i8, ptr %at
+  %again = icmp ne i8 %masked, 0
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

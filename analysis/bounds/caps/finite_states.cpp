@@ -31,6 +31,16 @@ const llvm::LoadInst *tableReadIn(const llvm::Value *value) {
                                                                                       : nullptr;
 }
 
+bool missesTable(const llvm::LoadInst &read, const KnownTrip &trip) {
+  const llvm::Constant *address = trip.constantOf(*read.getOperand(0));
+  std::int64_t offset = 0;
+  const std::optional<std::uint64_t> size =
+      address != nullptr ? sizeOfVariable(*llvm::GetPointerBaseWithConstantOffset(
+                               address, offset, read.getDataLayout()))
+                         : std::nullopt;
+  return size && (offset < 0 || std::cmp_greater_equal(offset, *size));
+}
+
 /// The values of which `value` is one, behind the joins and choices that `opens` accepts.
 llvm::SmallVector<llvm::Value *> choicesOf(llvm::Value &value,
                                            llvm::function_ref<bool(llvm::Value &)> opens,
@@ -129,8 +139,7 @@ private:
     for (llvm::Value *choice : choicesOf(next_, isOpen, isTaken)) {
       llvm::Constant *next = known.constantOf(*choice);
       if (const llvm::LoadInst *read = tableReadIn(choice);
-          read != nullptr && !loop_.isLoopInvariant(read) &&
-          llvm::isa_and_nonnull<llvm::PoisonValue>(next))
+          read != nullptr && !loop_.isLoopInvariant(read) && missesTable(*read, known))
         premises_.add({Premise::Kind::InBounds, read->getPointerOperand()});
       else if (llvm::isa_and_nonnull<llvm::ConstantInt>(next) && next != &value)
         trip.next.insert(llvm::cast<llvm::ConstantInt>(next));

@@ -16,6 +16,9 @@ constexpr unsigned largestExpansion = 40;
 /// A premise is never dropped. A value that would need more than this keeps its own name.
 constexpr std::size_t mostPremises = 48;
 constexpr unsigned deepestExpansion = 400;
+/// Each fact slows every later proof, so those about long formulas and remote values are left out.
+constexpr unsigned largestFact = 12;
+constexpr unsigned deepestFact = 8;
 /// No loop over integers of up to `widestType` bits outlasts this many bits of trips, short of
 /// repeating itself.
 constexpr unsigned tripBits = 520;
@@ -119,7 +122,10 @@ Derived Lifter::derive(llvm::Value &value, Sign sign) {
   if (expansion && !tooLarge && (names.empty() || readsBetterThan(names.front(), *expansion)))
     return {*expansion, premises};
   Derived named = opaque(value, sign, names);
-  if (expansion && !names.empty() && isSymbol(*expansion) && premises.size() == 0)
+  // The name keeps what it stands for, so that the choice of words takes nothing from the proofs.
+  if (expansion && !names.empty() && premises.size() == 0 &&
+      (isSymbol(*expansion) ||
+       (expansion->size() <= largestFact && inProgress_.size() <= deepestFact)))
     Relation{Relation::Kind::Zero, named.value - *expansion}.addTo(facts_);
   return named;
 }

@@ -29,7 +29,7 @@ ALIGNED = "typedef int wide __attribute__((aligned(16)));"
 UNUSUAL_TYPES = [
     ("c", "struct __attribute__((packed)) s; struct s { char c; int i; };", "sizeof(struct s)"),
     ("c", "union __attribute__((ms_struct)) u { char c; int b : 3; };", "_Alignof(union u)"),
-    ("c", "struct p { char a[8]; }; struct s { char c; _Atomic struct p z[2]; };", "sizeof(struct s)"),
+    ("c", "struct s { char c; _Atomic struct { char a[8]; } z[2]; };", "sizeof(struct s)"),
     ("c", f"{ALIGNED} struct s {{ char c; wide x : 3, y : 3; }};", "sizeof(struct s)"),
     ("c", f"{ALIGNED} wide x;", "__alignof__(__typeof__(x + 0))"),
     ("c", "struct s { char c; int *__attribute__((aligned(16))) *p; };", "sizeof(struct s)"),
@@ -38,7 +38,7 @@ UNUSUAL_TYPES = [
     ("c", "const int h(void);", "__builtin_types_compatible_p(__typeof__(&h), int (*)(void))"),
     ("cpp", "struct a { int x; char c; a() = default; }; struct b : a { char d; };", "sizeof(b)"),
     ("cpp", "struct s { char c; long l : 130; };", "sizeof(s)"),
-    ("cpp", "template <class T> constexpr int size() { return sizeof __FUNCTION__; }", "size<int>()"),
+    ("cpp", "template <class T> constexpr int n() { return sizeof __FUNCTION__; }", "n<int>()"),
 ]  # fmt: skip
 
 

@@ -115,29 +115,32 @@ private:
       offset.steps.push_back(
           static_cast<std::int64_t>(layout.getTypeAllocSize(gep->getSourceElementType())));
     for (const auto &[index, stride] : indices) {
-      std::int64_t added = 0;
-      const std::optional<Way> name = indexName(*index, added);
+      Index written{.stride = stride.getSExtValue()};
+      const std::optional<Way> name = indexName(*index, written);
       if (!name)
         return nullptr;
-      const auto *widened = llvm::dyn_cast<llvm::ZExtInst>(index);
-      constexpr unsigned intBits = 32;
-      offset.indices.push_back({stride.getSExtValue(), name->path.text,
-                                widened != nullptr && widened->getSrcTy()->isIntegerTy(intBits),
-                                added});
+      offset.indices.push_back(std::move(written));
       ofIndices.require(*name);
     }
     return gep->getPointerOperand();
   }
 
-  /// A constant that is added to the index, without a wrap, moves into `constant`.
-  std::optional<Way> indexName(const llvm::Value &index, std::int64_t &constant) {
+  /// Fills in `written`, by a variable and the constants that are added to it without a wrap.
+  std::optional<Way> indexName(const llvm::Value &index, Index &written) {
+    constexpr unsigned intBits = 32;
+    bool addsWider = false;
     const llvm::Value *value = &index;
     std::optional<bool> isSigned;
     while (true) {
       for (const Way &name : namesOf(*value))
         if (name.path.type->isIntegralOrEnumerationType() &&
-            isSigned != !name.path.type->isSignedIntegerOrEnumerationType())
+            isSigned != !name.path.type->isSignedIntegerOrEnumerationType()) {
+          const bool isInt = value->getType()->isIntegerTy(intBits);
+          written.text =
+              (name.path.type->isScopedEnumeralType() ? "(long long)" : "") + name.path.text;
+          written.wraps = isInt && (addsWider || isSigned == false);
           return name;
+        }
       const bool subtracts = llvm::isa<llvm::SubOperator>(value);
       const auto *sum = subtracts || llvm::isa<llvm::AddOperator>(value)
                             ? llvm::cast<llvm::OverflowingBinaryOperator>(value)
@@ -145,13 +148,15 @@ private:
       const auto *added = sum != nullptr && sum->hasNoSignedWrap() && isSigned != false
                               ? llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))
                               : nullptr;
-      if (added != nullptr && added->getValue().isSignedIntN(16))
-        constant += subtracts ? -added->getSExtValue() : added->getSExtValue();
-      else if (llvm::isa<llvm::SExtInst>(value) ? isSigned != false
-                                                : llvm::isa<llvm::ZExtInst>(value))
+      if (added != nullptr && added->getValue().isSignedIntN(16)) {
+        written.added += subtracts ? -added->getSExtValue() : added->getSExtValue();
+        addsWider = addsWider || added->getBitWidth() > intBits;
+      } else if (llvm::isa<llvm::SExtInst>(value) ? isSigned != false
+                                                  : llvm::isa<llvm::ZExtInst>(value)) {
         isSigned = llvm::isa<llvm::SExtInst>(value);
-      else
+      } else {
         return std::nullopt;
+      }
       value = llvm::cast<llvm::User>(value)->getOperand(0);
     }
   }

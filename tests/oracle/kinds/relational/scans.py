@@ -16,6 +16,7 @@ def scan(f: Writer) -> None:
     else:
         here, ahead, cursor, start = f"{s}[i]", f"{s}[i + 1]", "i", "@ i = ⟦0|0|1⟧;"
     step, twice = f"{cursor}++;", f"{cursor} += 2;"
+    guarded = f"if (!{here}) break; {step}|if ({here} > 0) {step} else break;"
     inner = (
         f"⟦{here} == ' '|{here} > ' '|{here} && {here} != c|{here} == 'a' || {here} == 'z'"
         f"|{here} && ({here} != 'a' || {ahead} != ' ') ~ {here} == c|{ahead} > ' '⟧"
@@ -31,7 +32,7 @@ def scan(f: Writer) -> None:
             }}
             ⟦|if (sample() == 7) break;|break; ~ if (sample() == 7) {here} = 'x';⟧
           }}
-          ⟦if ({here}) {step}|if (!{here}) break; {step}|if ({here} > 0) {step} else break; ~ {step}⟧
+          ⟦if ({here}) {step}|{guarded} ~ {step}⟧
         }}
         """,
         slips=False,

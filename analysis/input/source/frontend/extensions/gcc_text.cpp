@@ -100,8 +100,8 @@ void GccTokens::see(const Token &token, Preprocessor &preprocessor) {
     attributeDepth_ = 0;
   else if (attributeDepth_ >= 0 && token.is(tok::l_paren))
     ++attributeDepth_;
-  else if (attributeDepth_ >= 0 && token.is(tok::r_paren) && --attributeDepth_ <= 0)
-    attributeDepth_ = -1;
+  else if (attributeDepth_ >= 0 && token.is(tok::r_paren))
+    attributeDepth_ = attributeDepth_ > 1 ? attributeDepth_ - 1 : -1;
   scopeSeen_ = word.trim('_') == "gnu" ? 1 : (scopeSeen_ == 1 && token.is(tok::coloncolon) ? 2 : 0);
   followsSizeof_ = token.is(tok::kw_sizeof) || (followsSizeof_ && token.is(tok::l_paren));
 }

@@ -7,7 +7,9 @@
 #include "analysis/input/source/lowering/flags/threads.h"
 #include "analysis/input/source/lowering/flags/unknowns.h"
 #include "analysis/input/source/lowering/generator.h"
+#include "analysis/ir/tags.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/IR/InstIterator.h>
@@ -21,6 +23,16 @@ namespace {
 bool catches(const clang::Stmt *statement) {
   return statement != nullptr &&
          (llvm::isa<clang::CXXTryStmt>(statement) || llvm::any_of(statement->children(), catches));
+}
+
+bool hasPunningStruct(const clang::ASTContext &context) {
+  return llvm::any_of(context.getTypes(), [](const clang::Type *type) {
+    const auto *record = llvm::dyn_cast<clang::RecordType>(type);
+    const auto *name = llvm::dyn_cast<clang::TypedefType>(type);
+    return (record != nullptr && record->getDecl()->hasAttr<clang::MayAliasAttr>()) ||
+           (name != nullptr && name->isRecordType() &&
+            name->getDecl()->hasAttr<clang::MayAliasAttr>());
+  });
 }
 
 /// GCC fills variables with another byte than Clang does.
@@ -112,10 +124,13 @@ public:
                                  parse_.compiler.getLangOpts().getTrivialAutoVarInit() ==
                                      clang::LangOptions::TrivialAutoVarInitKind::Pattern;
     const bool hasVariants = sighted(Sighting::Variant);
+    const bool puns = hasPunningStruct(parse_.compiler.getASTContext());
     const std::string everywhere = causeForAll();
     for (llvm::Function *function : definitions()) {
       if (!everywhere.empty())
         giveUp(*function, everywhere);
+      if (puns)
+        function->addFnAttr(Label::Punning);
       if (hasVariants)
         limits_.apart.insert(function);
       if (!semantics_.openMp.empty() || !semantics_.openAcc.empty())
