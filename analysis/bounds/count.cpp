@@ -198,10 +198,11 @@ private:
     const Expr both = model_.facts().simplify(minOf(least->value, bound.value));
     if (both == least->value)
       return;
-    if (both == bound.value)
-      least->premises = {};
-    least->value = both;
-    least->premises.add(bound.premises);
+    Premises premises = both == bound.value ? Premises() : least->premises;
+    premises.add(bound.premises);
+    // Conditions that exclude each other would make any bound true.
+    if (!premises.hasCondition() || !premises.assumedIn(model_.facts()).contradictory())
+      least = {both, premises};
   }
 
   Int offerCeiling(const Derived &bound) {

@@ -7,6 +7,7 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace scevd {
 namespace {
@@ -26,17 +27,41 @@ bool readOnePlace(const llvm::Value &one, const llvm::Value &other) {
                                                           first->getDataLayout()) == 0;
 }
 
-/// Whether a write is aimed at the object that is read, and does not merely risk hitting it.
-bool aimsAt(const llvm::Instruction &writer, const llvm::LoadInst &load) {
-  const llvm::Value *object = llvm::getUnderlyingObject(load.getPointerOperand());
-  const auto isObject = [&](const llvm::Value *operand) {
-    const llvm::Value *other = llvm::getUnderlyingObject(operand);
+using Objects = llvm::SmallVector<const llvm::Value *>;
+
+Objects objectsOf(const llvm::Value &value) {
+  Objects objects;
+  if (value.getType()->isPointerTy())
+    llvm::getUnderlyingObjects(&value, objects);
+  return objects;
+}
+
+/// The objects that the load may read, and those that the function compares their addresses with.
+Objects objectsReadBy(const llvm::LoadInst &load) {
+  Objects objects = objectsOf(*load.getPointerOperand());
+  for (const llvm::Instruction &each : llvm::instructions(*load.getFunction()))
+    if (llvm::isa<llvm::ICmpInst>(each)) {
+      Objects both = objectsOf(*each.getOperand(0));
+      llvm::append_range(both, objectsOf(*each.getOperand(1)));
+      if (llvm::any_of(both, [&](auto *one) { return llvm::is_contained(objects, one); }))
+        llvm::copy_if(both, std::back_inserter(objects),
+                      [](auto *one) { return !llvm::isa<llvm::ConstantData>(one); });
+    }
+  return objects;
+}
+
+/// Whether a write is aimed at an object that is read, and does not merely risk hitting it.
+bool aimsAt(const llvm::Instruction &writer, const Objects &read) {
+  const bool isCall = llvm::isa<llvm::CallBase>(writer);
+  const auto isRead = [&](const llvm::Value *other) {
     // A local that a call is given may hold a pointer to the object.
-    return other == object || readOnePlace(*other, *object) ||
-           (llvm::isa<llvm::CallBase>(writer) && llvm::isa<llvm::AllocaInst>(other));
+    return (isCall && llvm::isa<llvm::AllocaInst>(other)) || llvm::any_of(read, [&](auto *one) {
+             return one == other || readOnePlace(*one, *other);
+           });
   };
-  return llvm::any_of(writer.operand_values(), isObject) ||
-         (llvm::isa<llvm::CallBase>(writer) && llvm::isa<llvm::GlobalVariable>(object));
+  return llvm::any_of(writer.operand_values(),
+                      [&](auto *operand) { return llvm::any_of(objectsOf(*operand), isRead); }) ||
+         (isCall && llvm::any_of(read, llvm::IsaPred<llvm::GlobalVariable>));
 }
 
 class Reach {
@@ -50,7 +75,22 @@ public:
     });
   }
 
-  bool isOpen(llvm::BasicBlock &from, const llvm::BasicBlock &to) {
+  /// Searches backwards for one path from the entry whose tests can all hold together.
+  bool isReached(llvm::BasicBlock &block, const Facts &later) {
+    constexpr unsigned mostSteps = 2000;
+    if (++steps_ > mostSteps || mayStopIn(block) || dividesByZero(block) ||
+        !onPath_.insert(&block).second)
+      return false;
+    const bool found =
+        block.isEntryBlock() || llvm::any_of(llvm::predecessors(&block), [&](auto *from) {
+          Facts path = later;
+          return !onPath_.contains(from) && isOpen(*from, block, path) && isReached(*from, path);
+        });
+    onPath_.erase(&block);
+    return found;
+  }
+
+  bool isOpen(llvm::BasicBlock &from, const llvm::BasicBlock &to, Facts &path) {
     llvm::Instruction &last = *from.getTerminator();
     const llvm::Loop *left = lifter_.copy().analyses().loops.getLoopFor(&from);
     for (; left != nullptr && !left->contains(&to); left = left->getParentLoop()) {
@@ -65,13 +105,13 @@ public:
         return false;
     }
     if (const auto tests = conditionsToReach(last, [&](auto *each) { return each == &to; }))
-      return llvm::all_of(*tests, [&](const Comparison &test) { return mayHold(test); });
+      return llvm::all_of(*tests, [&](const Comparison &test) { return mayHold(test, path); });
     auto *choice = llvm::dyn_cast<llvm::SwitchInst>(&last);
     if (choice == nullptr)
       return true;
     return llvm::any_of(choice->cases(), [&](auto &each) {
       return each.getCaseSuccessor() == &to &&
-             mayHold({llvm::CmpInst::ICMP_EQ, choice->getCondition(), each.getCaseValue()});
+             mayHold({llvm::CmpInst::ICMP_EQ, choice->getCondition(), each.getCaseValue()}, path);
     });
   }
 
@@ -95,7 +135,8 @@ public:
   }
 
 private:
-  bool mayHold(const Comparison &test) {
+  /// Adds the test to those of the path, if it may hold beside them.
+  bool mayHold(const Comparison &test, Facts &path) {
     if (!lifter_.canLift(*test.left))
       return !dependsOnInputs(*test.left) && !dependsOnInputs(*test.right);
     Premises ignored;
@@ -103,11 +144,13 @@ private:
     if (const std::optional<bool> holds = relation.decidedBy({}))
       return *holds;
     // The model's facts hold the tests that all paths share, so they prove nothing here.
-    return relation.decidedBy(model_.facts()) != false &&
-           !relation.difference.any([&](const Atom &atom) {
-             const llvm::Value *value = atom.symbol ? lifter_.meaningOf(atom).value : nullptr;
-             return value != nullptr && dependsOnInputs(*value);
-           });
+    if (relation.decidedBy(path) == false || relation.difference.any([&](const Atom &atom) {
+          const llvm::Value *value = atom.symbol ? lifter_.meaningOf(atom).value : nullptr;
+          return atom.op == Op::Product || (value != nullptr && dependsOnInputs(*value));
+        }))
+      return false;
+    relation.addTo(path);
+    return !path.contradictory();
   }
 
   [[nodiscard]] bool dependsOnInputs(const llvm::Value &value) const {
@@ -144,7 +187,8 @@ private:
     const auto *read = llvm::dyn_cast<llvm::LoadInst>(&input);
     const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
     return &value == &input || readOnePlace(value, input) ||
-           (read != nullptr && call != nullptr && aimsAt(*call, *read));
+           (read != nullptr && call != nullptr &&
+            aimsAt(*call, objectsOf(*read->getPointerOperand())));
   }
 
   LoopModel &model_;
@@ -152,6 +196,8 @@ private:
   llvm::ArrayRef<llvm::Value *> inputs_;
   /// Whether any read may see them.
   bool areStored_ = false;
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 16> onPath_;
+  unsigned steps_ = 0;
 };
 
 } // namespace
@@ -163,10 +209,11 @@ bool isInput(const llvm::Value &value, LoopModel &model) {
            !llvm::isa<llvm::IntrinsicInst>(value);
   WorkingCopy &copy = model.function().copy;
   Aliasing aliasing(copy.function(), copy.analyses());
+  const Objects read = objectsReadBy(*load);
   return llvm::none_of(
       llvm::make_pointee_range(copy.analyses().writers()), [&](const llvm::Instruction &each) {
         bool usedTypes = false;
-        return !model.loop().contains(&each) && storesItsOwnChoice(each) && aimsAt(each, *load) &&
+        return !model.loop().contains(&each) && storesItsOwnChoice(each) && aimsAt(each, read) &&
                aliasing.mayChange(each, *load, usedTypes) &&
                llvm::isPotentiallyReachable(&each, load, nullptr, &copy.analyses().dominators);
       });
@@ -175,21 +222,8 @@ bool isInput(const llvm::Value &value, LoopModel &model) {
 bool isReached(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs) {
   Reach reach(model, inputs);
   const auto dividesByZero = [&](llvm::BasicBlock *block) { return reach.dividesByZero(*block); };
-  if (llvm::any_of(model.loop().blocks(), dividesByZero))
-    return false;
-  llvm::SmallSetVector<llvm::BasicBlock *, 16> blocks;
-  blocks.insert(model.loop().getLoopPreheader());
-  for (std::size_t visited = 0; visited < blocks.size(); ++visited) {
-    llvm::BasicBlock *block = blocks[visited];
-    if (reach.mayStopIn(*block) || dividesByZero(block))
-      continue;
-    if (block->isEntryBlock())
-      return true;
-    for (llvm::BasicBlock *from : llvm::predecessors(block))
-      if (reach.isOpen(*from, *block))
-        blocks.insert(from);
-  }
-  return false;
+  return llvm::none_of(model.loop().blocks(), dividesByZero) &&
+         reach.isReached(*model.loop().getLoopPreheader(), model.facts());
 }
 
 } // namespace scevd

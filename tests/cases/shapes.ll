@@ -251,3 +251,20 @@ loop: ;? runs 10
 exit:
   ret void
 }
+
+; Each of the two tests has a bound under a condition, and the conditions exclude each other.
+define void @conditions_that_exclude_each_other(i64 %a) {
+entry:
+  %small = trunc i64 %a to i8
+  %size = call i8 @llvm.abs.i8(i8 %small, i1 false)
+  br label %loop
+loop: ;? runs 7
+  %i = phi i8 [ %size, %entry ], [ %half, %loop ]
+  %half = ashr i8 %i, 1
+  %some = icmp ugt i8 %half, 0
+  %other = icmp ne i8 %half, -1
+  %again = and i1 %some, %other
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

@@ -122,3 +122,29 @@ last:
     loops = editor(MARKDOWN).open(text, (tmp_path / "a.c").as_uri(), "c").loops()
     hang = loops[-1]["tripCount"]["hangsFor"]
     assert hang is None or int(hang["first"]) > 2
+
+
+@pytest.mark.parametrize(
+    ("before", "hangs"),
+    [
+        ("if (c) { if (m > 255 || n > m) return; } else if (m > 127 || n > m) return;", False),
+        ("if (c) { if (m > 255 || n > m) return; } else if (m > 999 || n > m) return;", True),
+        ("if (m * m != 2) return;", False),
+    ],
+)
+def test_one_path_must_pass_all_its_tests_together(opened, before, hangs):
+    document = opened("int n, int m, int c", f"{before} for (unsigned char i = 0; i < n; i++)")
+    assert bool(document.loops()[0]["tripCount"]["hangsFor"]) == hangs
+
+
+@pytest.mark.parametrize(
+    ("before", "hangs"),
+    [
+        ("if (p != q) return; *q = 3;", False),
+        ("*(c ? p : q) = 3; if (!c) return;", False),
+        ("*q = 3;", True),
+    ],
+)
+def test_memory_that_is_set_through_an_equal_pointer_is_no_input(opened, before, hangs):
+    document = opened("int *p, int *q, int c", f"{before} for (unsigned char i = 0; i < *p; i++);")
+    assert bool(document.loops()[0]["tripCount"]["hangsFor"]) == hangs

@@ -71,7 +71,7 @@ constexpr llvm::StringLiteral keptFeatures[] = {
     "fast-math", "finite-math-only", "math-errno", "pic", "PIC", "pie", "PIE", "macro-prefix-map",
     "file-prefix-map", "stack-protector", "cf-protection", "ms-define-stdc", "ms-runtime-lib",
     "define-target-os-macros", "deprecated-macro", "ropi", "rwpi", "sjlj-exceptions",
-    "seh-exceptions", "dwarf-exceptions"};
+    "seh-exceptions", "dwarf-exceptions", "dwarf2-cfi-asm", "constant-cfstrings", "apple-kext"};
 // clang-format on
 
 bool isKept(const Option &option) {

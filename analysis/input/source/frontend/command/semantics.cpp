@@ -168,6 +168,10 @@ Semantics readSemantics(const std::vector<std::string> &all, Family family) {
     semantics.macros = gccMacros(words);
     semantics.hasConcepts = !words.on({"-fconcepts", "-fconcepts-ts"}, {"-fno-concepts"}).empty();
   }
+  if (!words.on({"-fno-inline"}, {"-finline"}).empty() ||
+      (family == Family::Clang &&
+       !words.on({"-fno-inline-functions"}, {"-finline-functions"}).empty()))
+    semantics.macros.emplace_back("__NO_INLINE__=1");
   if (const StringRef flag = words.last({"-fasync-exceptions", "/EHa", "-EHa"}); !flag.empty())
     semantics.trapsThrow = flag;
   semantics.inputCharset = words.unusual("-finput-charset=", {"utf-8", "utf8"});

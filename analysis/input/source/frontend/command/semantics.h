@@ -45,7 +45,7 @@ struct Semantics {
   /// In the order given, each `-fsanitize=` and `-fno-sanitize=`. Only their macros apply.
   std::vector<std::string> sanitizers;
   bool forbidsInterposition = false;
-  /// Definitions, as for `-D`, that GCC makes for these flags and Clang does not.
+  /// Definitions, as for `-D`, that the compiler makes for flags which Clang is not given.
   std::vector<std::string> macros;
   /// GCC's `-fconcepts`, which Clang has only as a part of C++20.
   bool hasConcepts = false;
