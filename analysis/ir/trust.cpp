@@ -62,6 +62,13 @@ Trust trustIn(const llvm::CallBase &call) {
              : Trust::None;
 }
 
+bool mayWriteIfReplaced(const llvm::Instruction &instruction) {
+  const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return instruction.mayWriteToMemory() ||
+         (call != nullptr && !call->getAttributes().getMemoryEffects().onlyReadsMemory() &&
+          trustIn(*call) == Trust::Library);
+}
+
 llvm::StringRef trustedName(const llvm::Function &callee) {
   llvm::StringRef name = callee.getName();
   name.consume_back(standInSuffix);

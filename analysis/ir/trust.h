@@ -34,6 +34,8 @@ enum class Trust : std::uint16_t {
 
 /// What it takes to believe all that is known of the call.
 Trust trustIn(const llvm::CallBase &call);
+/// Whether it writes memory, or would if another definition took a library function's place.
+bool mayWriteIfReplaced(const llvm::Instruction &instruction);
 /// The name of the function that a call of this one is about.
 llvm::StringRef trustedName(const llvm::Function &callee);
 /// Lets analyses see through the call. It stays in place.

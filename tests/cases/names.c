@@ -319,3 +319,24 @@ int in_a_later_member(int k, int sum) {
     sum++;
   return sum;
 }
+
+struct opaque;
+static int length_of(const struct opaque *), later_limit(void);
+
+int before_the_declarations(const struct opaque *p, int n, int sum) {
+  for (int i = 0; i < length_of(p); i++) //? lacks p->length
+    sum++;
+  for (int i = 0; i < later_limit(); i++) //? lacks late
+    sum++;
+  for (int i = 0; i < n; i++) {
+    extern int inside;
+    for (int j = 0; j < inside; j++) //? reads max(inside, 0) | no-total
+      sum++;
+  }
+  return sum;
+}
+
+struct opaque { int length; };
+int late;
+static int length_of(const struct opaque *p) { return p->length; }
+static int later_limit(void) { return late; }

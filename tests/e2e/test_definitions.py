@@ -169,3 +169,12 @@ def test_a_header_s_promise_does_not_bind_a_replacement(count):
     own = "int made; unsigned long strlen(const char *s) { return made++; }"
     text = HEADERS + "char *text;\n" + ALLOCATES % "(void)!strlen(text)"
     assert count({"a.c": text, "b.c": own})["exact"] is None
+
+
+def test_a_store_outlives_a_call_that_only_reads_on_trust_alone(count):
+    text = "unsigned long strlen(const char *); int n, k;\n"
+    text += "void f(char *s) { n = 2; k = strlen(s); for (int i = 0; i < n; i++); }"
+    own = "extern int n; unsigned long strlen(const char *s) { n = 9; return 1; }"
+    alone = count({"a.c": text})
+    assert [it["appliesTo"] for it in alone["assumptions"]] == [["exact", "max", "constantMax"]]
+    assert int(count({"a.c": text, "b.c": own})["constantMax"]) >= 9

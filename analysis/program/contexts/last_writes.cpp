@@ -104,7 +104,7 @@ private:
     // A local variable must not be read before it is written.
     if (&instruction == cell.base)
       return llvm::isa<llvm::AllocaInst>(instruction) ? Outcome::Written : Outcome::Lost;
-    if (!instruction.mayWriteToMemory())
+    if (!mayWriteIfReplaced(instruction))
       return Outcome::Passed;
     if (noteIfCovers(instruction, cell))
       return Outcome::Written;

@@ -277,8 +277,8 @@ llvm::LoadInst *Effects::earlierRead(llvm::LoadInst &load) {
     auto *other = llvm::dyn_cast<llvm::LoadInst>(at);
     if (other == nullptr || !other->isSimple()) {
       // A range cannot list an assumption.
-      const Summary summary = at->mayWriteToMemory() ? of(*at) : Summary();
-      if (at->mayWriteToMemory() &&
+      const Summary summary = mayWriteIfReplaced(*at) ? of(*at) : Summary();
+      if (mayWriteIfReplaced(*at) &&
           !missesEveryWrite(*at, summary.isOpaque || summary.trust != Trust::None, load))
         break;
     } else if (const Access same = accessTo(llvm::MemoryLocation::get(other), load.getDataLayout());

@@ -113,7 +113,7 @@ const Footprints::Part &Footprints::partOf(const Context &context) {
     zeros = 0;
   for (llvm::BasicBlock *block : blocksGiven(zeros, *function))
     for (llvm::Instruction &instruction : *block)
-      if (instruction.mayWriteToMemory())
+      if (mayWriteIfReplaced(instruction))
         add(instruction, zeros, part);
   // A local of the call is nothing that the caller was reading.
   llvm::erase_if(part.writes, [](const PointsTo::Write &write) {

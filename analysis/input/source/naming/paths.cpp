@@ -122,8 +122,7 @@ std::optional<Path> Paths::of(const VarDecl &variable) const {
   const std::optional<std::string> text = scopes_.textOfGlobal(variable);
   if (!text)
     return std::nullopt;
-  return Path{
-      .text = *text, .type = variable.getType(), .root = text == name ? &variable : nullptr};
+  return Path{.text = *text, .type = variable.getType(), .root = &variable};
 }
 
 std::optional<Path> Paths::within(const Path &object, Offset offset) const {
@@ -165,8 +164,9 @@ std::optional<Path> Paths::descend(const Object &object, Offset offset) const {
   }
   if (const RecordDecl *record = object.type->getAsRecordDecl()) {
     record = record->getDefinition();
-    return record == nullptr || record->isInvalidDecl() ? std::nullopt
-                                                        : inRecord(object, *record, offset);
+    return record == nullptr || record->isInvalidDecl() || !scopes_.isDefined(*record)
+               ? std::nullopt
+               : inRecord(object, *record, offset);
   }
   if (offset.constant != 0 || !offset.indices.empty() || !isReadAs(object, offset))
     return std::nullopt;

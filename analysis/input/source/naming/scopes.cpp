@@ -95,6 +95,38 @@ std::vector<std::uint32_t> Scopes::loopsHiding(const NamedDecl &declaration) con
   return hiding;
 }
 
+/// A method sees all of its class.
+bool Scopes::comesBefore(const Decl &declaration, const WrittenLoop &loop) const {
+  for (const DeclContext *scope = declaration.getLexicalDeclContext(); scope->isRecord();
+       scope = scope->getLexicalParent())
+    if (scope->Encloses(survey_.function))
+      return true;
+  const SourceManager &sources = preprocessor_.getSourceManager();
+  return declaration.getLocation().isInvalid() ||
+         sources.isBeforeInTranslationUnit(declaration.getLocation(), loop.head.getBegin());
+}
+
+std::vector<std::uint32_t> Scopes::loopsLacking(const VarDecl &global) const {
+  std::vector<std::uint32_t> lacking;
+  if (textOfGlobal(global) == global.getName())
+    lacking = loopsHiding(global);
+  for (const auto [position, loop] : llvm::enumerate(survey_.loops))
+    if (llvm::none_of(global.redecls(), [&](const VarDecl *each) {
+          return each->isLocalExternDecl() ? loop.locals.lookup(global.getName()) == each
+                                           : comesBefore(*each, loop);
+        }))
+      lacking.push_back(position);
+  return lacking;
+}
+
+/// A template's instance names the members of what it is given, wherever that is defined.
+bool Scopes::isDefined(const RecordDecl &record) const {
+  const FunctionDecl *pattern = survey_.function->getTemplateInstantiationPattern();
+  return pattern != nullptr || record.getParentFunctionOrMethod() != nullptr ||
+         llvm::all_of(survey_.loops,
+                      [&](const WrittenLoop &loop) { return comesBefore(record, loop); });
+}
+
 bool Scopes::isLocal(llvm::StringRef name) const {
   return isTemplateParameter(*survey_.function, name) ||
          llvm::any_of(survey_.loops,

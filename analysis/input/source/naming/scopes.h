@@ -20,6 +20,10 @@ public:
   [[nodiscard]] bool isMacro(llvm::StringRef name, bool isCalled = false) const;
   /// The loops, by position, at which the function's own scopes give its name to something else.
   [[nodiscard]] std::vector<std::uint32_t> loopsHiding(const clang::NamedDecl &declaration) const;
+  /// Those at which its text from textOfGlobal() is hidden, or not yet declared.
+  [[nodiscard]] std::vector<std::uint32_t> loopsLacking(const clang::VarDecl &global) const;
+  /// Whether its members can be named at every loop.
+  [[nodiscard]] bool isDefined(const clang::RecordDecl &record) const;
   /// Whether a member of `*this`, or the base class before it, needs `this->`.
   [[nodiscard]] bool needsThis(llvm::StringRef name, bool isInherited) const;
   /// A variable of a namespace or a class, with as much of its scope as every loop needs. Nothing
@@ -27,6 +31,7 @@ public:
   [[nodiscard]] std::optional<std::string> textOfGlobal(const clang::VarDecl &variable) const;
 
 private:
+  [[nodiscard]] bool comesBefore(const clang::Decl &declaration, const WrittenLoop &loop) const;
   [[nodiscard]] bool isLocal(llvm::StringRef name) const;
   /// Whether the name, alone, may mean something nearer than what the file's top level declares.
   [[nodiscard]] bool mayBeNearer(llvm::StringRef name) const;

@@ -55,7 +55,10 @@ public:
         Way way{*path, from.spelling};
         way.require(ofIndices);
         for (const clang::NamedDecl *root : {from.path.root, path->root})
-          if (root != nullptr)
+          if (const auto *global = llvm::dyn_cast_or_null<clang::VarDecl>(root);
+              global != nullptr && global->hasGlobalStorage())
+            llvm::append_range(way.spelling.hiddenAt, paths_.scopes().loopsLacking(*global));
+          else if (root != nullptr)
             llvm::append_range(way.spelling.hiddenAt, paths_.scopes().loopsHiding(*root));
         way.spelling.reads.push_back(*numbering_.refer(&load).index);
         way.spelling.identity += "/" + std::to_string(offset.constant) + ":" + path->text;
