@@ -36,10 +36,14 @@ Objects objectsOf(const llvm::Value &value) {
   return objects;
 }
 
-/// The objects that the load may read, and those that the function compares their addresses with.
-Objects objectsReadBy(const llvm::LoadInst &load) {
-  Objects objects = objectsOf(*load.getPointerOperand());
-  for (const llvm::Instruction &each : llvm::instructions(*load.getFunction()))
+/// The objects that a load or a call is aimed at, and those that the function compares their
+/// addresses with.
+Objects objectsReadBy(const llvm::Instruction &reader) {
+  Objects objects;
+  for (const llvm::Value *operand : reader.operand_values())
+    if (!llvm::isa<llvm::Function>(operand))
+      llvm::append_range(objects, objectsOf(*operand));
+  for (const llvm::Instruction &each : llvm::instructions(*reader.getFunction()))
     if (llvm::isa<llvm::ICmpInst>(each)) {
       Objects both = objectsOf(*each.getOperand(0));
       llvm::append_range(both, objectsOf(*each.getOperand(1)));
@@ -64,14 +68,38 @@ bool aimsAt(const llvm::Instruction &writer, const Objects &read) {
          (isCall && llvm::any_of(read, llvm::IsaPred<llvm::GlobalVariable>));
 }
 
+bool areApart(const llvm::Value &one, const llvm::Value &other) {
+  const auto *first = llvm::dyn_cast<llvm::LoadInst>(&one);
+  const auto *second = llvm::dyn_cast<llvm::LoadInst>(&other);
+  if (first == nullptr || second == nullptr)
+    return false;
+  const llvm::DataLayout &layout = first->getDataLayout();
+  const std::optional<std::int64_t> lead =
+      first->getPointerOperand()->getPointerOffsetFrom(second->getPointerOperand(), layout);
+  const llvm::LoadInst *lower = lead < 0 ? first : second;
+  return lead && std::cmp_greater_equal(
+                     std::abs(*lead), layout.getTypeStoreSize(lower->getType()).getKnownMinValue());
+}
+
 class Reach {
 public:
   Reach(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs)
       : model_(model), lifter_(model.lifter()), inputs_(inputs) {
+    for (const llvm::Value *input : inputs)
+      if (const auto *reader = llvm::dyn_cast<llvm::Instruction>(input))
+        objects_[input] = objectsReadBy(*reader);
     areStored_ = llvm::any_of(lifter_.copy().analyses().writers(), [&](auto *each) {
       const auto *store = llvm::dyn_cast<llvm::StoreInst>(each);
       return store != nullptr && !model.loop().contains(store) &&
              dependsOnInputs(*store->getValueOperand());
+    });
+  }
+
+  /// Whether each input can be chosen by itself.
+  [[nodiscard]] bool areIndependent() const {
+    return llvm::all_of(inputs_, [&](const llvm::Value *one) {
+      return llvm::none_of(inputs_,
+                           [&](auto *other) { return other != one && maySee(*one, *other); });
     });
   }
 
@@ -182,18 +210,20 @@ private:
     return false;
   }
 
-  /// Another read of the same place, or a call that is given that place, may see the input.
-  static bool maySee(const llvm::Value &value, const llvm::Value &input) {
-    const auto *read = llvm::dyn_cast<llvm::LoadInst>(&input);
-    const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
-    return &value == &input || readOnePlace(value, input) ||
-           (read != nullptr && call != nullptr &&
-            aimsAt(*call, objectsOf(*read->getPointerOperand())));
+  /// Another read of the same object, or a call that is given it, may see the input.
+  [[nodiscard]] bool maySee(const llvm::Value &value, const llvm::Value &input) const {
+    const auto objects = objects_.find(&input);
+    if (&value == &input || objects == objects_.end() ||
+        !llvm::isa<llvm::LoadInst, llvm::CallBase>(value))
+      return &value == &input;
+    return !objects->second.empty() && !areApart(value, input) &&
+           aimsAt(llvm::cast<llvm::Instruction>(value), objects->second);
   }
 
   LoopModel &model_;
   Lifter &lifter_;
   llvm::ArrayRef<llvm::Value *> inputs_;
+  std::map<const llvm::Value *, Objects> objects_;
   /// Whether any read may see them.
   bool areStored_ = false;
   llvm::SmallPtrSet<const llvm::BasicBlock *, 16> onPath_;
@@ -204,12 +234,19 @@ private:
 
 bool isInput(const llvm::Value &value, LoopModel &model) {
   const auto *load = llvm::dyn_cast<llvm::LoadInst>(&value);
+  if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&value))
+    return !llvm::isa<llvm::IntrinsicInst>(call) &&
+           (call->getCalledFunction() == nullptr || !isInSight(*call->getCalledFunction()));
   if (load == nullptr)
-    return llvm::isa<llvm::Argument, llvm::CallBase>(value) &&
-           !llvm::isa<llvm::IntrinsicInst>(value);
+    return llvm::isa<llvm::Argument>(value);
   WorkingCopy &copy = model.function().copy;
   Aliasing aliasing(copy.function(), copy.analyses());
   const Objects read = objectsReadBy(*load);
+  if (llvm::any_of(read, [](const llvm::Value *each) {
+        return llvm::isa<llvm::GlobalVariable>(each) &&
+               llvm::cast<llvm::GlobalVariable>(each)->isConstant();
+      }))
+    return false;
   return llvm::none_of(
       llvm::make_pointee_range(copy.analyses().writers()), [&](const llvm::Instruction &each) {
         bool usedTypes = false;
@@ -222,7 +259,7 @@ bool isInput(const llvm::Value &value, LoopModel &model) {
 bool isReached(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs) {
   Reach reach(model, inputs);
   const auto dividesByZero = [&](llvm::BasicBlock *block) { return reach.dividesByZero(*block); };
-  return llvm::none_of(model.loop().blocks(), dividesByZero) &&
+  return reach.areIndependent() && llvm::none_of(model.loop().blocks(), dividesByZero) &&
          reach.isReached(*model.loop().getLoopPreheader(), model.facts());
 }
 

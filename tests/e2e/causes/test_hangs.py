@@ -148,3 +148,17 @@ def test_one_path_must_pass_all_its_tests_together(opened, before, hangs):
 def test_memory_that_is_set_through_an_equal_pointer_is_no_input(opened, before, hangs):
     document = opened("int *p, int *q, int c", f"{before} for (unsigned char i = 0; i < *p; i++);")
     assert bool(document.loops()[0]["tripCount"]["hangsFor"]) == hangs
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for (int k=0; k<4; k++) if (p[k] > 255) return; for (unsigned char i=0; i<p[2]; i++);",
+        "if (p != q) return; for (unsigned i = *p; i != *q; i += 2);",
+        "if (p[0] > 9 || p[1] > 9) return; for (unsigned char i = 0; i < p[c & 1]; i++);",
+        "static const unsigned t[] = {2, 4}; for (unsigned i = 0, m = t[c & 1]; i != m; i += 2);",
+    ],
+)  # fmt: skip
+def test_a_read_is_no_input_if_other_reads_or_a_constant_decide_it(opened, code):
+    document = opened("unsigned *p, unsigned *q, int c", code)
+    assert document.loops()[-1]["tripCount"]["hangsFor"] is None
