@@ -152,6 +152,22 @@ private:
     return !facts.contradictory();
   }
 
+  /// Whether a counter that the tests read moves on until it overflows, which is undefined.
+  static bool overflowsOnTheWay(LoopModel &model) {
+    Lifter &lifter = model.lifter();
+    std::vector<llvm::Value *> counters;
+    for (const Meaning &each : lifter.meanings())
+      if (each.role == Role::State)
+        counters.push_back(each.value);
+    return llvm::any_of(counters, [&](llvm::Value *counter) {
+      const std::optional<Derived> closed = model.onTrip(*counter, Sign::Signed);
+      return closed && llvm::any_of(closed->premises, [&](const Premise &each) {
+               return each.kind == Premise::Kind::NoSignedOverflow && each.holds &&
+                      each.holds->mentions(lifter.trip());
+             });
+    });
+  }
+
   bool hangs() {
     ++analyses_;
     FunctionModel &function = model_.function();
@@ -160,7 +176,8 @@ private:
       LoopModel &again = bound.of(model_.loop());
       const std::optional<Premises> endless =
           proveEndless(again, countRuns(again, function.words.bodyOf(model_.loop())));
-      if (!endless || !isReached(again, llvm::map_to_vector(inputs_, std::mem_fn(&Meaning::value))))
+      if (!endless || overflowsOnTheWay(again) ||
+          !isReached(again, llvm::map_to_vector(inputs_, std::mem_fn(&Meaning::value))))
         return false;
       // These are about the guessed values, and have no text in the loop's names.
       for (const Premise &premise : *endless)

@@ -268,3 +268,24 @@ loop: ;? runs 7
 exit:
   ret void
 }
+
+; The branch is always taken, but %inner is not in scope at the loop.
+define void @start_from_a_sure_branch(i8 %a, ptr %p) {
+entry:
+  %wide = zext i8 %a to i32
+  %small = icmp slt i32 %wide, 1000
+  br i1 %small, label %taken, label %join
+taken:
+  %inner = load i32, ptr %p
+  br label %join
+join:
+  %n = phi i32 [ %inner, %taken ], [ 7, %entry ]
+  br label %loop
+loop: ;? reads max(%n, 1)
+  %i = phi i32 [ 0, %join ], [ %i.next, %loop ]
+  %i.next = add nsw i32 %i, 1
+  %again = icmp slt i32 %i.next, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

@@ -178,3 +178,12 @@ def test_a_store_outlives_a_call_that_only_reads_on_trust_alone(count):
     alone = count({"a.c": text})
     assert [it["appliesTo"] for it in alone["assumptions"]] == [["exact", "max", "constantMax"]]
     assert int(count({"a.c": text, "b.c": own})["constantMax"]) >= 9
+
+
+@pytest.mark.parametrize(
+    "flags", ["-Wl,--wrap=limit", "-Wl,-s,--wrap,limit", "-Xlinker --defsym -Xlinker limit=other"]
+)
+def test_a_function_that_the_linker_replaces_is_not_trusted(count, flags):
+    assert bound_and_trust(count({"a.c": CALLS_LIMIT}, *flags.split())) == (None, set())
+    other = flags.replace("limit", "more").split()
+    assert bound_and_trust(count({"a.c": CALLS_LIMIT}, *other)) == (4, set())

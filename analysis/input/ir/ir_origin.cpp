@@ -18,6 +18,11 @@ public:
                                                const llvm::Loop *loop) const override {
     if (llvm::isa<llvm::GlobalValue>(value) && value.hasName())
       return {origin_.named(value)};
+    // A branch that is sure to be taken may yet define values that are out of scope at the loop.
+    const auto *made = llvm::dyn_cast<llvm::Instruction>(&value);
+    if (made != nullptr && loop != nullptr &&
+        !copy_.analyses().dominators.dominates(made->getParent(), loop->getHeader()))
+      return {};
     if (const llvm::Value *written = copy_.writtenOf(value))
       return {origin_.named(*written)};
     // A phi in a preheader that we added is what the header's phi holds on entry.

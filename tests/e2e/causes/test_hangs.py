@@ -162,3 +162,8 @@ def test_memory_that_is_set_through_an_equal_pointer_is_no_input(opened, before,
 def test_a_read_is_no_input_if_other_reads_or_a_constant_decide_it(opened, code):
     document = opened("unsigned *p, unsigned *q, int c", code)
     assert document.loops()[-1]["tripCount"]["hangsFor"] is None
+
+
+def test_a_counter_that_overflows_before_it_is_narrowed_does_not_hang(opened):
+    document = opened("int n", "for (int i = 0; (unsigned char)i < n; i += 1001)")
+    assert document.loops()[0]["tripCount"]["hangsFor"] is None

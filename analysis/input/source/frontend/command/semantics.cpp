@@ -123,6 +123,20 @@ void readFloatingPoint(const Words &words, Semantics &semantics) {
        "-menable-no-nans", "-menable-no-infs", "-fno-signed-zeros"});
 }
 
+std::vector<std::string> relinkedSymbols(const std::vector<std::string> &all) {
+  static const llvm::Regex replaces(",--?(wrap|defsym)[=,]([^=,]+)");
+  std::string forLinker;
+  for (StringRef flag : all)
+    if (flag.consume_front("-Wl,") || flag.consume_front("-Xlinker="))
+      forLinker += "," + flag.str();
+  std::vector<std::string> symbols;
+  llvm::SmallVector<StringRef> parts;
+  for (StringRef rest = forLinker; replaces.match(rest, &parts);
+       rest = rest.drop_front(parts[0].end() - rest.begin()))
+    symbols.emplace_back(parts[2]);
+  return symbols;
+}
+
 /// The macros by which GCC announces flags that Clang is not given, or is silent about.
 std::vector<std::string> gccMacros(const Words &words) {
   std::vector<std::string> macros;
@@ -154,6 +168,7 @@ Semantics readSemantics(const std::vector<std::string> &all, Family family) {
   llvm::for_each(all, refuseIfUnsupported);
   const Words words(all);
   Semantics semantics{.family = family};
+  semantics.relinked = relinkedSymbols(all);
   readThreading(words, semantics);
   readFloatingPoint(words, semantics);
   // Clang accepts these and ignores them.

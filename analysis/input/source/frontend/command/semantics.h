@@ -47,6 +47,8 @@ struct Semantics {
   bool forbidsInterposition = false;
   /// Definitions, as for `-D`, that the compiler makes for flags which Clang is not given.
   std::vector<std::string> macros;
+  /// The symbols that the linker is told to replace, by `--wrap` or `--defsym`.
+  std::vector<std::string> relinked;
   /// GCC's `-fconcepts`, which Clang has only as a part of C++20.
   bool hasConcepts = false;
 

@@ -35,6 +35,16 @@ bool hasPunningStruct(const clang::ASTContext &context) {
   });
 }
 
+void makeReplaceable(llvm::GlobalValue &symbol) {
+  auto *function = llvm::dyn_cast<llvm::Function>(&symbol);
+  if (!symbol.isDeclarationForLinker() && !symbol.hasLocalLinkage())
+    symbol.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+  else if (function != nullptr && function->isDeclaration()) {
+    function->addFnAttr(llvm::Attribute::NoBuiltin);
+    function->addFnAttr(Label::Defined);
+  }
+}
+
 /// GCC fills variables with another byte than Clang does.
 void forgetPattern(llvm::Function &function) {
   for (llvm::Instruction &fill : llvm::make_early_inc_range(llvm::instructions(function))) {
@@ -140,6 +150,9 @@ public:
       hideLooseFloats(*function, semantics_, hasFloatPragma);
     }
     checkBodies();
+    for (const std::string &name : semantics_.relinked)
+      if (llvm::GlobalValue *symbol = module_.getNamedValue(name))
+        makeReplaceable(*symbol);
     if (semantics_.family == Family::Gcc)
       hideSignatures(module_);
     if (waits_)
