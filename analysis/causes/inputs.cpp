@@ -2,6 +2,7 @@
 
 #include "analysis/bounds/count.h"
 #include "analysis/ir/aliasing.h"
+#include "analysis/ir/tags.h"
 #include "analysis/ir/trust.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -17,6 +18,14 @@ bool storesItsOwnChoice(const llvm::Instruction &writer) {
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
   return call == nullptr || call->onlyAccessesArgMemory() ||
          (call->getCalledFunction() != nullptr && isInSight(*call->getCalledFunction()));
+}
+
+/// Most of the library's results have limits, but a string may have any length.
+bool mayReturnAnything(const llvm::CallBase &call) {
+  const llvm::Function *callee = call.getCalledFunction();
+  return callee == nullptr || (!callee->isIntrinsic() && !isInSight(*callee) &&
+                               !callee->hasFnAttribute(Label::StandIn) &&
+                               (!hasLibraryName(*callee) || callee->getName() == "strlen"));
 }
 
 bool readOnePlace(const llvm::Value &one, const llvm::Value &other) {
@@ -210,13 +219,20 @@ private:
     return false;
   }
 
-  /// Another read of the same object, or a call that is given it, may see the input.
+  /// Another read of the same object, a call that is given it, or another call of the same function
+  /// may see the input.
   [[nodiscard]] bool maySee(const llvm::Value &value, const llvm::Value &input) const {
     const auto objects = objects_.find(&input);
     if (&value == &input || objects == objects_.end() ||
         !llvm::isa<llvm::LoadInst, llvm::CallBase>(value))
       return &value == &input;
-    return !objects->second.empty() && !areApart(value, input) &&
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
+    if (const auto *own = llvm::dyn_cast<llvm::CallBase>(&input);
+        own != nullptr && call != nullptr && own->getCalledOperand() == call->getCalledOperand())
+      return true;
+    // A class keeps its members in step, as a vector does its size and its capacity.
+    const bool isApart = areApart(value, input) && !hasTag(input, Tag::Inlined);
+    return !objects->second.empty() && !isApart &&
            aimsAt(llvm::cast<llvm::Instruction>(value), objects->second);
   }
 
@@ -234,12 +250,12 @@ private:
 
 bool isInput(const llvm::Value &value, LoopModel &model) {
   const auto *load = llvm::dyn_cast<llvm::LoadInst>(&value);
-  if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&value))
-    return !llvm::isa<llvm::IntrinsicInst>(call) &&
-           (call->getCalledFunction() == nullptr || !isInSight(*call->getCalledFunction()));
+  WorkingCopy &copy = model.function().copy;
+  // The copy may have hidden its callee.
+  if (const auto *call = llvm::dyn_cast_or_null<llvm::CallBase>(copy.writtenOf(value)))
+    return mayReturnAnything(*call);
   if (load == nullptr)
     return llvm::isa<llvm::Argument>(value);
-  WorkingCopy &copy = model.function().copy;
   Aliasing aliasing(copy.function(), copy.analyses());
   const Objects read = objectsReadBy(*load);
   if (llvm::any_of(read, [](const llvm::Value *each) {

@@ -167,3 +167,20 @@ def test_a_read_is_no_input_if_other_reads_or_a_constant_decide_it(opened, code)
 def test_a_counter_that_overflows_before_it_is_narrowed_does_not_hang(opened):
     document = opened("int n", "for (int i = 0; (unsigned char)i < n; i += 1001)")
     assert document.loops()[0]["tripCount"]["hangsFor"] is None
+
+
+@pytest.mark.parametrize(
+    ("before", "hangs"),
+    [
+        ("int n = any();", True),
+        ("if (same() > 100) return; int n = same();", False),
+        ("int n = getchar();", False),
+        ("auto n = __builtin_strlen(&v[0]);", True),
+        ("if (v.capacity() > 100) return; long n = v.size();", False),
+    ],
+)
+def test_a_result_is_an_input_only_if_nothing_limits_it(editor, tmp_path, before, hangs):
+    text = "#include <cstdio>\n#include <vector>\nint any(); [[gnu::const]] int same();\n"
+    text += f"void f(std::vector<char> &v) {{ {before} for (unsigned char i = 0; i < n; i++); }}"
+    document = editor(MARKDOWN).open(text, (tmp_path / "a.cpp").as_uri(), "cpp")
+    assert bool(document.loops()[0]["tripCount"]["hangsFor"]) == hangs
