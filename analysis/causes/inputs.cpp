@@ -13,19 +13,17 @@
 namespace scevd {
 namespace {
 
+/// Whether nothing is known of it. The library's results have limits.
+bool isForeign(const llvm::Function &callee) {
+  return !callee.isIntrinsic() && !isInSight(callee) && !callee.hasFnAttribute(Label::StandIn) &&
+         !hasLibraryName(callee);
+}
+
 /// Unknown code may store anything, so what it leaves is an input too.
 bool storesItsOwnChoice(const llvm::Instruction &writer) {
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
-  return call == nullptr || call->onlyAccessesArgMemory() ||
-         (call->getCalledFunction() != nullptr && isInSight(*call->getCalledFunction()));
-}
-
-/// Most of the library's results have limits, but a string may have any length.
-bool mayReturnAnything(const llvm::CallBase &call) {
-  const llvm::Function *callee = call.getCalledFunction();
-  return callee == nullptr || (!callee->isIntrinsic() && !isInSight(*callee) &&
-                               !callee->hasFnAttribute(Label::StandIn) &&
-                               (!hasLibraryName(*callee) || callee->getName() == "strlen"));
+  return call == nullptr || call->onlyAccessesArgMemory() || call->getCalledFunction() == nullptr ||
+         !isForeign(*call->getCalledFunction());
 }
 
 bool readOnePlace(const llvm::Value &one, const llvm::Value &other) {
@@ -50,7 +48,7 @@ Objects objectsOf(const llvm::Value &value) {
 Objects objectsReadBy(const llvm::Instruction &reader) {
   Objects objects;
   for (const llvm::Value *operand : reader.operand_values())
-    if (!llvm::isa<llvm::Function>(operand))
+    if (!llvm::isa<llvm::Function, llvm::PoisonValue>(operand))
       llvm::append_range(objects, objectsOf(*operand));
   for (const llvm::Instruction &each : llvm::instructions(*reader.getFunction()))
     if (llvm::isa<llvm::ICmpInst>(each)) {
@@ -246,30 +244,44 @@ private:
   unsigned steps_ = 0;
 };
 
+/// Whether a load or `strlen` reads what the caller has set, or unknown code.
+bool readsCallersMemory(const llvm::Instruction &reader, LoopModel &model, unsigned depth = 0) {
+  constexpr unsigned deepest = 4;
+  const Objects read = objectsReadBy(reader);
+  const auto isCallers = [&](const llvm::Value *object) {
+    if (const auto *global = llvm::dyn_cast<llvm::GlobalVariable>(object))
+      return !global->isConstant() && llvm::isa<llvm::LoadInst>(reader);
+    const auto *pointer = llvm::dyn_cast<llvm::LoadInst>(object);
+    return llvm::isa<llvm::Argument>(object) || (pointer != nullptr && depth < deepest &&
+                                                 readsCallersMemory(*pointer, model, depth + 1));
+  };
+  WorkingCopy &copy = model.function().copy;
+  Aliasing aliasing(copy.function(), copy.analyses());
+  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&reader);
+  const auto sets = [&](const llvm::Instruction &each) {
+    bool usedTypes = false;
+    return &each != &reader && !model.loop().contains(&each) && aimsAt(each, read) &&
+           (load == nullptr ||
+            (storesItsOwnChoice(each) && aliasing.mayChange(each, *load, usedTypes))) &&
+           llvm::isPotentiallyReachable(&each, &reader, nullptr, &copy.analyses().dominators);
+  };
+  return llvm::all_of(read, isCallers) &&
+         llvm::none_of(llvm::make_pointee_range(copy.analyses().writers()), sets);
+}
+
 } // namespace
 
 bool isInput(const llvm::Value &value, LoopModel &model) {
-  const auto *load = llvm::dyn_cast<llvm::LoadInst>(&value);
   WorkingCopy &copy = model.function().copy;
   // The copy may have hidden its callee.
-  if (const auto *call = llvm::dyn_cast_or_null<llvm::CallBase>(copy.writtenOf(value)))
-    return mayReturnAnything(*call);
-  if (load == nullptr)
+  if (const auto *call = llvm::dyn_cast_or_null<llvm::CallBase>(copy.writtenOf(value))) {
+    const llvm::Function *callee = call->getCalledFunction();
+    if (callee == nullptr || callee->getName() != "strlen")
+      return callee != nullptr && isForeign(*callee) && !call->getType()->isPointerTy();
+  } else if (!llvm::isa<llvm::LoadInst>(value)) {
     return llvm::isa<llvm::Argument>(value);
-  Aliasing aliasing(copy.function(), copy.analyses());
-  const Objects read = objectsReadBy(*load);
-  if (llvm::any_of(read, [](const llvm::Value *each) {
-        return llvm::isa<llvm::GlobalVariable>(each) &&
-               llvm::cast<llvm::GlobalVariable>(each)->isConstant();
-      }))
-    return false;
-  return llvm::none_of(
-      llvm::make_pointee_range(copy.analyses().writers()), [&](const llvm::Instruction &each) {
-        bool usedTypes = false;
-        return !model.loop().contains(&each) && storesItsOwnChoice(each) && aimsAt(each, read) &&
-               aliasing.mayChange(each, *load, usedTypes) &&
-               llvm::isPotentiallyReachable(&each, load, nullptr, &copy.analyses().dominators);
-      });
+  }
+  return readsCallersMemory(llvm::cast<llvm::Instruction>(value), model);
 }
 
 bool isReached(LoopModel &model, llvm::ArrayRef<llvm::Value *> inputs) {

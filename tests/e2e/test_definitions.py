@@ -171,6 +171,11 @@ def test_a_header_s_promise_does_not_bind_a_replacement(count):
     assert count({"a.c": text, "b.c": own})["exact"] is None
 
 
+def test_assembly_can_make_a_definition_weak(count):
+    text = '__asm__(".weak other, limit");\n' + CALLS_LIMIT
+    assert bound_and_trust(count({"a.c": text})) == (None, set())
+
+
 def test_a_store_outlives_a_call_that_only_reads_on_trust_alone(count):
     text = "unsigned long strlen(const char *); int n, k;\n"
     text += "void f(char *s) { n = 2; k = strlen(s); for (int i = 0; i < n; i++); }"

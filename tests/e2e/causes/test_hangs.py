@@ -176,6 +176,10 @@ def test_a_counter_that_overflows_before_it_is_narrowed_does_not_hang(opened):
         ("if (same() > 100) return; int n = same();", False),
         ("int n = getchar();", False),
         ("auto n = __builtin_strlen(&v[0]);", True),
+        ("v[20] = 0; auto n = __builtin_strlen(&v[0]);", False),
+        ('char b[8]; snprintf(b, 8, "%d", any()); auto n = __builtin_strlen(b);', False),
+        ("int n = (any() ? +[] { return 2; } : +[] { return 4; })();", False),
+        ("unsigned n = 0; try { throw 3u; } catch (unsigned thrown) { n = thrown; }", False),
         ("if (v.capacity() > 100) return; long n = v.size();", False),
     ],
 )

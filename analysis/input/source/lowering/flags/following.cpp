@@ -12,6 +12,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -33,6 +34,14 @@ bool hasPunningStruct(const clang::ASTContext &context) {
            (name != nullptr && name->isRecordType() &&
             name->getDecl()->hasAttr<clang::MayAliasAttr>());
   });
+}
+
+std::vector<std::string> weakenedBy(llvm::StringRef assembly) {
+  std::vector<std::string> names;
+  for (const llvm::StringRef rest : llvm::drop_begin(llvm::split(assembly, ".weak")))
+    for (const llvm::StringRef name : llvm::split(rest.substr(0, rest.find_first_of(";\n")), ','))
+      names.emplace_back(name.trim());
+  return names;
 }
 
 void makeReplaceable(llvm::GlobalValue &symbol) {
@@ -150,7 +159,9 @@ public:
       hideLooseFloats(*function, semantics_, hasFloatPragma);
     }
     checkBodies();
-    for (const std::string &name : semantics_.relinked)
+    std::vector<std::string> replaceable = weakenedBy(module_.getModuleInlineAsm());
+    llvm::append_range(replaceable, semantics_.relinked);
+    for (const std::string &name : replaceable)
       if (llvm::GlobalValue *symbol = module_.getNamedValue(name))
         makeReplaceable(*symbol);
     if (semantics_.family == Family::Gcc)
