@@ -14,8 +14,8 @@
 #include "analysis/formula/polyhedron.h"
 #include "analysis/formula/presolve.h"
 
-#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallSet.h>
 
 namespace scevd {
 namespace {
@@ -40,7 +40,7 @@ bool isCurved(const Atom &atom) {
 
 /// Those that share a symbol with the value, or with one that does. The latest come first.
 std::vector<Expr> factsAbout(const Expr &value, const std::vector<Expr> &facts) {
-  llvm::SmallDenseSet<unsigned, 16> symbols;
+  llvm::SmallSet<unsigned, 16> symbols; // A DenseSet has no room for the greatest ids.
   const auto note = [&](const Atom &atom) {
     if (atom.symbol)
       symbols.insert(atom.symbol->id);
