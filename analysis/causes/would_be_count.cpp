@@ -70,10 +70,8 @@ std::optional<std::string> wouldBeCount(LoopModel &model, const ExitTest &test) 
 
   const Vocabulary &words = model.function().words;
   std::string bound = words.describe(*stay.right);
-  // A phrase such as "the call to strlen" cannot stand in a formula.
-  const bool isPhrase = bound.starts_with("the ") || bound.starts_with("an ") || bound == "a call";
   const std::optional<Expr> passes =
-      isPhrase
+      !words.isWrittenOut(*stay.right)
           ? std::nullopt
           : passesOf(*line, stay.predicate, symbolFor(*stay.right, sign, bound), model.facts());
   if (!passes)

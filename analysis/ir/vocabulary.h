@@ -56,6 +56,8 @@ public:
   }
   /// The value as the subject of a sentence.
   [[nodiscard]] virtual std::string describe(const llvm::Value &value) const = 0;
+  /// Whether that is the user's own code for it, which can stand in a formula.
+  [[nodiscard]] virtual bool isWrittenOut(const llvm::Value &value) const = 0;
   [[nodiscard]] virtual std::optional<Range> rangeOf(const llvm::Value &value) const = 0;
   /// Whether an overflow that a flag forbids gives poison, which does no harm until it is used. In
   /// source it is undefined at once.

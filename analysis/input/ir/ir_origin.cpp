@@ -46,6 +46,10 @@ public:
     return origin_.nameOf(written != nullptr ? *written : value);
   }
 
+  [[nodiscard]] bool isWrittenOut(const llvm::Value &value) const override {
+    return copy_.writtenOf(value) != nullptr && !llvm::isa<llvm::CallBase>(value);
+  }
+
   [[nodiscard]] std::optional<Range> rangeOf(const llvm::Value &value) const override {
     const llvm::Value *written = copy_.writtenOf(value);
     return written != nullptr ? origin_.rangeOf(*written) : std::nullopt;

@@ -30,7 +30,7 @@ void serialize(auto &archive, SourceLoop &x) {
 void serialize(auto &archive, Spelling &x) {
   archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size, x.hiddenAt);
 }
-void serialize(auto &archive, Place &x) { archive(x.text, x.range, x.isSigned); }
+void serialize(auto &archive, Place &x) { archive(x.text, x.range, x.isSigned, x.isPhrase); }
 void serialize(auto &archive, SourceNotes &x) {
   archive(x.displayName, x.loops, x.variables, x.spellings, x.places);
 }

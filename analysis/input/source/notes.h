@@ -121,6 +121,8 @@ struct Place {
   std::string text;
   std::optional<Range> range;
   bool isSigned = false;
+  /// Whether the text is words about the code, such as "the call to f", and not the code itself.
+  bool isPhrase = false;
 };
 
 struct SourceNotes {

@@ -63,16 +63,21 @@ public:
     const Variables::Entry *owner = variables_.ownerOf(value);
     if (owner != nullptr && isa<llvm::PHINode, llvm::Argument>(value))
       return {owner->path.text, text_.rangeOf(owner->declaration->getLocation())};
-    if (const Expr *expression = instruction != nullptr ? expressionOf(*instruction) : nullptr)
-      return {describe(*expression, *instruction), text_.rangeOf(expression->getSourceRange()),
+    if (const Expr *expression = instruction != nullptr ? expressionOf(*instruction) : nullptr) {
+      const Expr *target = targetOf(*expression);
+      const std::string text = text_.textOf(target != nullptr ? *target : *expression);
+      const std::optional<std::string> phrase = phraseFor(*expression, text, *instruction);
+      return {phrase.value_or(text), text_.rangeOf(expression->getSourceRange()),
               value.getType()->isIntegerTy() &&
-                  expression->getType()->isSignedIntegerOrEnumerationType()};
+                  expression->getType()->isSignedIntegerOrEnumerationType(),
+              phrase.has_value()};
+    }
     if (isa<llvm::CastInst>(value))
       return placeOf(*instruction->getOperand(0));
     // Clang names a variable's memory after it, and the passes add to that name.
     const llvm::StringRef name = value.getName().split('.').first;
     if (name.starts_with("__begin"))
-      return {position};
+      return {.text = position, .isPhrase = true};
     for (const Variables::Entry &entry : variables_.entries())
       if (entry.declaration->getName() == name)
         return {entry.path.text, text_.rangeOf(entry.declaration->getLocation())};
@@ -104,10 +109,9 @@ private:
     return best != nullptr || isa<llvm::PHINode>(instruction) ? best : found->second.front();
   }
 
-  [[nodiscard]] std::string describe(const Expr &expression,
-                                     const llvm::Instruction &instruction) const {
-    const Expr *target = targetOf(expression);
-    std::string text = text_.textOf(target != nullptr ? *target : expression);
+  /// Nothing where the expression's own text serves.
+  static std::optional<std::string> phraseFor(const Expr &expression, const std::string &text,
+                                              const llvm::Instruction &instruction) {
     if (text == ":")
       return isa<llvm::CallBase>(instruction) ? "a call to the range's iterator" : position;
     const auto *call = dyn_cast<CallExpr>(&expression);
@@ -120,7 +124,7 @@ private:
     }
     if (isa<llvm::CallBase>(instruction))
       return "a call";
-    return isa<llvm::StoreInst>(instruction) ? "the store to " + text : text;
+    return isa<llvm::StoreInst>(instruction) ? std::optional("the store to " + text) : std::nullopt;
   }
 
   const SourceText &text_;

@@ -39,6 +39,10 @@ public:
 
   /// For the question at hand.
   ParameterBindings bindings;
+  /// Null for a value that has none, or for null.
+  [[nodiscard]] const Place *placeOf(const llvm::Value *value) const {
+    return places_.lookup(value);
+  }
 
 private:
   [[nodiscard]] std::optional<NamedValue>

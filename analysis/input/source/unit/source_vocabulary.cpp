@@ -105,6 +105,11 @@ public:
     return origin_.nameOf(written != nullptr ? *written : value);
   }
 
+  [[nodiscard]] bool isWrittenOut(const llvm::Value &value) const override {
+    const Place *place = origin_.placeOf(copy_.writtenOf(value));
+    return place != nullptr && !place->text.empty() && !place->isPhrase;
+  }
+
   [[nodiscard]] std::optional<Range> rangeOf(const llvm::Value &value) const override {
     const llvm::Value *written = copy_.writtenOf(value);
     return written != nullptr ? origin_.rangeOf(*written) : std::nullopt;
