@@ -42,8 +42,9 @@ void FrameDecoder::feed(std::string_view bytes) {
   buffer.erase(0, consumed);
   consumed = 0;
   try {
-    buffer.reserve(bodyLength.value_or(0) +
-                   bytes.size()); // Or a module would be copied as it grows.
+    // A module is then not copied as it grows, and a header alone cannot claim much.
+    constexpr std::size_t mostAhead = std::size_t{64} << 20;
+    buffer.reserve(std::min(bodyLength.value_or(0) + bytes.size(), mostAhead));
     buffer.append(bytes);
   } catch (const std::bad_alloc &) {
     std::string().swap(buffer);
