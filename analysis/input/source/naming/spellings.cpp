@@ -26,6 +26,18 @@ struct Way {
   }
 };
 
+/// The small constant that the value adds to its first operand, with no signed wrap.
+std::optional<std::int64_t> addedBy(const llvm::Value &value) {
+  const bool subtracts = llvm::isa<llvm::SubOperator>(value);
+  if (!subtracts && !llvm::isa<llvm::AddOperator>(value))
+    return std::nullopt;
+  const auto &sum = llvm::cast<llvm::OverflowingBinaryOperator>(value);
+  const auto *added = llvm::dyn_cast<llvm::ConstantInt>(sum.getOperand(1));
+  if (added == nullptr || !sum.hasNoSignedWrap() || !added->getValue().isSignedIntN(16))
+    return std::nullopt;
+  return subtracts ? -added->getSExtValue() : added->getSExtValue();
+}
+
 class Speller {
 public:
   Speller(const Variables &variables, const Paths &paths, const Numbering &numbering,
@@ -144,16 +156,9 @@ private:
           written.wraps = isInt && (addsWider || isSigned == false);
           return name;
         }
-      const bool subtracts = llvm::isa<llvm::SubOperator>(value);
-      const auto *sum = subtracts || llvm::isa<llvm::AddOperator>(value)
-                            ? llvm::cast<llvm::OverflowingBinaryOperator>(value)
-                            : nullptr;
-      const auto *added = sum != nullptr && sum->hasNoSignedWrap() && isSigned != false
-                              ? llvm::dyn_cast<llvm::ConstantInt>(sum->getOperand(1))
-                              : nullptr;
-      if (added != nullptr && added->getValue().isSignedIntN(16)) {
-        written.added += subtracts ? -added->getSExtValue() : added->getSExtValue();
-        addsWider = addsWider || added->getBitWidth() > intBits;
+      if (const std::optional<std::int64_t> added = addedBy(*value); added && isSigned != false) {
+        written.added += *added;
+        addsWider = addsWider || value->getType()->getIntegerBitWidth() > intBits;
       } else if (llvm::isa<llvm::SExtInst>(value) ? isSigned != false
                                                   : llvm::isa<llvm::ZExtInst>(value)) {
         isSigned = llvm::isa<llvm::SExtInst>(value);
