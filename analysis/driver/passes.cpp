@@ -38,6 +38,15 @@ bool isAboutNumbers(const Fact &fact) {
   return fact.kind == Fact::Kind::Range || fact.isDifference();
 }
 
+/// Whether it has no bound, and only memory or calls are in the way. Knowing less cannot help then.
+bool waitsOnData(const Loop &loop) {
+  return !loop.tripCount.max && llvm::all_of(loop.tripCount.reasons, [](const Reason &each) {
+    return llvm::is_contained(
+        {Code::MemoryDependent, Code::CallMayChangeBound, Code::CallResult, Code::AliasedBound},
+        each.code);
+  });
+}
+
 class Passes {
 public:
   explicit Passes(const Counting &given) : given_(given), sites_(given.sites) {}
@@ -117,7 +126,8 @@ private:
   void recountWithoutFile(std::vector<Loop> &loops, Trust trust) {
     std::optional<Workbench> bench;
     for (const auto [site, loop] : llvm::zip(sites_, loops)) {
-      if (site.header == nullptr || isSettled(loop) || (skipsWork_ && !hindered_.contains(&site)))
+      if (site.header == nullptr || isSettled(loop) || waitsOnData(loop) ||
+          (skipsWork_ && !hindered_.contains(&site)))
         continue;
       if (!bench)
         bench.emplace(given_.function, given_.origin, wishes(), given_.known.inFunction, trust);
