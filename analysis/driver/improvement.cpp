@@ -79,8 +79,10 @@ bool Improver::improveCount(Loop &loop, const llvm::Loop &natural) {
   const bool hasNews =
       ((mayRank || count.max) && dependsOnOtherLoop(natural, bench_.copy.analyses().loops)) ||
       (needsRank && general_.ranks(natural));
-  if (hasNews && takeIfBetter(count, tripCountOf(informed_.of(natural))))
-    return loop.beyondLlvm = true;
+  if (hasNews && takeIfBetter(count, tripCountOf(informed_.of(natural)))) {
+    loop.beyondLlvm = true;
+    return true;
+  }
   if (mayRank && general_.isOutOfBudget() && !count.max)
     count.reasons.push_back({Code::LimitReached,
                              "The search for a bound passed its limit of effort for one function.",

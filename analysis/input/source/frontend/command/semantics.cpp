@@ -150,12 +150,13 @@ std::vector<std::string> gccMacros(const Words &words) {
   };
   announce("__SUPPORT_SNAN__=1", words.on({"-fsignaling-nans"}, {"-fno-signaling-nans"}));
   announce("__ROUNDING_MATH__=1", words.on({"-frounding-math"}, {"-fno-rounding-math"}));
-  announce("__NO_TRAPPING_MATH__=1", unsafeMath("-fno-trapping-math", "-ftrapping-math"));
-  announce("__NO_SIGNED_ZEROS__=1", unsafeMath("-fno-signed-zeros", "-fsigned-zeros"));
+  const StringRef noTraps = unsafeMath("-fno-trapping-math", "-ftrapping-math");
+  const StringRef noSignedZeros = unsafeMath("-fno-signed-zeros", "-fsigned-zeros");
+  announce("__NO_TRAPPING_MATH__=1", noTraps);
+  announce("__NO_SIGNED_ZEROS__=1", noSignedZeros);
   announce("__RECIPROCAL_MATH__=1", unsafeMath("-freciprocal-math", "-fno-reciprocal-math"));
   // GCC reassociates only where it may ignore both traps and the sign of zero.
-  if (!unsafeMath("-fno-trapping-math", "-ftrapping-math").empty() &&
-      !unsafeMath("-fno-signed-zeros", "-fsigned-zeros").empty())
+  if (!noTraps.empty() && !noSignedZeros.empty())
     announce("__ASSOCIATIVE_MATH__=1", unsafeMath("-fassociative-math", "-fno-associative-math"));
   announce("__SSP_EXPLICIT__=4",
            words.on({"-fstack-protector-explicit"}, {"-fno-stack-protector"}));
