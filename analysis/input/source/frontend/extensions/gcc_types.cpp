@@ -29,8 +29,7 @@ bool packsAlignedBits(const RecordDecl &record) {
 /// Whether `-fpack-struct` meets a record of the project's that asks for an alignment of its own.
 bool resistsPacking(const RecordDecl &record) {
   const ASTContext &context = record.getASTContext();
-  return context.getLangOpts().PackStruct != 0 && !record.isDependentType() &&
-         !context.getSourceManager().isInSystemHeader(record.getLocation()) &&
+  return context.getLangOpts().PackStruct != 0 && !record.isDependentType() && isProjects(record) &&
          (record.hasAttr<MaxFieldAlignmentAttr>() ||
           llvm::any_of(record.fields(), [&](const FieldDecl *field) {
             return field->hasAttr<AlignedAttr>() || context.isAlignmentRequired(field->getType());
