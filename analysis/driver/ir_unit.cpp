@@ -41,7 +41,8 @@ private:
     sources.setDiagHandler([](const llvm::SMDiagnostic &, void *) {}); // Warnings.
     llvm::SMDiagnostic error;
     // Upgrading debug info would run the verifier, and abort on what it finds.
-    if (llvm::LLParser(source_.text, sources, error, &module_, nullptr, context_, nullptr, &places_)
+    if (llvm::LLParser(source_.text, sources, error, &module_, nullptr, context_, nullptr,
+                       source_.function.empty() ? nullptr : &places_)
             .Run(/*UpgradeDebugInfo=*/false, layoutFromTriple))
       return fail(Code::ParseError, error.getMessage().str(), rangeOf(error));
     if (source_.function.empty())

@@ -11,6 +11,7 @@
 #include "analysis/driver/report.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Demangle/Demangle.h>
 
 namespace scevd {
@@ -45,6 +46,12 @@ bool waitsOnData(const Loop &loop) {
         {Code::MemoryDependent, Code::CallMayChangeBound, Code::CallResult, Code::AliasedBound},
         each.code);
   });
+}
+
+/// Whether a pass that knows less can only repeat this answer.
+bool claimsNothing(const Loop &loop) {
+  return waitsOnData(loop) && !loop.total.max &&
+         llvm::none_of(loop.exits, [](const ExitCount &exit) { return exit.max.has_value(); });
 }
 
 class Passes {
@@ -104,11 +111,16 @@ private:
   }
 
   std::vector<Loop> countAll(llvm::ArrayRef<Fact> facts, Trust trust) {
+    const auto isRepeat = [&](std::size_t index) {
+      return skipsWork_ && claimsNothing(loops_[given_.trust][index]);
+    };
+    if (llvm::all_of(llvm::seq(sites_.size()), isRepeat))
+      return loops_[given_.trust];
     Workbench bench(given_.function, given_.origin, wishes(), facts, trust);
     std::vector<Loop> loops;
     loops.reserve(sites_.size());
-    for (const Site &site : sites_)
-      loops.push_back(count(bench, site));
+    for (const auto [index, site] : llvm::enumerate(sites_))
+      loops.push_back(isRepeat(index) ? loops_[given_.trust][index] : count(bench, site));
     if (!given_.question.seesFile())
       return loops;
     Improver improver(bench);

@@ -30,10 +30,10 @@ Expr productOf(const AtomPtr &left, const AtomPtr &right) {
 Expr::Expr(AtomPtr atom) { terms_.push_back({Int(1), std::move(atom)}); }
 
 Expr::Expr(Symbol symbol) {
-  const Interval range = symbol.range;
-  terms_.push_back(
-      {Int(1), std::make_shared<const Atom>(Atom{
-                   .symbol = std::make_shared<const Symbol>(std::move(symbol)), .range = range})});
+  auto atom = llvm::makeIntrusiveRefCnt<Atom>();
+  atom->range = symbol.range;
+  atom->symbol = std::make_unique<const Symbol>(std::move(symbol));
+  terms_.push_back({Int(1), std::move(atom)});
 }
 
 Expr makeAtom(Op op, std::vector<Expr> args) {
@@ -43,10 +43,14 @@ Expr makeAtom(Op op, std::vector<Expr> args) {
     ranges.push_back(arg.range());
     size += arg.size();
   }
-  Interval range = rangeOf(op, ranges);
+  auto atom = llvm::makeIntrusiveRefCnt<Atom>();
+  atom->op = op;
+  atom->range = rangeOf(op, ranges);
   if (op == Op::Product && args.size() == 2 && args[0] == args[1])
-    range.lo = std::max(range.lo, Int(0));
-  return Expr(std::make_shared<const Atom>(Atom{op, std::move(args), nullptr, range, size}));
+    atom->range.lo = std::max(atom->range.lo, Int(0));
+  atom->args = std::move(args);
+  atom->size = size;
+  return Expr(std::move(atom));
 }
 
 const Atom *Expr::soleAtom() const {
@@ -129,8 +133,17 @@ bool Expr::mentions(Op op) const {
 
 Expr Expr::mapAtoms(llvm::function_ref<Expr(const AtomPtr &)> map) const {
   Expr sum = offset_;
-  for (const Term &term : terms_)
-    sum = sum + (term.factor == 1 ? map(term.atom) : map(term.atom).scaled(term.factor));
+  for (const Term &term : terms_) {
+    Expr part = map(term.atom);
+    if (!sum.isConstant() && !part.isConstant() &&
+        compare(*sum.terms_.back().atom, *part.terms_.front().atom) >= 0) {
+      sum = sum.plus(term.factor, part);
+      continue;
+    }
+    sum.offset_ += term.factor * part.offset_;
+    for (Term &later : part.terms_)
+      sum.terms_.push_back({term.factor * later.factor, std::move(later.atom)});
+  }
   return sum;
 }
 
@@ -158,24 +171,21 @@ Expr Expr::replace(const Expr &atom, const Expr &with) const {
   });
 }
 
-Expr operator+(const Expr &left, const Expr &right) {
-  Expr sum = left.offset_ + right.offset_;
-  sum.terms_.reserve(left.terms_.size() + right.terms_.size());
-  const Term *a = left.terms_.begin();
-  const Term *b = right.terms_.begin();
-  while (a != left.terms_.end() && b != right.terms_.end()) {
-    const int order = compare(*a->atom, *b->atom);
-    if (order != 0) {
-      sum.terms_.push_back(order < 0 ? *a++ : *b++);
-      continue;
-    }
-    if (const Int factor = a->factor + b->factor; factor != 0)
-      sum.terms_.push_back({factor, a->atom});
-    ++a;
-    ++b;
+Expr Expr::plus(const Int &times, const Expr &other) const {
+  Expr sum = offset_ + times * other.offset_;
+  const Term *own = terms_.begin();
+  for (const Term &term : other.terms_) {
+    int order = 1;
+    for (; own != terms_.end() && (order = compare(*own->atom, *term.atom)) < 0; ++own)
+      sum.terms_.push_back(*own);
+    Int factor = times * term.factor;
+    if (order == 0)
+      factor += own->factor;
+    if (factor != 0)
+      sum.terms_.push_back({factor, order == 0 ? own->atom : term.atom});
+    own += order == 0 ? 1 : 0;
   }
-  sum.terms_.insert(sum.terms_.end(), a, left.terms_.end());
-  sum.terms_.insert(sum.terms_.end(), b, right.terms_.end());
+  sum.terms_.append(own, terms_.end());
   return sum;
 }
 

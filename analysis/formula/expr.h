@@ -4,6 +4,7 @@
 #include "analysis/model/formula.h"
 
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
 #include <memory>
@@ -42,7 +43,8 @@ enum class Op : std::uint8_t {
 };
 
 struct Atom;
-using AtomPtr = std::shared_ptr<const Atom>;
+/// Its count is not atomic, so formulas stay in one thread.
+using AtomPtr = llvm::IntrusiveRefCntPtr<const Atom>;
 
 struct Term {
   Int factor;
@@ -89,24 +91,26 @@ public:
   [[nodiscard]] Expr replace(llvm::function_ref<std::optional<Expr>(const Atom &)> with) const;
   [[nodiscard]] Expr replace(const Expr &atom, const Expr &with) const;
 
-  friend Expr operator+(const Expr &left, const Expr &right);
+  friend Expr operator+(const Expr &left, const Expr &right) { return left.plus(Int(1), right); }
   friend Expr operator*(const Expr &left, const Expr &right);
   friend Expr operator-(const Expr &value) { return value.scaled(Int(-1)); }
-  friend Expr operator-(const Expr &left, const Expr &right) { return left + -right; }
+  friend Expr operator-(const Expr &left, const Expr &right) { return left.plus(Int(-1), right); }
   friend bool operator==(const Expr &left, const Expr &right);
 
 private:
   [[nodiscard]] Int end(bool upper) const;
   [[nodiscard]] Expr scaled(const Int &factor) const;
+  /// `*this + times * other`, for `times` other than 0.
+  [[nodiscard]] Expr plus(const Int &times, const Expr &other) const;
 
   Int offset_;
   llvm::SmallVector<Term, 2> terms_;
 };
 
-struct Atom {
+struct Atom : llvm::RefCountedBase<Atom> {
   Op op = Op::Symbol;
   std::vector<Expr> args;
-  std::shared_ptr<const Symbol> symbol;
+  std::unique_ptr<const Symbol> symbol;
   Interval range;
   unsigned size = 1;
   /// See hashOf(). It is 0 until that needs it.

@@ -176,7 +176,20 @@ private:
   }
 
   bool proves(const Expr &value) {
-    return value.least() >= 0 || (value.range().hi >= 0 && least(value).value_or(Int(0)) >= 0);
+    return value.least() >= 0 || (atMost(value) >= 0 && least(value).value_or(Int(0)) >= 0);
+  }
+
+  /// No less than the value's least: a symbol that no constraint holds back goes to its worst.
+  [[nodiscard]] Int atMost(const Expr &value) const {
+    Int sum = value.offset();
+    for (const Term &term : value.terms()) {
+      const bool isHeld = llvm::any_of(constraints_, [&](const Expr &each) {
+        return each.factorOf(*term.atom) * term.factor > 0;
+      });
+      sum +=
+          term.factor * (isHeld == (term.factor > 0) ? term.atom->range.hi : term.atom->range.lo);
+    }
+    return sum;
   }
 
   /// Nothing if the constraints are seen to rule each other out, which is likely only in a case.

@@ -12,6 +12,9 @@
 namespace scevd {
 namespace {
 
+constexpr std::size_t manyFunctions = 256;
+constexpr std::size_t usualGroup = 128;
+
 /// Adds the problems that are not known yet: those on other lines, or without a place, in other
 /// words. A function's own problem stays, since it tells why that function has no answer.
 void addNewProblems(std::vector<Problem> &known, std::vector<Problem> found) {
@@ -32,17 +35,18 @@ public:
       : inquiry(inquiry), outline(*inquiry.snapshot.outline), selection(inquiry.selection) {}
 
   Task<> run() {
-    const std::vector<std::size_t> functions = selectFunctions(outline, selection);
-    std::vector<Answer> answers(functions.size());
+    functions = selectFunctions(outline, selection);
+    answers.resize(functions.size());
     std::vector<Problem> otherProblems;
     const std::size_t steps = functions.size() + (selection.isWholeFile() ? 1 : 0);
     const std::function<Task<>(std::size_t)> step = [&](std::size_t i) {
       // The rest is the largest unit. Last, it would run with the other cores idle.
       const std::size_t function = selection.isWholeFile() ? (i + steps - 1) % steps : i;
-      return function < functions.size() ? askFunction(functions[function], answers[function])
-                                         : checkRest(otherProblems);
+      return function < functions.size() ? askInTurn(function) : checkRest(otherProblems);
     };
     co_await inquiry.forEach(steps, step);
+    if (selection.isWholeFile()) // By now each function has been scanned for its unit.
+      addNewProblems(otherProblems, checkTopLevel(outline));
 
     for (std::size_t i = 0; i < functions.size(); ++i)
       inquiry.add(describe(functions[i]), answers[i]);
@@ -50,6 +54,47 @@ public:
   }
 
 private:
+  /// Whether it is enough to know that the function is well formed, and there are many such.
+  [[nodiscard]] bool goesInGroup(std::size_t index) const {
+    return functions.size() >= manyFunctions && inquiry.question.kind == QuestionKind::Loops &&
+           inquiry.question.bindings.empty() && !outline[functions[index]].entity().mayJumpBack &&
+           !checkFunctionName(outline, functions[index]);
+  }
+
+  /// It goes by the name, so that an edit leaves the other groups as they were.
+  [[nodiscard]] bool startsGroup(std::size_t index) const {
+    return index == 0 || dependencyOn(outline[functions[index]].symbol()) % usualGroup == 0;
+  }
+
+  Task<> askInTurn(std::size_t index) {
+    if (startsGroup(index))
+      co_await askGroup(index);
+    if (!goesInGroup(index))
+      co_await askFunction(functions[index], answers[index]);
+  }
+
+  /// Only a group with an error is asked about function by function.
+  Task<> askGroup(std::size_t first) {
+    std::vector<std::size_t> members;
+    std::vector<std::size_t> sections;
+    for (std::size_t i = first; i < functions.size() && (i == first || !startsGroup(i)); ++i)
+      if (goesInGroup(i)) {
+        members.push_back(i);
+        sections.push_back(functions[i]);
+      }
+    if (members.empty())
+      co_return;
+    UnitText unit = groupUnit(outline, sections);
+    const Question anything;
+    const std::string symbol = "group of " + outline[functions[first]].symbol();
+    const Answer checked = co_await ask(unit, symbol, anything);
+    for (const std::size_t i : members)
+      if (!checked.problems.empty())
+        co_await askFunction(functions[i], answers[i]);
+      else if (auto problem = checkDebugReferences(outline, functions[i]))
+        answers[i].problems.push_back(std::move(*problem));
+  }
+
   Task<> askFunction(std::size_t section, Answer &answer) {
     if (auto problem = checkFunctionName(outline, section)) {
       answer.problems.push_back(std::move(*problem));
@@ -79,7 +124,6 @@ private:
     Answer answer = co_await ask(unit, std::string(), anything);
     placeProblems(answer.problems, unit);
     problems = std::move(answer.problems);
-    addNewProblems(problems, checkTopLevel(outline));
   }
 
   [[nodiscard]] Question questionFor(std::size_t section, const UnitText &unit) const {
@@ -130,6 +174,8 @@ private:
   Inquiry &inquiry;
   const Outline &outline;
   const Selection &selection;
+  std::vector<std::size_t> functions;
+  std::vector<Answer> answers;
 };
 
 } // namespace

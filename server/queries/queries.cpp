@@ -7,6 +7,9 @@
 #include "server/queries/scopes.h"
 #include "server/remote/rights.h"
 
+#include <future>
+#include <span>
+
 namespace scevd {
 namespace {
 
@@ -14,6 +17,7 @@ namespace {
 constexpr std::size_t jobsPerWorker = 8;
 /// The result of more units than this is serialised off the Asio thread.
 constexpr std::size_t manyUnits = 64;
+constexpr std::size_t mostInOneThread = 1000;
 
 using Encoder = std::function<std::string(Answer &, const QueryResult &)>;
 
@@ -152,18 +156,42 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
   co_return json;
 }
 
+/// The elements, with commas between. A tree for each is much quicker than one tree for all.
+template <class Element> std::string serializeEach(std::span<const Element> elements) {
+  std::string text;
+  for (const Element &each : elements)
+    text.append(text.empty() ? "" : ",").append(serialize(each));
+  return text;
+}
+
+/// `Result` has the list under the name `member`.
+template <class Result, class Element>
+std::string serializeResult(const QueryResult &common, const std::string &member,
+                            const std::vector<Element> &list) {
+  Json rest = Result{common};
+  rest.erase(member);
+  const std::span all(list);
+  const std::size_t half = all.size() > mostInOneThread ? all.size() / 2 : 0;
+  std::future<std::string> first;
+  if (half > 0)
+    first = std::async([&] { return serializeEach(all.first(half)) + ','; });
+  const std::string second = serializeEach(all.subspan(half));
+  return "{\"" + member + "\":[" + (half > 0 ? first.get() : "") + second + "]," +
+         serialize(rest).substr(1);
+}
+
 /// Not a coroutine, so that the texts are taken before the next message is read.
 template <class Result, class List>
 Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Request &request,
-                    List Answer::*list) {
+                    List Answer::*list, const char *member) {
   checkRights(session, params.deadline, params.compile);
   // A cost is that of the code as it stands, whatever its values are.
   if (kind == QuestionKind::ExpansionCost || kind == QuestionKind::InstructionCost)
     params.scope = Scope::Function;
   Texts texts = textsOf(session, params);
   return answerQuery(session, kind, std::move(params), request, std::move(texts),
-                     openBuffers(session), [list](Answer &answer, const QueryResult &common) {
-                       return serialize(Result{common, std::move(answer.*list)});
+                     openBuffers(session), [=](Answer &answer, const QueryResult &common) {
+                       return serializeResult<Result>(common, member, answer.*list);
                      });
 }
 
@@ -190,27 +218,27 @@ Task<Findings> consult(Session &session, Subject subject, Selection selection, Q
 
 Task<RawJson> queryLoops(Session &session, QueryParams params, Request &request) {
   return query<LoopsResult>(session, QuestionKind::Loops, std::move(params), request,
-                            &Answer::loops);
+                            &Answer::loops, "loops");
 }
 
 Task<RawJson> queryExitValues(Session &session, QueryParams params, Request &request) {
   return query<ExitValuesResult>(session, QuestionKind::ExitValues, std::move(params), request,
-                                 &Answer::exitValues);
+                                 &Answer::exitValues, "exitValues");
 }
 
 Task<RawJson> queryExpansionCost(Session &session, QueryParams params, Request &request) {
   return query<ExpansionCostResult>(session, QuestionKind::ExpansionCost, std::move(params),
-                                    request, &Answer::expansions);
+                                    request, &Answer::expansions, "expansions");
 }
 
 Task<RawJson> queryInstructionCost(Session &session, QueryParams params, Request &request) {
   return query<InstructionCostResult>(session, QuestionKind::InstructionCost, std::move(params),
-                                      request, &Answer::instructions);
+                                      request, &Answer::instructions, "instructions");
 }
 
 Task<RawJson> queryValue(Session &session, QueryParams params, Request &request) {
   return query<ValueResult>(session, QuestionKind::Value, std::move(params), request,
-                            &Answer::values);
+                            &Answer::values, "values");
 }
 
 } // namespace scevd

@@ -131,12 +131,15 @@ def edits(report: Report, module: Path, baseline: float) -> float:
 
 def benchmark(report: Report) -> None:
     module = reference.module()
-    runs = [run([*BASELINE, module]) for _ in range(3)]
+    # In turns, since a shared machine's speed drifts.
+    runs, colds = zip(
+        *((run([*BASELINE, module]), cold(module, None, 1)) for _ in range(5)), strict=True
+    )
     baseline, memory = median(elapsed for elapsed, _ in runs), runs[0][1]
     report.note("Baseline: rerunning opt", f"{duration(baseline)}, {megabytes(memory)}")
 
     one, _ = cold(module, FUNCTION, 9)
-    every, peak = cold(module, None, 5)
+    every, peak = median(elapsed for elapsed, _ in colds), max(used for _, used in colds)
     report.faster("Cold start to one function", one, baseline, 15)
     report.faster("Cold start to every loop", every, baseline, 2)
     report.at_most(f"Peak memory, {megabytes(peak)}, against opt's", peak / memory, 1)

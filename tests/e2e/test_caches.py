@@ -97,3 +97,33 @@ def test_a_rewrite_that_keeps_size_and_date_is_seen(client, tmp_path):
         path.write_text(module(f=bound))
         os.utime(path, (1_000_000, 1_000_000))
         assert trips(client.file(path).loops()) == {"f": bound}
+
+
+STRAIGHT = "define i32 @straight{0}(i32 %x) {{\n  br label %on\non:\n  ret i32 %x\n}}\n"
+LARGE = "".join(STRAIGHT.format(number) for number in range(600))
+
+
+def test_a_large_module_has_its_functions_without_loops_checked_together(client):
+    document = client.open(LARGE + counted("plain", 10))
+    assert trips(document.loops()) == {"plain": 10}
+    assert counters(client)["misses"] == 1
+    document.replace("ret i32 %x", "ret i32 %y", after="@straight300(")
+    result = document.ask("scev/loops")
+    assert [it["function"] for it in result["problems"]] == ["straight300"]
+    assert result["problems"][0]["range"]["start"] == document.position("%y")
+    assert trips(result["loops"]) == {"plain": 10}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "br label %1\n  br label %1",
+        'br label %"a"\na:\n  br label %"\\61"',
+        "br label %argmem\nargmem:\n  br i1 true, label %argmem, label %out\n"
+        "out:\n  call void @round() memory(argmem: read)\n  ret void",
+    ],
+    ids=["unlabelled", "quoted", "named like a word"],
+)
+def test_no_loop_is_lost_among_them(client, body):
+    document = client.open(f"{LARGE}define void @round() {{\n  {body}\n}}\n")
+    assert [it["function"] for it in document.loops()] == ["round"]

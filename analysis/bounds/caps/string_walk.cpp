@@ -3,12 +3,16 @@
 #include "analysis/formula/polynomial.h"
 #include "analysis/ir/strings.h"
 
+#include <llvm/Analysis/ValueTracking.h>
+
 namespace scevd {
 namespace {
 
 /// Where an address starts, if it moves up by one byte on each trip.
 std::optional<Derived> startOfWalk(llvm::Value &address, const LoopFacts &given) {
-  if (given.loop.isLoopInvariant(&address))
+  // A byte behind a pointer that each trip reads anew is a member, and no part of one string.
+  const auto *base = llvm::dyn_cast<llvm::LoadInst>(llvm::getUnderlyingObject(&address));
+  if (given.loop.isLoopInvariant(&address) || (base != nullptr && given.loop.contains(base)))
     return std::nullopt;
   std::optional<Derived> closed = given.recurrences.closedForm(address, Sign::Unsigned);
   const std::optional<Expr> straight =

@@ -139,9 +139,9 @@ std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail det
     for (const Expr &invariant : kept)
       motion.invariants.add(invariant);
     motion.moves.clear();
+    const Facts passed = gap.isOfNext ? motion.invariants : motion.invariants.with(gap.room);
     for (const Step &way : steps->ways) {
-      const Facts facts =
-          way.factsOn(gap.isOfNext ? motion.invariants : motion.invariants.with(gap.room));
+      Facts facts = way.factsOn(passed);
       if (facts.contradictory())
         continue;
       Step plain;
@@ -150,11 +150,15 @@ std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail det
       std::erase_if(kept, [&](const Expr &invariant) {
         return !facts.proves(facts.simplify(steps->after(invariant, plain)));
       });
-      motion.moves.push_back({facts, plain.next, facts.simplify(steps->after(gap.room, plain))});
+      if (kept.size() < before)
+        break;
+      motion.moves.push_back({std::move(facts), std::move(plain.next)});
     }
+    if (gap.side && !llvm::is_contained(kept, *gap.side))
+      return std::nullopt;
   }
-  if (gap.side && !llvm::is_contained(kept, *gap.side))
-    return std::nullopt;
+  for (Motion::Move &move : motion.moves)
+    move.roomAfter = move.facts.simplify(steps->after(gap.room, {move.next}));
   return motion;
 }
 

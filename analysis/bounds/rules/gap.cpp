@@ -1,6 +1,7 @@
 // Tries each rule on each way to see the test as a gap, and keeps the most telling limit.
 
 #include "analysis/bounds/count.h"
+#include "analysis/bounds/motion/steps.h"
 #include "analysis/bounds/rules/gap_rules.h"
 
 namespace scevd {
@@ -20,6 +21,14 @@ std::optional<Gap> overStatesAlone(Gap gap, const Lifter &lifter) {
     gap.isExact = false;
   }
   return lifter.mentions(gap.room, Role::State) ? std::optional(gap) : std::nullopt;
+}
+
+/// Of the values that each trip computes, the rules follow only shifts.
+bool holdsShift(const Gap &gap, const Lifter &lifter) {
+  return llvm::any_of(symbolsIn(gap.room, Role::Varying, lifter), [](const Meaning *symbol) {
+    const auto *instruction = llvm::dyn_cast_or_null<llvm::Instruction>(symbol->value);
+    return instruction != nullptr && instruction->isShift();
+  });
 }
 
 /// Lower is better.
@@ -66,7 +75,7 @@ std::optional<Limit> limitByGap(const TestFacts &test) {
     return best;
   for (const Gap &given : gapsOf(test)) {
     const std::optional<Gap> gap = overStatesAlone(given, test.lifter);
-    if (!gap && !test.lifter.mentions(given.room, Role::Varying))
+    if (!gap && !holdsShift(given, test.lifter))
       continue;
     for (const Detail detail : {Detail::Start, Detail::Sign}) {
       const std::optional<Motion> motion = motionOf(test, gap.value_or(given), detail);

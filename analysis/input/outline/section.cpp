@@ -76,8 +76,10 @@ MetadataNode Section::node(std::size_t index) const {
 
 std::optional<MetadataNode> Section::findNode(std::uint32_t id) const {
   const auto &starts = nodeIndex();
-  const auto found = std::ranges::find(starts, id, &NodeStart::id);
-  return found != starts.end() ? std::optional(node(found - starts.begin())) : std::nullopt;
+  const auto found = isAscending ? std::ranges::lower_bound(starts, id, {}, &NodeStart::id)
+                                 : std::ranges::find(starts, id, &NodeStart::id);
+  return found != starts.end() && found->id == id ? std::optional(node(found - starts.begin()))
+                                                  : std::nullopt;
 }
 
 std::string_view Section::line(std::uint32_t number) const {
@@ -103,11 +105,13 @@ const std::vector<std::uint32_t> &Section::lineStarts() const {
 }
 
 const std::vector<Section::NodeStart> &Section::nodeIndex() const {
-  if (nodes.empty() && entityKind == EntityKind::Metadata)
+  if (nodes.empty() && entityKind == EntityKind::Metadata) {
     forEachLine(content, [&](std::uint32_t offset, std::string_view line) {
       if (const LineKind start = classifyLine(line); start.kind == EntityKind::Metadata)
         nodes.push_back({nodeId(start), offset});
     });
+    isAscending = std::ranges::is_sorted(nodes, {}, &NodeStart::id);
+  }
   return nodes;
 }
 

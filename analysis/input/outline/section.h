@@ -63,6 +63,7 @@ private:
   mutable std::unique_ptr<const Entity> scanned;
   mutable std::vector<std::uint32_t> lines;
   mutable std::vector<NodeStart> nodes;
+  mutable bool isAscending = false;
   mutable std::map<const char *, Entity> scannedNodes;
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <memory_resource>
 #include <ranges>
 #include <unordered_set>
 
@@ -18,6 +19,8 @@ enum class Rank : std::uint8_t { Prologue, Type, Other, Numbered, Body, Subject 
 
 /// Numbered globals must ascend; equals stay in the order found.
 using Order = std::pair<Rank, std::uint32_t>;
+
+constexpr std::size_t usualSymbols = 256;
 
 struct Member {
   std::size_t section = 0;
@@ -33,6 +36,10 @@ public:
   void addSubject(std::size_t section) {
     subject = section;
     unit.source.function = bareName(outline[section].symbol());
+    addBody(section);
+  }
+
+  void addBody(std::size_t section) {
     pending.push_back({Step::Symbol, "target"});
     pending.push_back({Step::Body, outline[section].symbol()});
     close();
@@ -62,6 +69,8 @@ private:
     enum Kind : std::uint8_t { Symbol, Body, Enter, Leave } kind;
     std::string_view symbol;
     std::size_t section = 0;
+    /// What is left.
+    const Entity *entity = nullptr;
   };
 
   void close() {
@@ -75,7 +84,7 @@ private:
       else if (step.kind == Step::Enter)
         enter(step.section);
       else
-        leave(step.section);
+        members.push_back({step.section, step.entity, step.entity->text});
     }
   }
 
@@ -97,11 +106,12 @@ private:
   }
 
   /// A section becomes a member after what it refers to, which is the order that types need.
+  /// LLVM also reads metadata much faster in that order.
   void enter(std::size_t section) {
     if (!entered.insert(section).second)
       return;
     const Entity &entity = outline[section].entity();
-    pending.push_back({Step::Leave, {}, section});
+    pending.push_back({Step::Leave, {}, section, &entity});
     follow(entity, outline[section].kind() != EntityKind::Function);
   }
 
@@ -124,7 +134,7 @@ private:
       return;
     }
     const Entity &entity = outline[found->section].entityOf(found->node);
-    members.push_back({found->section, &entity, entity.text});
+    pending.push_back({Step::Leave, {}, found->section, &entity});
     follow(entity, true);
   }
 
@@ -134,11 +144,6 @@ private:
     if (whole)
       for (const std::string &function : entity.addressedFunctions)
         pending.push_back({Step::Body, function});
-  }
-
-  void leave(std::size_t section) {
-    const Entity &entity = outline[section].entity();
-    members.push_back({section, &entity, entity.text});
   }
 
   [[nodiscard]] Order orderOf(std::size_t index) const {
@@ -175,8 +180,9 @@ private:
   const Outline &outline;
   std::optional<std::size_t> subject;
   std::vector<Step> pending;
-  std::unordered_set<std::string_view> resolved;
-  std::unordered_set<std::size_t> entered;
+  std::pmr::monotonic_buffer_resource arena;
+  std::pmr::unordered_set<std::string_view> resolved{usualSymbols, &arena};
+  std::pmr::unordered_set<std::size_t> entered{usualSymbols, &arena};
   std::unordered_set<std::size_t> bodies;
   std::vector<Member> members;
   UnitText unit;
@@ -216,6 +222,13 @@ Range UnitText::placeProblem(const Outline &outline, Range range, std::string_vi
 UnitText functionUnit(const Outline &outline, std::size_t section) {
   UnitBuilder builder(outline);
   builder.addSubject(section);
+  return std::move(builder).finish();
+}
+
+UnitText groupUnit(const Outline &outline, std::span<const std::size_t> sections) {
+  UnitBuilder builder(outline);
+  for (const std::size_t section : sections)
+    builder.addBody(section);
   return std::move(builder).finish();
 }
 

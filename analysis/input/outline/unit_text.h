@@ -3,6 +3,8 @@
 #include "analysis/engine.h"
 #include "analysis/input/outline/dependencies.h"
 
+#include <span>
+
 namespace scevd {
 
 /// A small module cut out of an outline, with the way back. Valid until the outline changes.
@@ -30,6 +32,9 @@ struct UnitText {
 /// A named function and all that it refers to, without debug info. Other functions keep only
 /// their headers. The text does not depend on where in the document any of this lies.
 UnitText functionUnit(const Outline &outline, std::size_t section);
+
+/// Several functions, only to be checked for errors. What they share is then parsed once.
+UnitText groupUnit(const Outline &outline, std::span<const std::size_t> sections);
 
 /// Everything but function bodies and debug info, to find errors that no function sees.
 UnitText restUnit(const Outline &outline);

@@ -86,12 +86,15 @@ private:
       takeWord(token);
     else
       takePunctuation(token);
+    isInList = previous.is("(") || previous.is(",");
     previous = token;
   }
 
   void takeName(const Token &token) {
     if (token.isName('@') && ownName.empty())
       ownName = token.text;
+    if (token.isName('%') && previous.is("label"))
+      awaitedBlocks.insert(token.text.substr(1));
     if (token.isName('%') && (introducesValue(previous) || lexer.peek().is("=")))
       return;
     if (token.isName('!') && !numberOf(token.text))
@@ -119,6 +122,8 @@ private:
 
   void takePunctuation(const Token &token) {
     if (inBody) {
+      if (token.is(":") && !isInList)
+        awaitedBlocks.erase(previous.text);
       // Braces alone count here, so that a half-typed `(` does not hide the function's end.
       if (token.is("{") || token.is("}"))
         depth += token.nesting();
@@ -204,6 +209,7 @@ private:
 
   void finish() {
     entity.text = text.substr(0, end);
+    entity.mayJumpBack = !awaitedBlocks.empty();
     if (!inBody) {
       entity.header = entity.text;
       entity.headerReferences = entity.references.size();
@@ -222,6 +228,10 @@ private:
   Token previous;
   std::string_view ownName;
   std::unordered_set<std::string_view> seen;
+  /// Those that were jumped to, and whose labels have not come since.
+  std::unordered_set<std::string_view> awaitedBlocks;
+  /// Whether `previous` is, as `argmem` in `memory(argmem: read)`.
+  bool isInList = false;
   std::optional<std::size_t> callStart;
   std::size_t end = 0;
   int depth = 0;

@@ -31,6 +31,8 @@ struct Entity {
   std::vector<std::string> addressedFunctions;
   /// The `!N` tokens inside `blanks`.
   std::vector<Span> debugReferences;
+  /// False if every jump leads further down the text, so that there is no loop.
+  bool mayJumpBack = false;
 
   /// Appends a prefix of `text` without its blanks. Every token keeps its line and byte column.
   void appendStripped(std::string_view prefix, std::string &out) const;
