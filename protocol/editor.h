@@ -13,8 +13,17 @@ struct HintSettings {
   bool bounded = true;
   bool endless = true;
   bool unknown = false;
+  bool likely = true;
+  /// Whether an inner loop's hint adds its total.
+  bool totals = true;
   /// In characters. A longer hint is shortened.
   std::uint32_t maxLength = 32;
+};
+
+/// What a hover on C or C++ adds at its end.
+struct HoverSettings {
+  bool costs = false;
+  bool flags = false;
 };
 
 /// The `scevd` section of an editor's configuration.
@@ -32,6 +41,7 @@ struct Settings {
   std::vector<std::string> allowedCompilers;
   std::optional<double> compileDeadline;
   HintSettings hints;
+  HoverSettings hover;
   bool codeLens = true;
 };
 
@@ -130,6 +140,7 @@ struct CodeAction {
   std::string kind = "quickfix";
 };
 
+SCEVD_DECLARE_JSON(HoverSettings);
 SCEVD_DECLARE_JSON(Settings);
 SCEVD_DECLARE_JSON(FeatureParams);
 SCEVD_DECLARE_JSON(Hover);

@@ -25,6 +25,19 @@ bool saysSomething(const Int &bound, Limit::Kind kind) {
                        [&](unsigned bits) { return abs(bound - powerOfTwo(bits)) <= margin; });
 }
 
+/// A minimum is at most that of those arguments that can be shown.
+Expr withoutUnnamedArguments(const Expr &value) {
+  const Atom *least = value.terms().size() == 1 && value.terms()[0].factor == 1
+                          ? value.terms()[0].atom.get()
+                          : nullptr;
+  if (least == nullptr || least->op != Op::Min)
+    return value;
+  std::vector<Expr> named;
+  llvm::copy_if(least->args, std::back_inserter(named),
+                [](const Expr &each) { return !each.isConstant() && isShowable(each); });
+  return named.empty() || isShowable(value) ? value : apply(Op::Min, named) + value.offset();
+}
+
 class Counter {
 public:
   Counter(LoopModel &model, const llvm::BasicBlock &block, const llvm::BasicBlock *only)
@@ -122,6 +135,7 @@ private:
           continue;
         Derived bound = simplified(runs(*exit, limit), settled.premises);
         const Int ceiling = offerCeiling(bound);
+        bound.value = withoutUnnamedArguments(bound.value);
         const bool showable = isShowable(bound.value);
         if (!showable)
           bound.value = ceiling;

@@ -42,6 +42,7 @@ constexpr std::pair<std::optional<Limit> (*)(const TestFacts &), RuleName> rules
     {limitBySquare, {"square", "a counter with a fixed step is held to a square root"}},
     {limitByFloatingPoint, {"floating-point", "the arithmetic was done trip by trip"}},
     {limitByStringEnd, {"string", "each trip reads the next byte of a string"}},
+    {limitByListEnd, {"list", "each trip goes on to the next node of a list"}},
     {limitBySignedDivision, {"division", "each trip divides the value"}},
     {limitByNormalising, {"normalising", "each trip shifts the top bit toward the tested ones"}},
     {limitByEuclid, {"euclid", "every two trips at least halve the remainder"}},
@@ -53,6 +54,7 @@ constexpr std::pair<std::vector<Cap> (*)(const LoopFacts &), RuleName> rulesOfTr
     {capsByFiniteStates,
      {"finite-states",
       "each moves a variable on to another of its few values, and none comes again"}},
+    {capsByListEnd, {"list", "each goes on to the next node of a list"}},
     {capsByStringEnd,
      {"string", "each reads the next byte of a string, and none gets past its end"}}};
 

@@ -23,6 +23,7 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
   switch (premise.kind) {
   case Kind::Condition:
     assumption.code = Code::Condition;
+    assumption.nearLimit = premise.holds && failsOnlyNearLimit(*premise.holds);
     assumption.text = assumption.condition && premise.holds
                           ? "Holds if " + inequalityInWords(*premise.holds) + "; otherwise "
                           : "Holds unless ";
@@ -52,6 +53,9 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
     assumption.code = Code::StrictAliasing;
     assumption.text = "Assumes that no store of another type changes " + subject + ".";
     break;
+  case Kind::Unchanged:
+  case Kind::Acyclic:
+    llvm_unreachable("a likely count lists these as its doubts");
   case Kind::CallsReturn:
     assumption.code = Code::CallsReturn;
     assumption.text = "Assumes that the calls in the loop return, such as " + subject + ".";
@@ -61,6 +65,19 @@ Assumption toAssumption(const Premise &premise, const Vocabulary &words) {
 }
 
 } // namespace
+
+bool failsOnlyNearLimit(const Expr &holds) {
+  const Int reach = powerOfTwo(nearLimitBits);
+  Facts ordinary;
+  (void)holds.any([&](const Atom &atom) {
+    if (atom.symbol && atom.range.hi > reach) {
+      ordinary.add(reach - Expr(AtomPtr(&atom)));
+      ordinary.add(reach + Expr(AtomPtr(&atom)));
+    }
+    return false;
+  });
+  return ordinary.proves(holds);
+}
 
 void Premises::add(Premise premise) {
   // Of `x + 1 fits` and `x + 2 fits`, the stronger says both. A condition keeps its own words.
@@ -100,7 +117,9 @@ Premises Premises::without(Kind kind) const {
 Premises Premises::stated() const {
   Premises all;
   for (const Premise &premise : list_)
-    all.add(premise.kind == Kind::Condition ? premise : Premise{premise.kind, premise.subject});
+    all.add(premise.kind == Kind::Condition || !premise.holds
+                ? premise
+                : Premise{premise.kind, premise.subject});
   return all;
 }
 

@@ -20,6 +20,11 @@ struct Premise {
     WholeElements,
     /// No call exits, throws or jumps out of the loop.
     CallsReturn,
+    // Only a hopeful copy has these.
+    /// The subject does not change what `reader` reads.
+    Unchanged,
+    /// The list whose link is the subject has an end.
+    Acyclic,
   };
 
   Kind kind = Kind::Condition;
@@ -29,9 +34,13 @@ struct Premise {
   std::optional<Expr> holds;
   /// For a condition, what the subject does otherwise: "wraps around".
   std::string_view otherwise;
+  const llvm::Instruction *reader = nullptr;
 
   bool operator==(const Premise &) const = default;
 };
+
+/// A likely count names no more writers than this.
+constexpr std::size_t mostDoubts = 3;
 
 class Premises {
 public:
@@ -65,6 +74,9 @@ struct Derived {
   Expr value;
   Premises premises;
 };
+
+/// Whether a condition holds as long as no 64-bit name comes near the end of its type.
+bool failsOnlyNearLimit(const Expr &holds);
 
 /// Adds the premises to `assumptions`, each once, noting the claim that rests on them.
 void listAssumptions(const Premises &premises, const Vocabulary &words, std::string_view claim,

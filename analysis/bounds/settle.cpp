@@ -43,7 +43,8 @@ public:
     const bool proved =
         premise.holds && known_.with(lastTrip_ - model_.lifter().trip()).proves(*premise.holds);
     if (!proved)
-      result.premises.add({premise.kind, premise.subject, std::nullopt, premise.otherwise});
+      result.premises.add(
+          {premise.kind, premise.subject, std::nullopt, premise.otherwise, premise.reader});
     // A premise that cannot be checked on every trip can still fail on the last.
     if (!proved && premise.holds &&
         known_.refutes(premise.holds->replace(model_.lifter().trip(), lastTrip_)))

@@ -1,8 +1,10 @@
 #include "analysis/causes/diagnosis.h"
 
 #include "analysis/causes/slice.h"
+#include "analysis/ir/strings.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/unsupported.h"
+#include "analysis/ir/versions.h"
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -11,8 +13,8 @@ namespace {
 
 class Diagnosis {
 public:
-  Diagnosis(LoopModel &model, const llvm::Value *subject)
-      : model_(model), words_(model.function().words), subject_(subject) {}
+  Diagnosis(LoopModel &model, bool isBounded, const llvm::Value *subject)
+      : model_(model), words_(model.function().words), isBounded_(isBounded), subject_(subject) {}
 
   /// A flag is to blame for floats only if nothing else hides their values.
   std::optional<Reason> causeIn(const Slice &slice) {
@@ -29,8 +31,8 @@ private:
   std::optional<Reason> plainCauseIn(const Slice &slice) {
     for (const auto check :
          {&Diagnosis::unpromotedLocal, &Diagnosis::sharedMemory, &Diagnosis::listWalk,
-          &Diagnosis::changedMemory, &Diagnosis::otherInput, &Diagnosis::tooLarge,
-          &Diagnosis::irregularCounter})
+          &Diagnosis::changedMemory, &Diagnosis::changedContainer, &Diagnosis::changedString,
+          &Diagnosis::otherInput, &Diagnosis::tooLarge, &Diagnosis::irregularCounter})
       for (llvm::Instruction *instruction : slice)
         if (std::optional<Reason> reason = (this->*check)(*instruction))
           return reason;
@@ -44,7 +46,7 @@ private:
     const std::string name = words_.describe(value);
     return {code,
             itself ? name + " " + predicate.substr(which.size())
-                   : "It depends on " + name + predicate,
+                   : dependsOn(isBounded_) + name + predicate,
             words_.rangeOf(value)};
   }
 
@@ -73,7 +75,9 @@ private:
     if (link == nullptr)
       return std::nullopt;
     return Reason{Code::MemoryDependent,
-                  "It walks a list of unknown length, by " + words_.describe(*link) + ".",
+                  (isBounded_ ? "It may end sooner, with the list that it walks by "
+                              : "It walks a list of unknown length, by ") +
+                      words_.describe(*link) + ".",
                   words_.rangeOf(*link)};
   }
 
@@ -86,16 +90,54 @@ private:
     const llvm::Instruction &writer = *clobber->writer;
     if (!unsupportedCause(writer).empty())
       return Reason{Code::UnsupportedFlag, unsupportedCause(writer).str(), words_.rangeOf(*load)};
-    const bool isCall = llvm::isa<llvm::CallBase>(writer) || hasTag(writer, Tag::Inlined);
-    const std::string read = words_.describe(*load);
-    const std::string changed = words_.describe(*clobber->load);
-    const std::string culprit = words_.describe(writer);
-    return Reason{isCall ? Code::CallMayChangeBound : Code::AliasedBound,
-                  "It depends on " + read +
-                      (changed == read
-                           ? ", which " + culprit + " may change."
-                           : ", and " + culprit + " may change " + changed + " on the way to it."),
+    const Code code = isPartOfCall(writer) ? Code::CallMayChangeBound : Code::AliasedBound;
+    const std::string read = words_.describeMemory(*load);
+    const std::string changed = words_.describeMemory(*clobber->load);
+    if (!clobber->isShown && model_.function().copy.isInterrupted(*clobber->load))
+      return Reason{code,
+                    dependsOn(isBounded_) + changed + ", which a handler or a callback writes.",
+                    words_.rangeOf(*clobber->load)};
+    const std::string change =
+        words_.describe(writer) + (clobber->isShown ? " changes" : " may change");
+    return Reason{code,
+                  dependsOn(isBounded_) + read +
+                      (changed == read ? ", which " + change + "."
+                                       : ", and " + change + " " + changed + " on the way to it."),
                   words_.rangeOf(writer)};
+  }
+
+  /// The loop's own calls change a container, in a way that no rule follows.
+  std::optional<Reason> changedContainer(llvm::Instruction &instruction) {
+    WorkingCopy &copy = model_.function().copy;
+    const llvm::LoadInst *cell = copy.memory().addedFor.lookup(&instruction);
+    if (cell == nullptr || !hasTag(*cell, Tag::Cell) || !llvm::isa<llvm::PHINode>(instruction) ||
+        model_.onTrip(instruction, Sign::Unsigned))
+      return std::nullopt;
+    return changedBy(*cell, words_.describeMemory(*cell), copy.analyses().writers(), true);
+  }
+
+  std::optional<Reason> changedString(llvm::Instruction &instruction) {
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (call == nullptr || call->getCalledOperand()->getName() != "strlen" ||
+        call->arg_size() != 1 || !model_.loop().isLoopInvariant(call->getArgOperand(0)))
+      return std::nullopt;
+    const auto writers = writersOfObject(*call->getArgOperand(0), {&model_.loop()},
+                                         model_.function().copy.analyses());
+    const std::string length = "the length of " + words_.describe(*call->getArgOperand(0));
+    const std::optional<Reason> shown = changedBy(*call, length, writers, true);
+    return shown ? shown : changedBy(*call, length, writers, false);
+  }
+
+  std::optional<Reason> changedBy(const llvm::Instruction &reader, const std::string &read,
+                                  llvm::ArrayRef<llvm::Instruction *> writers, bool isShown) {
+    for (const llvm::Instruction *writer : writers)
+      if (model_.loop().contains(writer) && !isPop(*writer) &&
+          (!isShown || model_.function().copy.isShown(*writer, reader)))
+        return Reason{isPartOfCall(*writer) ? Code::CallMayChangeBound : Code::AliasedBound,
+                      dependsOn(isBounded_) + read + ", which " + words_.describe(*writer) +
+                          (isShown ? " changes." : " may change."),
+                      words_.rangeOf(*writer)};
+    return std::nullopt;
   }
 
   std::optional<Reason> otherInput(llvm::Instruction &instruction) {
@@ -103,11 +145,12 @@ private:
       if (subject_ != nullptr || dependsOnMemoryAlone(model_.loop(), *load))
         return about(*load, Code::MemoryDependent, ", which is read from memory on each trip.");
       return Reason{Code::MemoryDependent,
-                    "It searches memory, and ends by what it finds in " + words_.describe(*load) +
+                    dependsOn(isBounded_) + "what it reads in " + words_.describeMemory(*load) +
                         ".",
                     words_.rangeOf(*load)};
     }
-    if (llvm::isa<llvm::CallBase>(instruction) && !llvm::isa<llvm::IntrinsicInst>(instruction))
+    if (llvm::isa<llvm::CallBase>(instruction) && !llvm::isa<llvm::IntrinsicInst>(instruction) &&
+        !isVersionGuard(instruction))
       return about(instruction, Code::CallResult, ", whose result is not known.");
     if (llvm::isa<llvm::PHINode>(instruction) && instruction.getType()->isFloatingPointTy())
       return about(instruction, Code::FloatingPoint, ", which is a floating-point number.");
@@ -130,14 +173,19 @@ private:
 
   LoopModel &model_;
   const Vocabulary &words_;
+  bool isBounded_;
   const llvm::Value *subject_;
 };
 
 } // namespace
 
+std::string dependsOn(bool isBounded) {
+  return isBounded ? "The exact count depends on " : "It depends on ";
+}
+
 std::optional<Reason> diagnose(LoopModel &model, llvm::ArrayRef<llvm::Value *> roots,
-                               const llvm::Value *subject) {
-  return Diagnosis(model, subject).causeIn(sliceOf(model.loop(), roots));
+                               bool isBounded, const llvm::Value *subject) {
+  return Diagnosis(model, isBounded, subject).causeIn(sliceOf(model.loop(), roots));
 }
 
 } // namespace scevd

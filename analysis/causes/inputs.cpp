@@ -16,7 +16,7 @@ namespace {
 /// Whether nothing is known of it. The library's results have limits.
 bool isForeign(const llvm::Function &callee) {
   return !callee.isIntrinsic() && !isInSight(callee) && !callee.hasFnAttribute(Label::StandIn) &&
-         !hasLibraryName(callee);
+         !callee.hasFnAttribute(Label::Model) && !hasLibraryName(callee);
 }
 
 /// Unknown code may store anything, so what it leaves is an input too.
@@ -225,6 +225,9 @@ private:
         !llvm::isa<llvm::LoadInst, llvm::CallBase>(value))
       return &value == &input;
     const auto *call = llvm::dyn_cast<llvm::CallBase>(&value);
+    // What a model leaves open, such as a capacity, the real container keeps in step with its size.
+    if (call != nullptr && call->hasFnAttr(Label::Model) && hasTag(input, Tag::Cell))
+      return true;
     if (const auto *own = llvm::dyn_cast<llvm::CallBase>(&input);
         own != nullptr && call != nullptr && own->getCalledOperand() == call->getCalledOperand())
       return true;

@@ -3,7 +3,6 @@
 #include "analysis/causes/diagnosis.h"
 #include "analysis/causes/slice.h"
 #include "analysis/causes/stalls.h"
-#include "analysis/causes/would_be_count.h"
 #include "analysis/formula/polynomial.h"
 
 namespace scevd {
@@ -27,14 +26,24 @@ bool staysTheSame(LoopModel &model, llvm::Value &value) {
   return closed ? model.lifter().isFixed(closed->value) : model.loop().isLoopInvariant(&value);
 }
 
+bool isCounter(LoopModel &model, llvm::Value &value) {
+  const std::optional<Derived> closed = model.onTrip(value, Sign::Signed);
+  return closed && !model.lifter().isFixed(closed->value);
+}
+
 /// For a test of counters that all have closed forms, why no rule solves it.
-Reason explainShape(LoopModel &model, const ExitTest &test, const Slice &slice) {
+Reason explainShape(LoopModel &model, const ExitTest &test, const Slice &slice, bool isBounded) {
   const Vocabulary &words = model.function().words;
   const std::optional<Range> range = words.rangeOf(test.place());
   if (!test.everyTrip)
-    return {Code::ConditionalExit, "Some trips do not reach this exit's test.", range};
+    return {Code::ConditionalExit,
+            isBounded ? "It may end sooner, by an exit that some trips do not reach."
+                      : "Some trips do not reach this exit's test.",
+            range};
   if (!test.stay || llvm::count_if(slice, llvm::IsaPred<llvm::CmpInst>) > 1)
-    return {Code::CompoundTest, "The loop ends only when several tests fail on the same trip.",
+    return {Code::CompoundTest,
+            isBounded ? "It may end sooner, when several tests fail on the same trip."
+                      : "The loop ends only when several tests fail on the same trip.",
             range};
   for (llvm::Instruction *step : slice) {
     if (llvm::isa<llvm::FCmpInst>(step))
@@ -45,7 +54,7 @@ Reason explainShape(LoopModel &model, const ExitTest &test, const Slice &slice) 
     if (isProduct || ((step->isShift() || step->isIntDivRem() || step->isBitwiseLogicOp()) &&
                       !staysTheSame(model, *step)))
       return {Code::NonlinearTest,
-              "It depends on " + words.describe(*step) +
+              dependsOn(isBounded) + words.describe(*step) +
                   ", which does not move in a straight line.",
               words.rangeOf(*step)};
   }
@@ -59,7 +68,10 @@ Reason explainShape(LoopModel &model, const ExitTest &test, const Slice &slice) 
     if (line && stay.kind == Relation::Kind::NonNegative && model.facts().proves(line->step))
       return {Code::WrongDirection, "The counter does not move toward its bound.", range};
   }
-  return {Code::UnsolvedTest, "No rule finds the trip on which this test ends the loop.", range};
+  return {Code::UnsolvedTest,
+          isBounded ? "It may end sooner by this test, on a trip that no rule finds."
+                    : "No rule finds the trip on which this test ends the loop.",
+          range};
 }
 
 Reason explainJump(const llvm::Instruction &jump, const Vocabulary &words) {
@@ -79,7 +91,7 @@ Reason explainJump(const llvm::Instruction &jump, const Vocabulary &words) {
           range};
 }
 
-Cause explainExit(LoopModel &model, const Exit &exit, bool isEndless) {
+Cause explainExit(LoopModel &model, const Exit &exit, bool isEndless, bool isBounded) {
   const ExitTest &test = exit.test;
   const std::optional<Range> range = model.function().words.rangeOf(test.place());
   if (test.jump != nullptr)
@@ -98,16 +110,16 @@ Cause explainExit(LoopModel &model, const Exit &exit, bool isEndless) {
   llvm::SmallVector<llvm::Value *, 2> roots{test.block->getTerminator()->getOperand(0)};
   if (test.stay)
     roots = {test.stay->left, test.stay->right};
-  std::optional<Reason> reason = diagnose(model, roots);
+  std::optional<Reason> reason = diagnose(model, roots, isBounded);
   if (!reason)
-    reason = explainShape(model, test, sliceOf(model.loop(), roots));
+    reason = explainShape(model, test, sliceOf(model.loop(), roots), isBounded);
   if (!reason->range)
     reason->range = range;
-  if (reason->code == Code::AliasedBound || reason->code == Code::CallMayChangeBound)
-    if (const std::optional<std::string> count = wouldBeCount(model, test)) {
-      reason->text += " " + *count;
-      return {Weight::Decisive, *reason};
-    }
+  const bool isAboutBound =
+      reason->code == Code::AliasedBound || reason->code == Code::CallMayChangeBound;
+  if (isAboutBound && test.everyTrip && test.stay &&
+      (isCounter(model, *test.stay->left) || isCounter(model, *test.stay->right)))
+    return {Weight::Decisive, *reason};
   return {test.everyTrip ? Weight::Main : Weight::Side, *reason};
 }
 
@@ -148,8 +160,8 @@ std::vector<Reason> explainCount(LoopModel &model, const Count &count, bool prov
       causes.insert(explainBrokenExit(model, broken->second));
     } else if (isEndless || (!exit.find(Limit::Kind::Exactly) && !exit.find(Limit::Kind::Never))) {
       if (const auto stall = isEndless || count.max ? std::nullopt : findStall(model, exit.test))
-        causes.emplace(Weight::Main, *stall);
-      causes.insert(explainExit(model, exit, isEndless));
+        causes.emplace(stall->code == Code::Restarts ? Weight::Decisive : Weight::Main, *stall);
+      causes.insert(explainExit(model, exit, isEndless, count.max.has_value()));
     }
   }
   std::vector<Reason> reasons;
@@ -163,7 +175,7 @@ std::vector<Reason> explainCount(LoopModel &model, const Count &count, bool prov
 }
 
 Reason explainValue(LoopModel &model, llvm::Value &value) {
-  return diagnose(model, &value, &value)
+  return diagnose(model, &value, false, &value)
       .value_or(Reason{Code::NoClosedForm, "It is no sum or product of the loop's counters.",
                        model.function().words.rangeOf(value)});
 }

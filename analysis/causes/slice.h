@@ -17,10 +17,15 @@ Slice sliceOf(const llvm::Loop &loop, llvm::ArrayRef<llvm::Value *> roots);
 /// Whether only a change of memory could make the value differ from trip to trip.
 bool dependsOnMemoryAlone(const llvm::Loop &loop, llvm::Value &value);
 
+/// Whether it takes one element from a container. Something else is to blame then.
+bool isPop(const llvm::Instruction &writer);
+
 /// A load from one fixed place, and what may change it.
 struct Clobber {
   const llvm::LoadInst *load;
   const llvm::Instruction *writer;
+  /// Whether the code shows the write, which is else only possible.
+  bool isShown = false;
 };
 
 /// What may change the load or, if its address depends on memory alone, a load on the way to it.

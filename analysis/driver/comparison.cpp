@@ -82,6 +82,16 @@ void noteWholeProgram(Loop &inProgram, const Loop &inFile) {
       {.code = Code::WholeProgram, .text = "Assumes that the files given are the whole program."});
 }
 
+void noteModels(Loop &loop) {
+  const auto note = [](auto &count) {
+    if (count.max && std::ranges::count(count.assumptions, Code::Library, &Assumption::code) == 0)
+      noteIn(count, {}, {Code::Library, "Assumes that the containers do what the standard says."});
+  };
+  note(loop.tripCount);
+  note(loop.total);
+  std::ranges::for_each(loop.exits, note);
+}
+
 bool addsTo(Loop loop, const Loop &plain) {
   keepTheBetter(loop, plain);
   return noteIn(loop, plain, {});

@@ -12,6 +12,9 @@ bool keepTheBetter(Loop &wider, const Loop &narrower);
 /// Lists `whole-program` for each part of the answer that differs from the file's own.
 void noteWholeProgram(Loop &inProgram, const Loop &inFile);
 
+/// Lists `library` for all that the answer claims, unless it is listed.
+void noteModels(Loop &loop);
+
 /// Whether the first answer claims anything that the second does not.
 bool addsTo(Loop loop, const Loop &plain);
 

@@ -8,7 +8,10 @@
 
 #include "analysis/driver/comparison.h"
 #include "analysis/driver/improvement.h"
+#include "analysis/driver/likely.h"
 #include "analysis/driver/report.h"
+#include "analysis/ir/tags.h"
+#include "analysis/program/ranges.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/Sequence.h>
@@ -54,11 +57,56 @@ bool claimsNothing(const Loop &loop) {
          llvm::none_of(loop.exits, [](const ExitCount &exit) { return exit.max.has_value(); });
 }
 
+/// Whether an exit of the loop depends on a container's model.
+bool restsOnModels(const llvm::Loop &loop) {
+  constexpr std::size_t largestSlice = 256;
+  if (!loop.getHeader()->getParent()->hasFnAttribute(Label::Source))
+    return false;
+  llvm::SmallVector<llvm::BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  llvm::SmallVector<llvm::Value *> tests;
+  for (llvm::BasicBlock *block : exiting)
+    if (!llvm::isa<llvm::CallBase>(block->getTerminator()))
+      tests.push_back(block->getTerminator());
+  return llvm::any_of(sliceOf(tests, largestSlice, true),
+                      [](const llvm::Value *each) { return hasTag(*each, Tag::Cell); });
+}
+
 class Passes {
 public:
   explicit Passes(const Counting &given) : given_(given), sites_(given.sites) {}
 
   std::vector<Loop> loops() {
+    std::vector<Loop> loops = proved();
+    for (const auto [loop, site] : llvm::zip(loops, sites_))
+      if (site.header != nullptr && restsOnModels(writtenAt(site)))
+        noteModels(loop);
+    if (given_.question.seesFile() || given_.function.hasFnAttribute(Label::Source))
+      addLikelyCounts(loops);
+    return loops;
+  }
+
+private:
+  /// IR gets none at `function` scope, which must stay quick on a whole module.
+  void addLikelyCounts(std::vector<Loop> &loops) {
+    const Knowledge &known = given_.known;
+    std::optional<Workbench> bench;
+    llvm::SmallPtrSet<const llvm::Loop *, 4> likelyNests;
+    for (const auto [loop, site] : llvm::zip(loops, sites_)) {
+      if (site.header == nullptr || !loop.llvm ||
+          !(mayBeLikely(loop) || (!loop.total.exact && likelyNests.contains(outermostAt(site)))))
+        continue;
+      if (!bench)
+        bench.emplace(given_.function, given_.origin, Wishes{given_.bindings},
+                      known.inProgram.empty() ? known.upToFile() : known.inProgram, given_.trust,
+                      nullptr, WorkingCopy::Outlook::Hopeful);
+      addLikely(loop, *bench, bench->loopAt(*site.header), nestToSumOver(*bench, site));
+      if (loop.tripCount.likely)
+        likelyNests.insert(outermostAt(site));
+    }
+  }
+
+  std::vector<Loop> proved() {
     std::vector<Loop> loops = loopsGiven(given_.trust);
     if (given_.trust == Trust::None)
       return loops;
@@ -80,7 +128,6 @@ public:
     return loops;
   }
 
-private:
   Trust leastTrustFor(std::size_t loop) {
     if (given_.trust == Trust::All)
       for (const Trust less : {Trust::None, Trust::NoInterposition, Trust::Library})

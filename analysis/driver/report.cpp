@@ -1,6 +1,7 @@
 #include "analysis/driver/report.h"
 
 #include "analysis/bounds/general.h"
+#include "analysis/bounds/plain.h"
 #include "analysis/bounds/sums/choice.h"
 #include "analysis/causes/hangs.h"
 #include "analysis/causes/reasons.h"
@@ -46,9 +47,10 @@ void noteHangingInput(LoopModel &model, const Count &count, TripCount &trips) {
 TripCount tripCountOf(LoopModel &model) {
   const Vocabulary &words = model.function().words;
   const Count &count = countRuns(model, words.bodyOf(model.loop()));
+  const Count plain = inPlainWords(count, model);
   TripCount trips;
-  trips.exact = claim(count.exact, "exact", words, trips.assumptions);
-  trips.max = claim(count.max, "max", words, trips.assumptions);
+  trips.exact = claim(plain.exact, "exact", words, trips.assumptions);
+  trips.max = claim(plain.max, "max", words, trips.assumptions);
   if (const auto ceiling = claim(count.ceiling, "constantMax", words, trips.assumptions))
     trips.constantMax = ceiling->constant;
   trips.proof = trips.max ? count.proof : std::vector<ProofStep>();
@@ -77,7 +79,8 @@ TripCount tripCountOf(LoopModel &model) {
 }
 
 FoundTotal totalOf(FunctionModel &function, const llvm::Loop &loop, const Nest &nest) {
-  auto [count, isRanked] = bestTotal(function, loop, nest);
+  auto [raw, isRanked] = bestTotal(function, loop, nest);
+  Count count = inPlainWords(std::move(raw), function.of(*nest.loop));
   FoundTotal found{{.proof = std::move(count.proof)}, isRanked};
   Total &total = found.total;
   total.exact = claim(count.exact, "exact", function.words, total.assumptions);
@@ -94,7 +97,7 @@ std::vector<std::pair<const llvm::BasicBlock *, ExitCount>> exitCountsOf(LoopMod
     const llvm::BasicBlock *block = exit.test.block;
     if (llvm::is_contained(llvm::make_first_range(counts), block))
       continue;
-    const Count &count = countRuns(model, words.bodyOf(model.loop()), block);
+    const Count count = inPlainWords(countRuns(model, words.bodyOf(model.loop()), block), model);
     ExitCount listed{.range = words.rangeOf(exit.test.jump != nullptr ? *exit.test.jump
                                                                       : *block->getTerminator())};
     listed.exact = claim(count.exact, "exact", words, listed.assumptions);

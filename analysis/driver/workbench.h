@@ -10,8 +10,9 @@ namespace scevd {
 /// questioning gets its own.
 struct Workbench {
   Workbench(llvm::Function &function, const Origin &origin, const Wishes &wishes,
-            llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr)
-      : copy(function, focus, facts, trust, WorkingCopy::Names::Dropped),
+            llvm::ArrayRef<Fact> facts, Trust trust, const llvm::Value *focus = nullptr,
+            WorkingCopy::Outlook outlook = WorkingCopy::Outlook::Certain)
+      : copy(function, focus, facts, trust, WorkingCopy::Names::Dropped, outlook),
         words(origin.vocabularyFor(copy)), model(copy, *words, wishes) {}
 
   const llvm::Loop &loopAt(const llvm::BasicBlock &header) {

@@ -78,6 +78,23 @@ Expr tidyTop(const Expr &value) {
 
 } // namespace
 
+Expr asRemainders(const Expr &value) {
+  Expr best = value.mapAtoms([](const AtomPtr &atom) {
+    return atom->args.empty() ? Expr(atom) : apply(atom->op, mapped(atom->args, asRemainders));
+  });
+  for (const auto &[factor, atom] : llvm::SmallVector<Term>(best.terms())) {
+    if (atom->op != Op::Floor || !atom->args[1].isConstant() ||
+        factor % atom->args[1].offset() != 0)
+      continue;
+    const Expr other =
+        best - Expr(atom) * factor +
+        (atom->args[0] - modOf(atom->args[0], atom->args[1])) * (factor / atom->args[1].offset());
+    if (other.size() < best.size())
+      best = other;
+  }
+  return best;
+}
+
 Expr tidy(const Expr &value) {
   constexpr unsigned largest = 80;
   if (value.size() > largest)

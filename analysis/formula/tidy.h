@@ -8,4 +8,7 @@ namespace scevd {
 /// `max(n, 1)`, and `floor((n - 1) / 4) + 1` becomes `ceil(n / 4)`.
 Expr tidy(const Expr &value);
 
+/// An equal expression, with `mod(a, d)` for each `a - d * floor(a / d)`.
+Expr asRemainders(const Expr &value);
+
 } // namespace scevd

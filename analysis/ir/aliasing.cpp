@@ -1,6 +1,7 @@
 #include "analysis/ir/aliasing.h"
 
 #include "analysis/ir/members.h"
+#include "analysis/ir/tags.h"
 #include "analysis/ir/trust.h"
 #include "analysis/ir/unsupported.h"
 
@@ -27,7 +28,9 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
                          bool &usedTypes) {
   // LLVM counts a volatile read as a write, to keep it in order. It changes no memory.
   const bool onlyReads = llvm::isa<llvm::LoadInst>(instruction) && !instruction.isAtomic();
-  if (onlyReads || !instruction.mayWriteToMemory())
+  if (onlyReads || !instruction.mayWriteToMemory() ||
+      (llvm::isa<llvm::CallBase>(instruction) && hasTag(instruction, Tag::SparesCells) &&
+       hasTag(load, Tag::Cell)))
     return false;
   const llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
   // `setjmp` returns again after whatever ran since, which may have written even a local variable.
@@ -45,7 +48,7 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
   const llvm::Value *target = llvm::getLoadStorePointerOperand(&instruction);
   if ((target != nullptr && proved_.isMustAlias(target, location.Ptr)) ||
       (llvm::isModSet(promised_.getModRefInfo(&instruction, location)) &&
-       !assignsOtherStruct(instruction, load)))
+       !assignsOtherStruct(instruction, load) && !assignsOtherMember(instruction, load)))
     return true;
   usedTypes = true;
   return false;

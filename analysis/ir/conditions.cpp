@@ -1,5 +1,7 @@
 #include "analysis/ir/conditions.h"
 
+#include "analysis/ir/libc.h"
+
 #include <llvm/ADT/APSInt.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -126,6 +128,15 @@ void addConjuncts(llvm::Value &condition, bool truth, unsigned &budget,
   }
 }
 
+std::vector<Comparison> withImplied(const std::vector<Comparison> &passed) {
+  std::vector<Comparison> guards;
+  for (const Comparison &each : passed)
+    if (const std::optional<Comparison> more = impliedBy(each))
+      guards.push_back(*more);
+  llvm::append_range(guards, passed);
+  return guards;
+}
+
 } // namespace
 
 std::vector<Comparison> conjunctsOf(llvm::Value &condition, bool truth) {
@@ -172,7 +183,7 @@ std::vector<Comparison> guardsOf(const llvm::BasicBlock &block, const llvm::Domi
         tree.dominates(llvm::BasicBlockEdge(above, below), below))
       if (const auto taken = conditionsToReach(
               *above->getTerminator(), [&](const llvm::BasicBlock *to) { return to == below; }))
-        llvm::append_range(guards, llvm::reverse(*taken));
+        llvm::append_range(guards, llvm::reverse(withImplied(*taken)));
     for (llvm::Instruction &instruction : llvm::reverse(*above))
       if (auto *assume = llvm::dyn_cast<llvm::AssumeInst>(&instruction))
         llvm::append_range(guards, conjunctsOf(*assume->getArgOperand(0), true));
@@ -187,7 +198,7 @@ std::vector<Comparison> guardsOfEdge(llvm::BasicBlock &from, const llvm::BasicBl
   std::vector<Comparison> guards = guardsOf(from, tree, since);
   if (const auto taken = conditionsToReach(
           *from.getTerminator(), [&](const llvm::BasicBlock *block) { return block == &to; }))
-    llvm::append_range(guards, *taken);
+    llvm::append_range(guards, withImplied(*taken));
   return guards;
 }
 

@@ -7,6 +7,7 @@
 
 #include "analysis/ir/tags.h"
 
+#include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
@@ -176,6 +177,34 @@ bool assignsOtherStruct(const llvm::Instruction &writer, const llvm::LoadInst &l
                                      !load.getFunction()->hasFnAttribute(Label::Punning))) &&
          llvm::getUnderlyingObject(read) != local &&
          !mayHold(*local->getAllocatedType(), structOf(*read), load.getDataLayout());
+}
+
+bool assignsOtherMember(const llvm::Instruction &writer, const llvm::LoadInst &load) {
+  const auto *copy = llvm::dyn_cast<llvm::MemCpyInst>(&writer);
+  const auto written = copy != nullptr                      ? llvm::MemoryLocation::getForDest(copy)
+                       : llvm::isa<llvm::StoreInst>(writer) ? llvm::MemoryLocation::get(&writer)
+                                                            : llvm::MemoryLocation();
+  if (written.Ptr == nullptr || !written.Size.isPrecise() || written.Size.isScalable() ||
+      !isFromSource(load) || !load.hasMetadata(llvm::LLVMContext::MD_tbaa) ||
+      load.getType()->isScalableTy())
+    return false;
+  const llvm::DataLayout &layout = load.getDataLayout();
+  std::int64_t within = 0;
+  const llvm::GEPOperator *element =
+      asSubscript(*llvm::GetPointerBaseWithConstantOffset(written.Ptr, within, layout));
+  if (element == nullptr || !element->getResultElementType()->isStructTy() ||
+      !staysInMember(*element) || within < 0 ||
+      within + written.Size.getValue() > layout.getTypeAllocSize(element->getResultElementType()))
+    return false;
+  std::int64_t start = 0;
+  std::int64_t read = 0;
+  const llvm::Value *object =
+      llvm::GetPointerBaseWithConstantOffset(element->getPointerOperand(), start, layout);
+  return llvm::isa<llvm::Argument, llvm::GlobalVariable, llvm::AllocaInst>(object) &&
+         object == llvm::GetPointerBaseWithConstantOffset(load.getPointerOperand(), read, layout) &&
+         (read + static_cast<std::int64_t>(layout.getTypeStoreSize(load.getType())) <= start ||
+          read >= start + static_cast<std::int64_t>(
+                              layout.getTypeAllocSize(element->getSourceElementType())));
 }
 
 bool fillsLaterArray(const llvm::Instruction &writer, const llvm::LoadInst &load) {

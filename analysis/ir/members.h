@@ -27,6 +27,9 @@ bool isUnion(const llvm::Type &type);
 bool areDistinctMembers(const llvm::StoreInst &store, const llvm::LoadInst &load);
 /// Likewise for an assignment to a local struct, which cannot hold the struct that is read.
 bool assignsOtherStruct(const llvm::Instruction &writer, const llvm::LoadInst &load);
+/// Whether it assigns to an element of a struct's array, and the load reads another member of the
+/// same struct.
+bool assignsOtherMember(const llvm::Instruction &writer, const llvm::LoadInst &load);
 /// Whether it fills or copies into a struct's array, which lies behind the member that is read. An
 /// index is not negative.
 bool fillsLaterArray(const llvm::Instruction &writer, const llvm::LoadInst &load);

@@ -11,9 +11,9 @@ namespace {
 /// Promotes the memory of one loop.
 class Promotion {
 public:
-  Promotion(llvm::Loop &loop, Aliasing &aliasing, MemoryNotes &notes)
+  Promotion(llvm::Loop &loop, Aliasing &aliasing, MemoryNotes &notes, HopeTest mayHope)
       : loop_(loop), entry_(*loop.getLoopPreheader()->getTerminator()), aliasing_(aliasing),
-        notes_(notes) {
+        notes_(notes), mayHope_(mayHope) {
     for (llvm::BasicBlock *block : loop.blocks())
       for (llvm::Instruction &instruction : *block)
         if (instruction.mayWriteToMemory())
@@ -44,14 +44,20 @@ private:
     notes_.changedBy.erase(&load);
     bool usedTypes = false;
     bool stored = false;
+    std::vector<Hope> hopes;
     for (llvm::Instruction *writer : writers_) {
       if (aliasing_.accessedBy(*writer, load) != nullptr) {
         stored = true;
       } else if (aliasing_.mayChange(*writer, load, usedTypes)) {
-        notes_.changedBy[&load] = writer;
-        return nullptr;
+        if (!mayHope_ || !mayHope_(*writer, load)) {
+          notes_.changedBy[&load] = writer;
+          return nullptr;
+        }
+        hopes.push_back({writer, &load});
       }
     }
+    llvm::append_range(notes_.hopes, hopes);
+    hopedFor_ = hopes.empty() ? nullptr : &load;
     llvm::Value *onEntry = aliasing_.availableBefore(entry_, load, usedTypes);
     if (onEntry == nullptr) {
       llvm::Instruction *early = load.clone();
@@ -111,6 +117,15 @@ private:
       if (notes_.restsOnTypes.try_emplace(user, &load).second)
         llvm::append_range(tainted, user->users());
     }
+    if (hopedFor_ != nullptr)
+      llvm::append_range(tainted, load.users());
+    while (!tainted.empty()) {
+      const llvm::User *user = tainted.pop_back_val();
+      if (auto &readers = notes_.restsOnHopes[user]; !llvm::is_contained(readers, hopedFor_)) {
+        readers.push_back(hopedFor_);
+        llvm::append_range(tainted, user->users());
+      }
+    }
     if (&with != &load)
       aliasing_.replace(load, with, usedTypes);
   }
@@ -119,6 +134,9 @@ private:
   llvm::Instruction &entry_;
   Aliasing &aliasing_;
   MemoryNotes &notes_;
+  HopeTest mayHope_;
+  /// The load that is being promoted, if that takes a hope.
+  const llvm::LoadInst *hopedFor_ = nullptr;
   llvm::SmallVector<llvm::Instruction *> writers_;
   llvm::SmallPtrSet<const llvm::Instruction *, 32> visited_;
 };
@@ -227,20 +245,24 @@ bool loadsUnpromotedLocal(const llvm::LoadInst &load) {
   return local != nullptr && llvm::isAllocaPromotable(local);
 }
 
-MemoryNotes promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus) {
+void promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus, HopeTest mayHope,
+                   MemoryNotes &notes) {
   mergeEarlierReads(analyses, aliasing);
-  MemoryNotes notes;
-  for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
-    if (loop->getLoopPreheader() == nullptr)
-      continue;
-    Promotion promotion(*loop, aliasing, notes);
-    for (llvm::Value *root : rootsOf(*loop))
-      promotion.promoteFor(root);
-    promotion.promoteFor(focus);
-  }
+  const auto promoteAll = [&](HopeTest test) {
+    for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
+      if (loop->getLoopPreheader() == nullptr)
+        continue;
+      Promotion promotion(*loop, aliasing, notes, test);
+      for (llvm::Value *root : rootsOf(*loop))
+        promotion.promoteFor(root);
+      promotion.promoteFor(focus);
+    }
+  };
+  promoteAll(nullptr);
+  if (mayHope)
+    promoteAll(mayHope);
   for (llvm::Loop *nest : analyses.loops)
     mergeReadsIn(*nest, analyses, aliasing, notes);
-  return notes;
 }
 
 } // namespace scevd

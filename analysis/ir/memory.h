@@ -8,6 +8,15 @@ class LoadInst;
 
 namespace scevd {
 
+/// A write that is taken not to happen.
+struct Hope {
+  const llvm::Instruction *writer = nullptr;
+  const llvm::Instruction *reader = nullptr;
+};
+
+/// Whether a writer may be taken to leave alone what a load reads.
+using HopeTest = llvm::function_ref<bool(const llvm::Instruction &, const llvm::LoadInst &)>;
+
 /// What promoteMemory did, and what it could not do.
 struct MemoryNotes {
   /// The load whose memory an added value stands for.
@@ -18,6 +27,9 @@ struct MemoryNotes {
   llvm::DenseMap<const llvm::LoadInst *, const llvm::Loop *> fixedIn;
   /// For each value that is right only under strict aliasing, the load that made it so.
   llvm::DenseMap<const llvm::Value *, const llvm::LoadInst *> restsOnTypes;
+  std::vector<Hope> hopes;
+  /// For each value that is right only by such hopes, their readers.
+  llvm::DenseMap<const llvm::Value *, llvm::SmallVector<const llvm::Instruction *, 2>> restsOnHopes;
 };
 
 /// Turns memory into values where loops need it: a load that a loop cannot change is made before
@@ -26,7 +38,9 @@ struct MemoryNotes {
 /// Stores stay, and replaced loads stay as dead code.
 ///
 /// Unlike LICM this need not be safe to run, so it also moves loads that might trap.
-MemoryNotes promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus);
+/// Given `mayHope`, it goes on to the loads that only such writers keep in their loops.
+void promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus, HopeTest mayHope,
+                   MemoryNotes &notes);
 
 /// Whether this loads a local variable that `mem2reg` would have made a value.
 bool loadsUnpromotedLocal(const llvm::LoadInst &load);

@@ -41,6 +41,12 @@ struct Fact {
     Spares,
     /// Likewise, under strict aliasing.
     SparesByType,
+    /// A call writes what the load or the `strlen` at `first` reads, and its callees show that.
+    Changes,
+    /// Each loop around this reader that has such a call has one with that fact.
+    Examined,
+    /// Code that may run at any time writes what this load reads.
+    Interrupted,
     /// The program replaces what a trusted call is about.
     Replaced,
     /// The program replaces some function, so the file's facts that rest on trust are void. This

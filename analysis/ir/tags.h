@@ -16,6 +16,14 @@ struct Tag {
   static constexpr llvm::StringLiteral PointerDifference = "scevd.difference";
   /// It ends the header of a loop whose count OpenMP works out beforehand, so that it cannot hang.
   static constexpr llvm::StringLiteral Finite = "scevd.finite";
+  /// It copies a struct, where the source has no call.
+  static constexpr llvm::StringLiteral Assignment = "scevd.assignment";
+  /// It reads or writes a cell of a container's model; see library/routine.h.
+  static constexpr llvm::StringLiteral Cell = "scevd.cell";
+  /// It is the end of a container, which takes no assumption to lie in its object.
+  static constexpr llvm::StringLiteral InObject = "scevd.in-object";
+  /// It writes elements that hold no container.
+  static constexpr llvm::StringLiteral SparesCells = "scevd.spares-cells";
 };
 
 /// Attributes that a function is given on its way into a unit or a World.
@@ -38,6 +46,10 @@ struct Label {
   static constexpr llvm::StringLiteral Body = "scevd.body";
   /// Its body is not to be relied on.
   static constexpr llvm::StringLiteral Distrusted = "scevd.distrusted";
+  /// It is a model of a library's function, or a part of one.
+  static constexpr llvm::StringLiteral Model = "scevd.model";
+  /// A model stands for it, and is the only one to call it.
+  static constexpr llvm::StringLiteral Modelled = "scevd.modelled";
 };
 
 inline void tag(llvm::Instruction &instruction, llvm::StringRef kind) {
@@ -52,6 +64,12 @@ inline bool hasTag(const llvm::Value &value, llvm::StringRef kind) {
     return true;
   const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
   return instruction != nullptr && instruction->hasMetadata(kind);
+}
+
+/// Whether the reader sees a call there. The compiler's own copy of a struct is none.
+inline bool isPartOfCall(const llvm::Instruction &instruction) {
+  return hasTag(instruction, Tag::Inlined) ||
+         (llvm::isa<llvm::CallBase>(instruction) && !hasTag(instruction, Tag::Assignment));
 }
 
 } // namespace scevd

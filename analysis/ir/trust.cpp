@@ -1,6 +1,7 @@
 #include "analysis/ir/trust.h"
 
 #include "analysis/ir/analyses.h"
+#include "analysis/ir/libc.h"
 #include "analysis/ir/tags.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -78,6 +79,8 @@ llvm::StringRef trustedName(const llvm::Function &callee) {
 void trust(llvm::CallBase &call) {
   if (isStandIn(call) && !call.getType()->isVoidTy())
     call.replaceAllUsesWith(call.getArgOperand(0));
+  else if (trustIn(call) == Trust::Library)
+    describeTrusted(call);
 }
 
 void forgetCallee(llvm::CallBase &call) {
@@ -135,7 +138,7 @@ bool hasLibraryName(const llvm::Function &function) {
       "isspace", "isupper", "isxdigit", "tolower", "toupper", "__ctype_b_loc"};
   llvm::LibFunc known{};
   return !function.isIntrinsic() &&
-         (ofCharacters.contains(function.getName()) ||
+         (ofCharacters.contains(function.getName()) || function.getName() == anyAllocation ||
           libraryInfoFor(function).getLibFunc(function.getName(), known));
 }
 
@@ -147,7 +150,7 @@ bool isAllocator(const llvm::GlobalValue &function) {
   const llvm::StringRef name = function.getName();
   const auto isOperator = [&](llvm::StringRef start) { return name.starts_with(start); };
   // The placement forms are inline, and take the memory that they are given.
-  return names.contains(name) ||
+  return names.contains(name) || name == anyAllocation ||
          (!function.hasLinkOnceLinkage() &&
           llvm::any_of(std::array{"_Znw", "_Zna", "_Zdl", "_Zda", "??2@", "??3@", "??_U@", "??_V@"},
                        isOperator));
@@ -181,7 +184,7 @@ bool isReplacedCopy(const llvm::CallBase &call) {
 bool maySetErrno(const llvm::Instruction &instruction) {
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   return call != nullptr && call->getCalledFunction() != nullptr &&
-         isAllocator(*call->getCalledFunction());
+         (isAllocator(*call->getCalledFunction()) || call->hasFnAttr(setsErrnoAttribute));
 }
 
 bool mayBeErrno(const llvm::LoadInst &load) {

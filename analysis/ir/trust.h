@@ -32,6 +32,9 @@ enum class Trust : std::uint16_t {
   LLVM_MARK_AS_BITMASK_ENUM(NoInterposition)
 };
 
+/// The function that a model of the library calls, in place of all that allocate or free memory.
+constexpr llvm::StringLiteral anyAllocation = "operator new";
+
 /// What it takes to believe all that is known of the call.
 Trust trustIn(const llvm::CallBase &call);
 /// Whether it writes memory, or would if another definition took a library function's place.

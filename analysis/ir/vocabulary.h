@@ -7,6 +7,7 @@
 
 namespace llvm {
 class BasicBlock;
+class LoadInst;
 class Loop;
 class Value;
 } // namespace llvm
@@ -33,6 +34,8 @@ struct Name {
   bool isFamiliar = false;
   /// Whether the loop itself uses it, so that it beats another name for the same number.
   bool isInLoop = false;
+  /// Whether the loop changes it, so that it says least about where the loop starts.
+  bool isCounter = false;
 };
 
 /// How the values of a working copy read to the user.
@@ -56,7 +59,11 @@ public:
   }
   /// The value as the subject of a sentence.
   [[nodiscard]] virtual std::string describe(const llvm::Value &value) const = 0;
-  /// Whether that is the user's own code for it, which can stand in a formula.
+  /// What the load reads, where a call hides that: `v` for `v.empty()`.
+  [[nodiscard]] virtual std::string describeMemory(const llvm::LoadInst &load) const = 0;
+  /// The member that it reads or addresses, or the function that it calls. Empty if there is none.
+  [[nodiscard]] virtual std::string shortNameOf(const llvm::Value &value) const = 0;
+  /// Whether describe() gives the user's own code for it, which can stand in a formula.
   [[nodiscard]] virtual bool isWrittenOut(const llvm::Value &value) const = 0;
   [[nodiscard]] virtual std::optional<Range> rangeOf(const llvm::Value &value) const = 0;
   /// Whether an overflow that a flag forbids gives poison, which does no harm until it is used. In

@@ -2,6 +2,7 @@
 
 #include "analysis/ir/rows.h"
 #include "analysis/ir/tags.h"
+#include "analysis/ir/versions.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/InstIterator.h>
@@ -53,9 +54,9 @@ void giveOneEntryAndLatch(llvm::Loop &loop, Analyses &analyses) {
 } // namespace
 
 WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
-                         llvm::ArrayRef<Fact> facts, Trust given, Names names)
-    : function_(cloneFunction(written, copies_, names)), analyses_(*function_),
-      aliasing_(*function_, analyses_) {
+                         llvm::ArrayRef<Fact> facts, Trust given, Names names, Outlook outlook)
+    : written_(written), outlook_(outlook), function_(cloneFunction(written, copies_, names)),
+      analyses_(*function_), aliasing_(*function_, analyses_) {
   originals_.reserve(copies_.size());
   for (const auto &[original, copy] : copies_) {
     originals_[copy] = original;
@@ -69,7 +70,13 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
   for (llvm::Loop *loop : analyses_.loops.getLoopsInPreorder())
     giveOneEntryAndLatch(*loop, analyses_);
   breakLongRows(analyses_);
-  memory_ = promoteMemory(analyses_, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr);
+  const auto mayHope = [&](const llvm::Instruction &writer, const llvm::LoadInst &load) {
+    return hopes(writer, load);
+  };
+  promoteMemory(analyses_, aliasing_, focus != nullptr ? copyOf(*focus) : nullptr,
+                isHopeful() ? HopeTest(mayHope) : nullptr, memory_);
+  if (function_->hasFnAttribute(Label::Source))
+    liftVersionGuards(*function_, memory_);
 }
 
 void WorkingCopy::weighCalls(Trust given) {
@@ -114,9 +121,41 @@ void WorkingCopy::learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Tru
       llvm::cast<llvm::CallBase>(subject).addFnAttr(llvm::Attribute::WillReturn);
     else if (fact.kind == Fact::Kind::DoesNotThrow)
       llvm::cast<llvm::CallBase>(subject).setDoesNotThrow();
+    else if (fact.kind != Fact::Kind::Spares && fact.kind != Fact::Kind::SparesByType)
+      factsOfWrites_.push_back(fact);
     else
       aliasing_.spare(subject, *copyOf(*values[fact.first]), fact.kind == Fact::Kind::SparesByType);
   }
+}
+
+Evidence &WorkingCopy::evidence() {
+  return evidence_ ? *evidence_ : evidence_.emplace(written_, factsOfWrites_);
+}
+
+bool WorkingCopy::ask(Verdict verdict, const llvm::Instruction &writer,
+                      const llvm::Instruction &reader) {
+  const auto *write = llvm::cast_or_null<llvm::Instruction>(writtenOf(writer));
+  const auto *read = llvm::cast_or_null<llvm::Instruction>(writtenOf(reader));
+  return write != nullptr && read != nullptr &&
+         (evidence().*verdict)(*write, *read, analyses_.dominators.dominates(&reader, &writer));
+}
+
+bool WorkingCopy::hopes(const llvm::Instruction &writer, const llvm::Instruction &reader) {
+  return isHopeful() && ask(&Evidence::isOnlyPossible, writer, reader);
+}
+
+bool WorkingCopy::isShown(const llvm::Instruction &writer, const llvm::Instruction &reader) {
+  return ask(&Evidence::isShown, writer, reader);
+}
+
+bool WorkingCopy::isInterrupted(const llvm::Instruction &reader) {
+  const auto *read = llvm::cast_or_null<llvm::Instruction>(writtenOf(reader));
+  return read != nullptr && evidence().isInterrupted(*read);
+}
+
+bool WorkingCopy::mayChange(const llvm::Instruction &writer, const llvm::LoadInst &load) {
+  bool usedTypes = false;
+  return aliasing_.mayChange(writer, load, usedTypes);
 }
 
 llvm::Value *WorkingCopy::copyOf(const llvm::Value &written) const {

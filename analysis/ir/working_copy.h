@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/ir/aliasing.h"
+#include "analysis/ir/evidence.h"
 #include "analysis/ir/memory.h"
 #include "analysis/ir/scope_facts.h"
 
@@ -20,11 +21,14 @@ public:
   /// Of its values. Copying them takes a quarter of the time, and only LLVM's notation needs them.
   enum class Names : std::uint8_t { Kept, Dropped };
 
+  /// A hopeful copy ignores the writes that nothing shows. What it gives is likely, and not proved.
+  enum class Outlook : std::uint8_t { Certain, Hopeful };
+
   /// Memory is also promoted for the sake of `focus`, a value of `written`. The copy knows
   /// nothing that takes more than the trust that is `given`.
   explicit WorkingCopy(llvm::Function &written, const llvm::Value *focus = nullptr,
                        llvm::ArrayRef<Fact> facts = {}, Trust given = Trust::All,
-                       Names names = Names::Kept);
+                       Names names = Names::Kept, Outlook outlook = Outlook::Certain);
   WorkingCopy(const WorkingCopy &) = delete;
   WorkingCopy &operator=(const WorkingCopy &) = delete;
 
@@ -40,6 +44,15 @@ public:
   [[nodiscard]] bool spares(const llvm::Instruction &writer, const llvm::LoadInst &load) const {
     return llvm::isa<llvm::StoreInst>(writer) && aliasing_.isSpared(writer, load);
   }
+
+  [[nodiscard]] bool isHopeful() const { return outlook_ == Outlook::Hopeful; }
+  /// Whether this copy is hopeful, and takes it that the writer leaves alone what is read.
+  bool hopes(const llvm::Instruction &writer, const llvm::Instruction &reader);
+  /// Whether the code in sight shows that the writer changes what is read.
+  bool isShown(const llvm::Instruction &writer, const llvm::Instruction &reader);
+  /// Whether code that may run at any time writes what is read.
+  bool isInterrupted(const llvm::Instruction &reader);
+  bool mayChange(const llvm::Instruction &writer, const llvm::LoadInst &load);
 
   /// What became of a value or block of the written function.
   [[nodiscard]] llvm::Value *copyOf(const llvm::Value &written) const;
@@ -66,6 +79,14 @@ private:
 
   void learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Trust given);
   void weighCalls(Trust given);
+  Evidence &evidence();
+  using Verdict = bool (Evidence::*)(const llvm::Instruction &, const llvm::Instruction &, bool);
+  bool ask(Verdict verdict, const llvm::Instruction &writer, const llvm::Instruction &reader);
+
+  llvm::Function &written_;
+  Outlook outlook_;
+  std::vector<Fact> factsOfWrites_;
+  std::optional<Evidence> evidence_;
 
   llvm::ValueToValueMapTy copies_;
   std::unique_ptr<llvm::Function, Erase> function_;

@@ -28,6 +28,8 @@ struct Formula {
   std::vector<Variable> variables;
 };
 
+constexpr unsigned nearLimitBits = 52;
+
 /// Something unproved that an answer rests on.
 struct Assumption {
   Code code{};
@@ -37,6 +39,8 @@ struct Assumption {
   std::optional<std::string> condition;
   /// Out of `exact`, `max` and `constantMax`.
   std::vector<std::string> appliesTo;
+  /// Whether it is a condition that fails only for a number of more than `nearLimitBits` bits.
+  bool nearLimit = false;
   /// Those of `condition`. They do not leave the worker.
   std::vector<Variable> variables;
 };

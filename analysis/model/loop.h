@@ -15,6 +15,26 @@ struct ProofStep {
   std::optional<Range> range;
 };
 
+/// What would make a likely count wrong.
+struct Doubt {
+  Code code{};
+  /// It follows "unless": "log changes v".
+  std::string text;
+  std::optional<Range> range;
+  /// The user's code within that text, in order: `log` and `v`.
+  std::vector<std::string> quoted;
+  /// As for an Assumption.
+  bool nearLimit = false;
+};
+
+/// A count that only a write which nothing shows, or a list that is a cycle, could make wrong.
+struct Likely {
+  std::optional<Formula> exact;
+  Formula max;
+  std::optional<std::string> constantMax;
+  std::vector<Doubt> unless;
+};
+
 /// How often a loop runs, per entry.
 struct TripCount {
   CountKind kind = CountKind::Unknown;
@@ -29,6 +49,8 @@ struct TripCount {
   std::optional<std::map<std::string, std::string>> hangsFor;
   /// Only if the question asks to explain.
   std::optional<std::vector<ProofStep>> proof;
+  /// Only if it says more than what is proved.
+  std::optional<Likely> likely;
 };
 
 /// `lo = 0, hi = 255`.
@@ -62,6 +84,7 @@ struct Total {
   std::vector<Assumption> assumptions;
   std::optional<std::string> constantMax;
   std::optional<std::vector<ProofStep>> proof;
+  std::optional<Likely> likely;
 };
 
 /// The trip count if the loop leaves by one exit, were the others never taken.

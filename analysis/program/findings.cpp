@@ -1,5 +1,7 @@
 #include "analysis/program/findings.h"
 
+#include "analysis/ir/evidence.h"
+#include "analysis/ir/members.h"
 #include "analysis/program/sparing.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -87,13 +89,25 @@ std::optional<std::uint64_t> largestAt(const llvm::Value &pointer, const PointsT
   if (targets.isUnknown || (!targets.text && targets.places.empty()))
     return std::nullopt;
   std::uint64_t largest = targets.text ? targets.text->size : 0;
-  for (const Place &place : targets.places) {
+  for (const Spot &place : targets.places) {
     const std::optional<std::uint64_t> size = sizeOfVariable(*pointsTo.regionAt(place).origin);
     if (!size)
       return std::nullopt;
     largest = std::max(largest, *size);
   }
   return largest;
+}
+
+bool bodyInSight(const llvm::CallBase &call) {
+  return call.getCalledFunction() != nullptr && !call.getCalledFunction()->isDeclaration();
+}
+
+/// Whether a likely count could rest on what it reads: one place, a string, or the links of a list.
+bool mayDecideAlone(const llvm::Instruction &reader, const llvm::Loop &loop) {
+  const llvm::Value &address = *reader.getOperand(0);
+  return mayBeFixed(address, loop) || reader.getType()->isPointerTy() ||
+         (reader.getType()->isIntegerTy(8) && asMember(address) == nullptr) ||
+         llvm::any_of(reader.users(), llvm::IsaPred<llvm::PHINode, llvm::CastInst>);
 }
 
 class Finder {
@@ -113,7 +127,9 @@ public:
       if (auto *load = llvm::dyn_cast<llvm::LoadInst>(input);
           load != nullptr && load->isSimple() && positions_.contains(load)) {
         addRange(*load, analyses_.ranges.onTrust(*load), Trust::Library);
-        findSparing(*load);
+        findShownWrites(*load, findSparing(*load));
+      } else if (isStrlen(*input)) {
+        findShownWrites(*llvm::cast<llvm::CallBase>(input), {});
       }
     }
     findDifferences(inputs);
@@ -158,14 +174,17 @@ private:
     return known->second;
   }
 
-  void findSparing(llvm::LoadInst &load) {
+  using Writers = llvm::SmallPtrSet<const llvm::Instruction *, 16>;
+
+  /// Gives the writers that spare it.
+  Writers findSparing(llvm::LoadInst &load) {
     const llvm::Loop *outermost = nullptr;
     for (const llvm::Loop *loop = loops_.getLoopFor(load.getParent());
          loop != nullptr && writersIn(*loop).size() <= mostWriters; loop = loop->getParentLoop())
       outermost = loop;
+    Writers settled;
     if (facts_.size() > mostFacts)
-      return;
-    llvm::SmallPtrSet<const llvm::Instruction *, 16> settled;
+      return settled;
     if (outermost != nullptr)
       for (const llvm::Instruction *writer : writersIn(*outermost))
         if (const auto kind = effects_.spares(*writer, summaryOf(*writer), load)) {
@@ -175,6 +194,35 @@ private:
     for (const auto &[writer, grounds] : sparing_.find(load, settled))
       add(grounds.usesTypes ? Fact::Kind::SparesByType : Fact::Kind::Spares, *writer, grounds.trust,
           positions_.at(&load));
+    return settled;
+  }
+
+  void findShownWrites(llvm::Instruction &reader, const Writers &harmless) {
+    const llvm::Loop *loop = loops_.getLoopFor(reader.getParent());
+    auto *load = llvm::dyn_cast<llvm::LoadInst>(&reader);
+    if (loop == nullptr || !positions_.contains(&reader) || facts_.size() > mostFacts ||
+        !mayDecideAlone(reader, *loop))
+      return;
+    if (load != nullptr && effects_.mayBeInterrupted(*load))
+      add(Fact::Kind::Interrupted, reader);
+    const AccessPaths read = analyses_.shown.paths.readBy(reader);
+    const std::array atStake{read, pathsAtStake(read, true)};
+    const auto changes = [&](const llvm::Instruction *writer) {
+      const auto *call = llvm::dyn_cast<llvm::CallBase>(writer);
+      return call != nullptr && !harmless.contains(call) &&
+             (call->isIndirectCall() || bodyInSight(*call)) &&
+             llvm::any_of(
+                 atStake[tree_.dominates(&reader, call) ? 1 : 0],
+                 [&](const AccessPath &each) { return analyses_.shown.isShown(*call, each); });
+    };
+    // One such call is in the way of its own loop, and of all around that.
+    for (; loop != nullptr; loop = loop->getParentLoop())
+      if (const auto call = llvm::find_if(writersIn(*loop), changes);
+          call != writersIn(*loop).end()) {
+        add(Fact::Kind::Changes, **call, Trust::None, positions_.at(&reader));
+        break;
+      }
+    add(Fact::Kind::Examined, reader);
   }
 
   void findDifferences(llvm::ArrayRef<llvm::Value *> inputs) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/program/contexts/differences.h"
+#include "analysis/program/memory/shown_writes.h"
 
 namespace scevd {
 
@@ -11,13 +12,15 @@ using Positions = std::vector<llvm::WeakVH>;
 struct ModuleAnalyses {
   explicit ModuleAnalyses(const World &world)
       : objects(world), effects(world, objects), pointers(world, effects),
-        ranges(world, objects, effects, pointers), differences(world, ranges) {}
+        ranges(world, objects, effects, pointers), differences(world, ranges), shown(world.module) {
+  }
 
   Objects objects;
   Effects effects;
   Pointers pointers;
   Ranges ranges;
   Differences differences;
+  ShownWrites shown;
 };
 
 /// The facts that bear on the function's loops.

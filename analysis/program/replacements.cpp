@@ -1,5 +1,6 @@
 #include "analysis/program/replacements.h"
 
+#include "analysis/ir/libc.h"
 #include "analysis/ir/tags.h"
 
 #include <llvm/IR/Module.h>
@@ -32,12 +33,14 @@ void Replacements::add(llvm::Module &file, llvm::Module *program) {
 
 FactsByHome Replacements::apply(llvm::Module &program) const {
   const bool hasOwnAllocator = replacesAllocator(program);
+  const bool hasOwnOutput = hooksOutput(program) && program.getTargetTriple().isOSLinux();
   llvm::DenseSet<const llvm::Function *> replaced;
   for (const llvm::Function &function : program) {
     const bool isOwn = !function.isDeclarationForLinker() && !function.hasLocalLinkage();
     if (function.hasFnAttribute(Label::StandIn)
             ? ambiguous_.contains(trustedName(function))
-            : (isOwn && hasLibraryName(function)) || (hasOwnAllocator && isAllocator(function)))
+            : (isOwn && hasLibraryName(function)) || (hasOwnAllocator && isAllocator(function)) ||
+                  (hasOwnOutput && isOutput(function)))
       replaced.insert(&function);
   }
   FactsByHome facts;

@@ -8,17 +8,6 @@ namespace {
 
 constexpr std::size_t mostWriters = 512;
 
-/// Whether the address may be the same on each trip, if the loads that it is made of are.
-bool mayBeFixed(const llvm::Value &value, const llvm::Loop &loop, unsigned depth = 0) {
-  constexpr unsigned deepest = 12;
-  const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
-  return instruction == nullptr || !loop.contains(instruction) ||
-         (depth < deepest && !llvm::isa<llvm::PHINode, llvm::CallBase>(instruction) &&
-          llvm::all_of(
-              instruction->operand_values(),
-              [&](const llvm::Value *operand) { return mayBeFixed(*operand, loop, depth + 1); }));
-}
-
 /// The working copy may turn out to follow such a store, as the step of a counter.
 bool mayBeOwnStore(const llvm::Instruction &writer, const llvm::LoadInst &load) {
   const auto *store = llvm::dyn_cast<llvm::StoreInst>(&writer);
@@ -31,6 +20,16 @@ bool mayBeOwnStore(const llvm::Instruction &writer, const llvm::LoadInst &load) 
 }
 
 } // namespace
+
+bool mayBeFixed(const llvm::Value &value, const llvm::Loop &loop, unsigned depth) {
+  constexpr unsigned deepest = 12;
+  const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&value);
+  return instruction == nullptr || !loop.contains(instruction) ||
+         (depth < deepest && !llvm::isa<llvm::PHINode, llvm::CallBase>(instruction) &&
+          llvm::all_of(
+              instruction->operand_values(),
+              [&](const llvm::Value *operand) { return mayBeFixed(*operand, loop, depth + 1); }));
+}
 
 bool Sparing::weigh(llvm::Instruction &writer, llvm::LoadInst &load, std::vector<Spared> &found) {
   bool usedTypes = false;

@@ -7,6 +7,9 @@
 
 namespace scevd {
 
+/// Whether the address may be the same on each trip, if the loads that it is made of are.
+bool mayBeFixed(const llvm::Value &value, const llvm::Loop &loop, unsigned depth = 0);
+
 struct Spared {
   const llvm::Instruction *writer = nullptr;
   Footprints::Grounds grounds;

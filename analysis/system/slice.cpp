@@ -124,6 +124,7 @@ bool testsACounter(const llvm::Loop &loop, const llvm::LoopInfo &loops) {
   constexpr unsigned narrowBits = 16;
   const auto isFreshAndWide = [&](const llvm::Value *value) {
     return !loop.isLoopInvariant(value) && !isTransparent(*value) &&
+           !llvm::all_of(value->users(), llvm::IsaPred<llvm::MinMaxIntrinsic>) &&
            !(value->getType()->isIntegerTy() &&
              value->getType()->getIntegerBitWidth() <= narrowBits);
   };

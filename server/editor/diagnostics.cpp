@@ -1,3 +1,4 @@
+#include "protocol/text/labels.h"
 #include "server/editor/features.h"
 #include "server/editor/view.h"
 
@@ -19,7 +20,7 @@ Diagnostic compileNotice(const Problem &first, Range firstLine) {
 std::string hangNotice(const std::map<std::string, std::string> &input, const TripCount &count) {
   std::string conditions;
   for (const Assumption &assumption : count.assumptions)
-    if (assumption.code == Code::Condition && assumption.condition)
+    if (isLiveCondition(assumption) && assumption.condition)
       conditions += (conditions.empty() ? "" : " and ") + *assumption.condition;
   return "This loop never ends for " + bindingsText(input) + "." +
          (conditions.empty() ? "" : " It does end if " + conditions + ".");
@@ -57,7 +58,7 @@ std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
         reasons[0].code != Code::NoExit)
       add({loop.head.value_or(Range()), Diagnostic::Warning, "endless-loop",
            "This loop can never take its exit. " + reasons[0].text});
-    if (loop.tripCount.hangsFor)
+    if (mayHangInPractice(loop.tripCount))
       add({loop.head.value_or(Range()), Diagnostic::Warning, "may-hang",
            hangNotice(*loop.tripCount.hangsFor, loop.tripCount)});
   }

@@ -6,9 +6,25 @@
 namespace scevd {
 namespace {
 
-bool isWanted(CountKind kind, const HintSettings &settings) {
-  return std::array{settings.unknown, settings.exact, settings.bounded,
-                    settings.endless}[static_cast<std::size_t>(kind)];
+bool isWanted(const TripCount &count, const HintSettings &settings) {
+  return (count.likely && settings.likely) ||
+         std::array{settings.unknown, settings.exact, settings.bounded,
+                    settings.endless}[static_cast<std::size_t>(count.kind)];
+}
+
+Loop withoutLikely(Loop loop) {
+  loop.tripCount.likely.reset();
+  loop.total.likely.reset();
+  return loop;
+}
+
+/// A total that does not fit is left to the tooltip.
+std::string totalMark(const Loop &loop, const HintSettings &settings) {
+  const std::string total = settings.totals ? totalLabel(loop) : "";
+  const bool isConditional = std::ranges::any_of(loop.total.assumptions, isLiveCondition);
+  if (total.empty() || shortened(total, settings.maxLength + std::size("total")) != total)
+    return "";
+  return " · " + total + (isConditional ? " if …" : "");
 }
 
 Task<> refreshAfterReply(Peer &client) {
@@ -33,9 +49,11 @@ InlayHint hintFor(const std::vector<const Loop *> &loops, Position position,
   std::vector<std::string> labels;
   Markup tooltip(editor.support.markdown);
   for (const Loop *loop : loops) {
-    const std::string whole = countLabel(loop->tripCount);
-    const std::string brief = shortened(whole, editor.settings.hints.maxLength);
-    const std::string label = brief + conditionMark(loop->tripCount);
+    const HintSettings &settings = editor.settings.hints;
+    const Loop shown = settings.likely ? *loop : withoutLikely(*loop);
+    const std::string whole = countLabel(shown.tripCount);
+    const std::string brief = shortened(whole, settings.maxLength);
+    const std::string label = brief + conditionMark(loop->tripCount) + totalMark(shown, settings);
     if (std::ranges::count(labels, label) == 0 || !instances.contains(loop->id))
       labels.push_back(label);
     if (loops.size() > 1)
@@ -60,7 +78,7 @@ Task<std::vector<InlayHint>> hintsIn(View view, Range range, Request &request) {
       byPlace[loop.head->end].push_back(&loop);
   // A hint that left out one instance's count would pass for the count of all.
   const auto hasWantedKind = [&](const Loop *loop) {
-    return isWanted(loop->tripCount.kind, editor.settings.hints);
+    return isWanted(loop->tripCount, editor.settings.hints);
   };
   std::vector<InlayHint> hints;
   for (const auto &[position, loops] : byPlace)

@@ -20,12 +20,14 @@ void writeOmission(Markup &out, std::size_t entries) {
     out.paragraph().text("And " + std::to_string(entries - mostInstances) + " more.");
 }
 
-/// The costs and the exit values of the selected loops.
-Task<Answer> detailsOf(View &view, Selection selection, Request &request) {
-  Findings costed = co_await view.ask(QuestionKind::ExpansionCost, selection, request);
+/// The exit values of the selected loops, and perhaps their costs.
+Task<Answer> detailsOf(View &view, Selection selection, bool wantsCosts, Request &request) {
   Findings leaving = co_await view.ask(QuestionKind::ExitValues, selection, request);
-  costed.answer.exitValues = std::move(leaving.answer.exitValues);
-  co_return std::move(costed.answer);
+  if (wantsCosts) {
+    Findings costed = co_await view.ask(QuestionKind::ExpansionCost, selection, request);
+    leaving.answer.expansions = std::move(costed.answer.expansions);
+  }
+  co_return std::move(leaving.answer);
 }
 
 /// The part of a loop that the position is on: its head or a back edge.
@@ -82,8 +84,9 @@ Task<std::optional<Hover>> describeSource(View &view, Position position, Request
     co_return co_await describeVariable(view, position, request);
 
   Markup out(view.session.editor.support.markdown);
+  const HoverSettings extras = view.session.editor.settings.hover;
   if (loops.size() == 1 && !found.instances.contains(loops.front().id)) {
-    const Answer details = co_await detailsOf(view, line, request);
+    const Answer details = co_await detailsOf(view, line, extras.costs, request);
     loops.front().llvm.reset();
     writeLoop(out, loops.front(), details);
   } else {
@@ -93,7 +96,7 @@ Task<std::optional<Hover>> describeSource(View &view, Position position, Request
     }
     writeOmission(out, loops.size());
   }
-  if (found.command)
+  if (found.command && extras.flags)
     writeCommand(out, *found.command, documentName(view.uri()));
   co_return Hover{out.content(), keywordOf(loops.front(), view)};
 }
@@ -116,7 +119,7 @@ Task<std::optional<Hover>> describeIr(View &view, Position position, Request &re
     const std::optional<Range> part = partAt(loop, position);
     if (!part)
       continue;
-    const Answer details = co_await detailsOf(view, line, request);
+    const Answer details = co_await detailsOf(view, line, true, request);
     writeLoop(out, loop, details);
     co_return Hover{out.content(), part};
   }

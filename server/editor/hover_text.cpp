@@ -11,7 +11,6 @@ namespace {
 
 // What keeps a pop-up small.
 constexpr std::size_t longestFormula = 120;
-constexpr std::size_t mostNotes = 4;
 constexpr std::size_t mostExitValues = 3;
 
 void writeFormula(Markup &out, const Formula &formula) {
@@ -30,45 +29,91 @@ void writeTimes(Markup &out, const Formula &formula) {
   out.text(" times");
 }
 
-bool isCondition(const Assumption &assumption) { return assumption.code == Code::Condition; }
+void writeDoubt(Markup &out, const Doubt &doubt) {
+  std::string_view rest = doubt.text;
+  for (const std::string &code : doubt.quoted) {
+    const std::size_t at = &code == &doubt.quoted.back() ? rest.rfind(code) : rest.find(code);
+    out.text(rest.substr(0, at)).code(shortened(code, longestFormula));
+    rest.remove_prefix(std::min(rest.size(), at + code.size()));
+  }
+  out.text(rest);
+}
 
-/// Conditions are never left out. The rest is summed up once there is no more room.
-void writeNotes(Markup &out, const std::vector<Assumption> &assumptions,
-                const std::vector<Reason> &reasons) {
-  std::size_t written = 0;
-  for (const Assumption &condition : assumptions | std::views::filter(isCondition)) {
-    out.item().text(condition.text);
-    ++written;
+void writeLikely(Markup &out, const Likely &likely) {
+  out.text(likely.exact ? "" : "at most ");
+  writeTimes(out, likely.exact.value_or(likely.max));
+  const char *lead = ", unless ";
+  for (const Doubt &doubt : liveDoubts(likely)) {
+    out.text(std::exchange(lead, ", or "));
+    writeDoubt(out, doubt);
   }
-  for (const Reason &reason : reasons) {
-    out.item().text(reason.text);
-    ++written;
-  }
-  std::string others;
-  for (const Assumption &assumption : assumptions) {
-    if (isCondition(assumption))
-      continue;
-    if (written++ < mostNotes)
+  out.text(".");
+}
+
+/// What its reader may have to act on.
+void writeCaveats(Markup &out, const std::vector<Assumption> &assumptions,
+                  const std::vector<Reason> &reasons) {
+  for (const Assumption &assumption : assumptions)
+    if (isLiveCondition(assumption) || assumption.code == Code::ValueAtLoop)
       out.item().text(assumption.text);
-    else if (others.find(spellingOf(assumption.code)) == std::string::npos)
-      others.append(others.empty() ? "" : ", ").append(spellingOf(assumption.code));
-  }
-  if (!others.empty())
-    out.item().text("Also assumes: " + others + ".");
+  for (const Reason &reason : reasons)
+    out.item().text(reason.text);
+}
+
+void writeUsualAssumptions(Markup &out, const std::vector<Assumption> &assumptions) {
+  std::string usual;
+  for (const Assumption &assumption : assumptions)
+    if (const std::string_view clause = usualClause(assumption);
+        !clause.empty() && usual.find(clause) == std::string::npos)
+      usual.append(usual.empty() ? "" : "; ").append(clause);
+  if (!usual.empty())
+    out.paragraph().text("Assumes: " + usual + ".");
 }
 
 void writeBounds(Markup &out, const Loop &loop) {
   const TripCount &count = loop.tripCount;
-  if (const std::optional<std::string> bound = boundBeyondLabel(count))
-    out.item().text("At most " + *bound + " times" + (count.max ? "." : ", by its types' range."));
-  if (count.multiple != "1" && count.exact && !count.exact->constant)
-    out.item().text("Always a multiple of " + count.multiple + ".");
   if (loop.depth > 1 && loop.total.max) {
     out.item().text(loop.total.exact ? "With its outer loops: " : "With its outer loops: at most ");
     writeTimes(out, loop.total.exact.value_or(*loop.total.max));
-    out.text(std::ranges::any_of(loop.total.assumptions, isCondition) ? ", under a condition."
-                                                                      : ".");
+    out.text(std::ranges::any_of(loop.total.assumptions, isLiveCondition) ? ", under a condition."
+                                                                          : ".");
   }
+  if (loop.depth > 1 && loop.total.likely) {
+    out.item().text("With its outer loops: likely ");
+    writeLikely(out, *loop.total.likely);
+  }
+  if (const std::optional<std::string> bound = boundBeyondLabel(count);
+      bound && !count.likely && !isNearLimit(*bound))
+    out.item().text("At most " + *bound + " times" + (count.max ? "." : ", by its types' range."));
+  if (count.multiple != "1" && count.exact && !count.exact->constant)
+    out.item().text("Always a multiple of " + count.multiple + ".");
+}
+
+void writeVerdict(Markup &out, const Loop &loop) {
+  const TripCount &count = loop.tripCount;
+  out.paragraph().bold();
+  if (count.kind == CountKind::Endless) {
+    out.text("Never ends once it is entered.");
+  } else if (!count.max && count.likely) {
+    out.text("Likely runs ");
+    writeLikely(out, *count.likely);
+  } else if (!count.max) {
+    out.text("The number of trips is unknown.");
+  } else if (count.max->constant == "0") {
+    out.text("Never runs.");
+  } else {
+    out.text(count.exact ? "Runs " : "Runs at most ");
+    writeTimes(out, count.exact.value_or(*count.max));
+    out.text(std::ranges::any_of(count.assumptions, isLiveCondition) ? ", under a condition."
+                                                                     : ".");
+  }
+  out.bold();
+  if (count.max && count.likely) {
+    out.item().text("Likely ");
+    writeLikely(out, *count.likely);
+  }
+  writeCaveats(out, count.assumptions, count.likely ? std::vector<Reason>() : count.reasons);
+  writeBounds(out, loop);
 }
 
 /// Only the steps that a reader does not see in the loop's head.
@@ -99,7 +144,7 @@ void writeExitValues(Markup &out, const Loop &loop, const std::vector<ExitValue>
       out.paragraph().text("On exit:");
     out.item();
     out.code(value->name + " = " + shortened(value->value->text, longestFormula / 2));
-    for (const Assumption &assumption : value->assumptions | std::views::filter(isCondition))
+    for (const Assumption &assumption : value->assumptions | std::views::filter(isLiveCondition))
       out.text(" if " + assumption.condition.value_or("nothing wraps"));
   }
 }
@@ -163,28 +208,15 @@ void writeEvolution(Markup &out, const ValueEvolution &value) {
 } // namespace
 
 void writeCount(Markup &out, const Loop &loop) {
-  const TripCount &count = loop.tripCount;
-  out.paragraph().bold();
-  if (count.kind == CountKind::Endless) {
-    out.text("Never ends once it is entered.");
-  } else if (!count.max) {
-    out.text("The number of trips is unknown.");
-  } else if (count.max->constant == "0") {
-    out.text("Never runs.");
-  } else {
-    out.text(count.exact ? "Runs " : "Runs at most ");
-    writeTimes(out, count.exact.value_or(*count.max));
-    out.text(std::ranges::any_of(count.assumptions, isCondition) ? ", under a condition." : ".");
-  }
-  out.bold();
-  writeNotes(out, count.assumptions, count.reasons);
-  writeBounds(out, loop);
+  writeVerdict(out, loop);
+  writeUsualAssumptions(out, loop.tripCount.assumptions);
 }
 
 void writeLoop(Markup &out, const Loop &loop, const Answer &details) {
-  writeCount(out, loop);
+  writeVerdict(out, loop);
   writeProof(out, loop, details.loops);
   writeExitValues(out, loop, details.exitValues);
+  writeUsualAssumptions(out, loop.tripCount.assumptions);
   writeExpansion(out, loop, details.expansions);
   if (loop.llvm && loop.tripCount.kind != CountKind::Endless)
     writeStock(out, *loop.llvm, loop.beyondLlvm);
@@ -216,7 +248,7 @@ void writeCommand(Markup &out, const CompileCommand &command, const std::string 
 
 void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost *cost) {
   writeEvolution(out, value);
-  writeNotes(out, value.assumptions, value.reasons);
+  writeCaveats(out, value.assumptions, value.reasons);
   if (value.bounds && value.type != "ptr" && value.bounds->min != value.bounds->max)
     out.item().text("Range: " + value.bounds->min + " to " + value.bounds->max + ".");
   if (value.exitValue) {
@@ -224,6 +256,7 @@ void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost 
     writeFormula(out, *value.exitValue);
     out.text(".");
   }
+  writeUsualAssumptions(out, value.assumptions);
   if (cost != nullptr) {
     std::string costs;
     for (const auto &[kind, amount] : cost->costs | std::views::reverse)

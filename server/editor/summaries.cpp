@@ -46,15 +46,9 @@ std::string summaryOf(std::span<const Loop> loops) {
     return loops.empty() ? "" : "1 loop: " + labelOf(loops[0]);
   std::string summary = std::to_string(loops.size()) + " loops";
   const char *separator = ": ";
-  for (const auto &[kind, word] : {std::pair{CountKind::Exact, " exact"},
-                                   {CountKind::Bounded, " bounded"},
-                                   {CountKind::Endless, " endless"},
-                                   {CountKind::Unknown, " unknown"}}) {
-    const auto count =
-        std::ranges::count(loops, kind, [](const Loop &loop) { return loop.tripCount.kind; });
-    if (count > 0)
-      summary += std::exchange(separator, ", ") + std::to_string(count) + word;
-  }
+  for (const std::string_view word : gradeNames)
+    if (const auto count = std::ranges::count(loops, word, gradeOf); count > 0)
+      summary.append(std::exchange(separator, ", ") + std::to_string(count) + " ").append(word);
   return summary;
 }
 

@@ -41,8 +41,10 @@ struct Walk {
   void one(Assumption &x) const { all(x.range); }
   void one(ProofStep &x) const { all(x.range); }
   void one(Reason &x) const { all(x.range); }
-  void one(TripCount &x) const { all(x.exact, x.max, x.assumptions, x.reasons, x.proof); }
-  void one(Total &x) const { all(x.exact, x.max, x.assumptions, x.proof); }
+  void one(Doubt &x) const { all(x.range); }
+  void one(Likely &x) const { all(x.exact, x.max, x.unless); }
+  void one(TripCount &x) const { all(x.exact, x.max, x.assumptions, x.reasons, x.proof, x.likely); }
+  void one(Total &x) const { all(x.exact, x.max, x.assumptions, x.proof, x.likely); }
   void one(ExitCount &x) const { all(x.range, x.exact, x.max, x.assumptions); }
   void one(TextEdit &x) const { x.range = visitor.range(x.range).value_or(x.range); }
   void one(Remedy &x) const { all(x.edits); }

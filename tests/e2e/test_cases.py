@@ -26,10 +26,10 @@ def within(span, number):
 class Claims:
     """One loop under some bindings. Each `claim_` method is a word of the grammar."""
 
-    def __init__(self, document, unbound, bindings):
+    def __init__(self, document, unbound, bindings, options):
         self.document = document
         self.unbound = unbound
-        self.params = {"function": unbound["function"], "bindings": bindings, "scope": "file"}
+        self.params = {"function": unbound["function"], "bindings": bindings, **options}
         (self.loop,) = (it for it in document.loops(**self.params) if it["id"] == unbound["id"])
         self.count = self.loop["tripCount"]
 
@@ -47,6 +47,33 @@ class Claims:
             assert constant(count["exact"]) in (None, int(trips))
             for bound in (constant(count["max"]), count["constantMax"]):
                 assert bound is None or int(bound) >= int(trips)
+
+    def claim_likely(self, trips):
+        """Proved or likely."""
+        count = self.count if self.count["exact"] else self.count["likely"]
+        assert count is not None
+        assert constant(count["exact"]) == int(trips)
+
+    def claim_likely_reads(self, text):
+        assert self.count["exact"] is None
+        likely = self.count["likely"]
+        assert likely is not None
+        assert (likely["exact"]["text"] if likely["exact"] else "≤ " + likely["max"]["text"]) == text
+
+    def claim_likely_total(self, text):
+        assert self.loop["total"]["likely"]["exact"]["text"] == text
+
+    def claim_unless(self, text):
+        assert text in [it["text"] for it in self.count["likely"]["unless"]]
+
+    def claim_no_likely(self):
+        assert self.count["likely"] is None
+        assert self.unbound["tripCount"]["likely"] is None
+
+    def claim_max_reads(self, text):
+        assert self.count["max"]["text"] == text
+        for assumption in self.count["assumptions"]:
+            assert assumption["code"] != "condition" or "max" not in assumption["appliesTo"]
 
     def claim_max(self, span):
         assert within(span, self.count["constantMax"])
@@ -145,14 +172,15 @@ class Claims:
             assert "condition" in codes(self.unbound["tripCount"]["assumptions"])
 
 
-def check_loop(document, line, annotation):
-    starting = [it for it in document.loops(scope="file") if it["range"]["start"]["line"] == line]
+def check_loop(document, line, annotation, **options):
+    options = {"scope": "file", **options}
+    starting = [it for it in document.loops(**options) if it["range"]["start"]["line"] == line]
     assert starting, "no loop starts on this line"
     for part in annotation.split("|"):
         *settings, claim = part.split(" -> ")
-        bindings = dict(re.findall(r"([^\s,=]+)=([^\s,]+)", "".join(settings)))
+        bindings = dict(re.findall(r"((?:[^\s,=(]|\([^)]*\))+)=([^\s,]+)", "".join(settings)))
         print("claim:", part.strip())
-        Claims(document, starting[0], bindings).check(claim.strip())
+        Claims(document, starting[0], bindings, options).check(claim.strip())
 
 
 def annotated_loops():
@@ -168,6 +196,20 @@ def test_case(shared_client, path, line, annotation):
     check_loop(shared_client.file(path), line, annotation)
 
 
+@pytest.mark.parametrize("library", ["libstdc++", "libc++"])
+@pytest.mark.parametrize(
+    ("name", "standard"),
+    [*(("containers.cpp", it) for it in (11, 14, 17, 23)), ("everyday.cpp", 23), ("views.cpp", 23)],
+)
+def test_each_library_and_standard_gives_the_same(shared_client, name, standard, library):
+    flags = [f"-std=c++{standard}", f"-stdlib={library}"]
+    document = shared_client.file(CASES / name)
+    for line, text in enumerate((CASES / name).read_text().splitlines()):
+        if marked := MARK.search(text):
+            print("line", line + 1)
+            check_loop(document, line, marked[1], flags=flags)
+
+
 @pytest.mark.parametrize(
     "claim",
     [
@@ -175,6 +217,7 @@ def test_case(shared_client, path, line, annotation):
         *("%n=7 -> exit %next 6", "%n=7 -> 7 | hangs", "endless", "reads %n"),
         *("assumes whole-program", "reason volatile", "unknown", "no-exit-value %next"),
         *("lacks %n", "omits %n", "%n=6 -> multiple 4", "%n=7 -> total-max 8..9", "total-max 7"),
+        *("%n=7 -> likely 8", "likely-reads %n", "max-reads %n"),
     ],
 )
 def test_a_false_claim_fails(shared_client, claim):

@@ -39,6 +39,14 @@ bool isBehind(llvm::Instruction &writer, const llvm::LoadInst &load, Derived &st
   return given.lifter.facts().proves(start.value - own->value - (follows ? 0 : 1));
 }
 
+bool isHopedAgainst(const llvm::Instruction &writer, const llvm::LoadInst &load, Derived &start,
+                    const LoopFacts &given) {
+  if (!given.lifter.copy().hopes(writer, load))
+    return false;
+  start.premises.add({.kind = Premise::Kind::Unchanged, .subject = &writer, .reader = &load});
+  return true;
+}
+
 } // namespace
 
 std::vector<StringWalk> stringWalksOf(const LoopFacts &given) {
@@ -57,7 +65,8 @@ std::vector<StringWalk> stringWalksOf(const LoopFacts &given) {
           !llvm::all_of(writersOfObject(*load->getPointerOperand(), {&given.loop}, analyses),
                         [&](llvm::Instruction *writer) {
                           return given.lifter.copy().spares(*writer, *load) ||
-                                 isBehind(*writer, *load, *start, given);
+                                 isBehind(*writer, *load, *start, given) ||
+                                 isHopedAgainst(*writer, *load, *start, given);
                         }))
         continue;
       const std::optional<Expr> length = given.lifter.stringLength(start->value);

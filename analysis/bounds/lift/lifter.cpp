@@ -28,6 +28,13 @@ bool isSymbol(const Expr &value) {
   return value.soleAtom() != nullptr && value.soleAtom()->op == Op::Symbol;
 }
 
+/// Whether its one wrap cuts a wide number that is not negative down to 32 bits.
+bool isNarrowed(const Expr &value) {
+  const Atom *wrap = value.terms().size() == 1 ? value.terms()[0].atom.get() : nullptr;
+  return wrap != nullptr && wrap->op == Op::Mod && wrap->args[1] == powerOfTwo(32) &&
+         !wrap->args[0].mentions(Op::Mod) && wrap->args[0].least() >= 0;
+}
+
 /// No object takes more than half of the address space.
 Interval rangeOfName(const Name &name, const Interval &ofValue) {
   const Int scale(static_cast<std::int64_t>(name.scale));
@@ -143,6 +150,10 @@ bool Lifter::readsBetterThan(const Name &name, const Expr &expansion) const {
   });
   if (name.isInLoop && isSymbol(expansion) && !ofParameters)
     return false;
+  // A count drops such a wrap, as in `int i = v.size() - 1`; see bounds/plain.h.
+  if (name.isCounter && wraps && expansion.size() <= longestForFamiliar && isShowable(expansion) &&
+      isNarrowed(expansion))
+    return true;
   if (name.isFamiliar && (wraps || expansion.size() > longestForFamiliar))
     return false;
   return isShowable(expansion) && (!wraps || ofParameters);

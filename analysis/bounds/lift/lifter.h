@@ -81,6 +81,8 @@ public:
 
   /// `strlen` of the string at this address on entry, if the address has a name.
   std::optional<Expr> stringLength(const Expr &address);
+  /// The number of a list's nodes, by its name: `length(p, next)`.
+  Expr listLength(const std::string &name);
   /// The greatest of the elements that a nest reads, by its name: `rows[*].len`.
   Expr greatestElement(const Variable &variable, const Interval &range);
   /// A new symbol for some value that a trip computes.
@@ -109,6 +111,7 @@ public:
   [[nodiscard]] Interval knownRange(llvm::Value &value, Sign sign) const;
   [[nodiscard]] bool canLift(const llvm::Value &value) const;
   [[nodiscard]] unsigned bitsOf(const llvm::Value &value) const;
+  [[nodiscard]] const Vocabulary &words() const { return words_; }
   [[nodiscard]] WorkingCopy &copy() const { return copy_; }
 
 private:

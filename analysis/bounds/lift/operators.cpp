@@ -199,6 +199,8 @@ private:
     }
     if (!gep.hasNoUnsignedSignedWrap())
       return wrapped(sum);
+    if (hasTag(value_, Tag::InObject) && lifter_.isFixed(sum))
+      lifter_.facts().add(rangeOfType(bits_, Sign::Unsigned).hi - sum);
     premises_.addWithin(sum, rangeOfType(bits_, Sign::Unsigned), lifter_.facts(),
                         {Premise::Kind::InBounds, &value_});
     return sign_ == Sign::Unsigned ? sum : wrapped(sum);
@@ -270,9 +272,13 @@ private:
     Analyses &analyses = lifter_.copy().analyses();
     llvm::LibFunc callee{};
     if (loop == nullptr || !loop->contains(&call) || !analyses.library.getLibFunc(call, callee) ||
-        callee != llvm::LibFunc_strlen ||
-        !writersOfObject(*call.getArgOperand(0), {loop}, analyses).empty())
+        callee != llvm::LibFunc_strlen)
       return std::nullopt;
+    const auto writers = writersOfObject(*call.getArgOperand(0), {loop}, analyses);
+    if (!llvm::all_of(writers, [&](auto *each) { return lifter_.copy().hopes(*each, call); }))
+      return std::nullopt;
+    for (const llvm::Instruction *writer : llvm::ArrayRef(writers).take_front(mostDoubts))
+      premises_.add({.kind = Premise::Kind::Unchanged, .subject = writer, .reader = &call});
     const Expr address = operand(0, Sign::Unsigned);
     return lifter_.isFixed(address) ? lifter_.stringLength(address) : std::nullopt;
   }

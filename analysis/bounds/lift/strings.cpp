@@ -1,4 +1,5 @@
-// Symbols that are no value of the function: the length of a string, and the greatest element.
+// Symbols that are no value of the function: the length of a string or a list, and the greatest
+// element.
 
 #include "analysis/bounds/lift/lifter.h"
 #include "analysis/formula/text.h"
@@ -40,6 +41,11 @@ std::optional<Expr> Lifter::stringLength(const Expr &address) {
   if (!length.isConstant())
     meanings_[length.soleAtom()->symbol->id].string = address;
   return length;
+}
+
+Expr Lifter::listLength(const std::string &name) {
+  const unsigned bits = copy_.function().getDataLayout().getPointerSizeInBits();
+  return quantity({name, bits, false}, {Int(0), rangeOfType(bits, Sign::Signed).hi});
 }
 
 Expr Lifter::greatestElement(const Variable &variable, const Interval &range) {

@@ -103,6 +103,20 @@ bool Motion::always(llvm::function_ref<Expr(const Move &)> value) const {
   return llvm::all_of(moves, [&](const Move &move) { return move.facts.proves(value(move)); });
 }
 
+namespace {
+
+/// A gap that `!=` tests is no less than a number which divides its start and all its moves.
+Int grainOf(const Motion &motion, const Steps &steps, const Facts &facts) {
+  const Expr &side = *motion.gap.side;
+  Int grain = facts.divisorOf(motion.atStart(side));
+  for (const Step &way : steps.ways)
+    if (grain > 1)
+      grain = gcd(grain, abs(facts.divisorOf(steps.after(side, way) - side)));
+  return motion.gap.room == side - 1 ? std::max(grain, Int(1)) : Int(1);
+}
+
+} // namespace
+
 // Invariants are found by elimination: assume all candidates that hold on entry, drop each that
 // some move does not keep, and repeat. What is left holds on every trip, by induction.
 std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail detail,
@@ -131,6 +145,7 @@ std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail det
     kept.push_back(*gap.side);
     motion.premises.add({Premise::Kind::Condition, &test.subject, motion.atStart(*gap.side),
                          "starts beyond its bound"});
+    motion.gap.room = gap.room + 1 - grainOf(motion, *steps, test.facts());
   }
 
   for (std::size_t before = kept.size() + 1; kept.size() < before;) {
@@ -139,7 +154,7 @@ std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail det
     for (const Expr &invariant : kept)
       motion.invariants.add(invariant);
     motion.moves.clear();
-    const Facts passed = gap.isOfNext ? motion.invariants : motion.invariants.with(gap.room);
+    const Facts passed = gap.isOfNext ? motion.invariants : motion.invariants.with(motion.gap.room);
     for (const Step &way : steps->ways) {
       Facts facts = way.factsOn(passed);
       if (facts.contradictory())
@@ -158,7 +173,7 @@ std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail det
       return std::nullopt;
   }
   for (Motion::Move &move : motion.moves)
-    move.roomAfter = move.facts.simplify(steps->after(gap.room, {move.next}));
+    move.roomAfter = move.facts.simplify(steps->after(motion.gap.room, {move.next}));
   return motion;
 }
 

@@ -66,6 +66,8 @@ std::optional<Limit> limitByNormalising(const TestFacts &test);
 std::optional<Limit> limitByEuclid(const TestFacts &test);
 /// In division.cpp.
 std::optional<Limit> limitBySignedDivision(const TestFacts &test);
+/// In caps/list_walk.cpp.
+std::optional<Limit> limitByListEnd(const TestFacts &test);
 /// In caps/string_end.cpp.
 std::optional<Limit> limitByStringEnd(const TestFacts &test);
 

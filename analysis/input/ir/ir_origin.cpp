@@ -46,6 +46,18 @@ public:
     return origin_.nameOf(written != nullptr ? *written : value);
   }
 
+  [[nodiscard]] std::string describeMemory(const llvm::LoadInst &load) const override {
+    return describe(load);
+  }
+
+  [[nodiscard]] std::string shortNameOf(const llvm::Value &value) const override {
+    const llvm::Value *written = copy_.writtenOf(value);
+    const auto *call = llvm::dyn_cast_or_null<llvm::CallBase>(written);
+    if (written == nullptr || llvm::isa<llvm::StoreInst>(written))
+      return "";
+    return origin_.nameOf(call != nullptr ? *call->getCalledOperand() : *written);
+  }
+
   [[nodiscard]] bool isWrittenOut(const llvm::Value &value) const override {
     return copy_.writtenOf(value) != nullptr && !llvm::isa<llvm::CallBase>(value);
   }

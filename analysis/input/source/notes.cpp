@@ -28,9 +28,11 @@ void serialize(auto &archive, SourceLoop &x) {
           x.variables, x.remedies, x.unsupported, x.isReplicated);
 }
 void serialize(auto &archive, Spelling &x) {
-  archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size, x.hiddenAt);
+  archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size, x.owner, x.hiddenAt);
 }
-void serialize(auto &archive, Place &x) { archive(x.text, x.range, x.isSigned, x.isPhrase); }
+void serialize(auto &archive, Place &x) {
+  archive(x.text, x.range, x.isSigned, x.isPhrase, x.shortName);
+}
 void serialize(auto &archive, SourceNotes &x) {
   archive(x.displayName, x.loops, x.variables, x.spellings, x.places);
 }

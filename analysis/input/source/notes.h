@@ -111,6 +111,8 @@ struct Spelling {
   /// For the end of a container: the text of its start, and of their distance.
   std::string start;
   std::string size;
+  /// For a cell of a container's model: the container. The cell itself may have no text.
+  std::string owner;
   /// The loops, by position, at which a local hides a name in its text.
   std::vector<std::uint32_t> hiddenAt;
 };
@@ -123,6 +125,8 @@ struct Place {
   bool isSigned = false;
   /// Whether the text is words about the code, such as "the call to f", and not the code itself.
   bool isPhrase = false;
+  /// The member that is read or addressed, such as `next`, or the function that is called.
+  std::string shortName;
 };
 
 struct SourceNotes {

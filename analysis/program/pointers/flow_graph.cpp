@@ -10,7 +10,7 @@ constexpr std::size_t mostExtents = 768;
 
 } // namespace
 
-Extent FlowGraph::Access::at(const Place &place) const {
+Extent FlowGraph::Access::at(const Spot &place) const {
   if (reach == Reach::Anywhere)
     return {};
   if (reach == Reach::Element && size)
@@ -57,15 +57,14 @@ void FlowGraph::pointToText(Node node, Targets::Text text) {
   schedule(node);
 }
 
-void FlowGraph::point(Node node, const Place &place) {
+void FlowGraph::point(Node node, const Spot &place) {
   State &state = nodes_[node];
-  llvm::SmallVectorImpl<Place> &places = state.targets.places;
+  llvm::SmallVectorImpl<Spot> &places = state.targets.places;
   if (state.targets.isUnknown && regions_[place.region].hasEscaped)
     return;
-  if (Place *known = std::ranges::find(places, place.region, &Place::region);
-      known != places.end()) {
+  if (Spot *known = std::ranges::find(places, place.region, &Spot::region); known != places.end()) {
     auto &[changes, isNew] = state.growth[known - places.begin()];
-    const Place both = known->joined(place, changes);
+    const Spot both = known->joined(place, changes);
     if (both == *known)
       return;
     *known = both;
@@ -82,7 +81,7 @@ void FlowGraph::point(Node node, const Place &place) {
   schedule(node);
 }
 
-void FlowGraph::pass(const Place &place, Node to, const llvm::GEPOperator *step) {
+void FlowGraph::pass(const Spot &place, Node to, const llvm::GEPOperator *step) {
   point(to, step != nullptr ? place.after(*step, layout_, regions_[place.region].type) : place);
 }
 
@@ -103,7 +102,7 @@ void FlowGraph::flow(Node from, Node to, const llvm::GEPOperator *step) {
     return;
   nodes_[from].successors.emplace_back(to, step);
   passFlags(from, to);
-  for (const Place &place : llvm::to_vector(nodes_[from].targets.places))
+  for (const Spot &place : llvm::to_vector(nodes_[from].targets.places))
     pass(place, to, step);
 }
 
@@ -180,7 +179,7 @@ void FlowGraph::propagateFlags(Node node) {
     callUnknown(calls_[call]);
 }
 
-void FlowGraph::propagate(Node node, const Place &place) {
+void FlowGraph::propagate(Node node, const Spot &place) {
   const State &state = nodes_[node];
   for (const auto &[to, step] : state.successors)
     pass(place, to, step);
@@ -204,7 +203,7 @@ void FlowGraph::propagate(Node node) {
   if (std::exchange(state.hasNewFlags, false))
     propagateFlags(node);
   for (std::size_t index = 0; index < state.growth.size(); ++index)
-    if (const Place place = state.targets.places[index];
+    if (const Spot place = state.targets.places[index];
         std::exchange(state.growth[index].second, false) &&
         !(state.targets.isUnknown && regions_[place.region].hasEscaped))
       propagate(node, place);

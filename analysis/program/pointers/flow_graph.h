@@ -34,7 +34,7 @@ struct Targets {
     bool operator==(const Text &) const = default;
   };
 
-  llvm::SmallVector<Place, 0> places;
+  llvm::SmallVector<Spot, 0> places;
   std::optional<Text> text;
   bool isUnknown = false;
 };
@@ -74,7 +74,7 @@ public:
     std::optional<std::int64_t> size;
     std::int64_t skipped = 0;
 
-    [[nodiscard]] Extent at(const Place &place) const;
+    [[nodiscard]] Extent at(const Spot &place) const;
   };
 
   explicit FlowGraph(const llvm::DataLayout &layout);
@@ -82,7 +82,7 @@ public:
   Node addNode();
   /// Gives its number.
   unsigned addRegion(Region region);
-  void point(Node node, const Place &place);
+  void point(Node node, const Spot &place);
   void pointToText(Node node, Targets::Text text);
   void flow(Node from, Node to, const llvm::GEPOperator *step = nullptr);
   /// These two must come before the first solve().
@@ -110,10 +110,10 @@ private:
 
   void schedule(Node node);
   void makeUnknown(Node node);
-  void pass(const Place &place, Node to, const llvm::GEPOperator *step);
+  void pass(const Spot &place, Node to, const llvm::GEPOperator *step);
   void passFlags(Node from, Node to);
   void propagate(Node node);
-  void propagate(Node node, const Place &place);
+  void propagate(Node node, const Spot &place);
   void propagateFlags(Node node);
   void exchange(bool isWrite, Node value);
   void callUnknown(const Signature &call);

@@ -147,8 +147,8 @@ bool Footprints::mayOverlap(const PointsTo::Write &write, const llvm::LoadInst &
     return true;
   const auto size =
       static_cast<std::int64_t>(load.getDataLayout().getTypeStoreSize(load.getType()));
-  return llvm::any_of(written.places, [&](const Place &place) {
-    const Place *same = std::ranges::find(read.places, place.region, &Place::region);
+  return llvm::any_of(written.places, [&](const Spot &place) {
+    const Spot *same = std::ranges::find(read.places, place.region, &Spot::region);
     return same != read.places.end() && write.access.at(place).overlaps(same->ofElement(size));
   });
 }

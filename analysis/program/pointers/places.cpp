@@ -21,14 +21,14 @@ Offsets upTo(Offsets offsets, std::int64_t most) {
 }
 
 /// All in the array that are whole strides from these.
-Offsets throughout(const Place::Array &array, const Offsets &offsets) {
+Offsets throughout(const Spot::Array &array, const Offsets &offsets) {
   const std::int64_t stride = std::max<std::int64_t>(offsets.stride, 1);
   const std::int64_t first = array.begin + llvm::mod(offsets.first - array.begin, stride);
   return upTo({first, array.end + stride, stride}, array.end);
 }
 
 /// Bytes are counted to get from a member to its struct, or to walk the whole of that.
-bool mayLeave(const Place::Array &array, const llvm::GEPOperator &step) {
+bool mayLeave(const Spot::Array &array, const llvm::GEPOperator &step) {
   return step.getSourceElementType()->isIntegerTy(8) &&
          (!array.isOfBytes || match(step.getOperand(1), m_Neg(m_Value())));
 }
@@ -49,12 +49,12 @@ bool Extent::overlaps(const Extent &other) const {
   return ahead < *size || period - ahead < *other.size;
 }
 
-Place Place::after(const llvm::GEPOperator &step, const llvm::DataLayout &layout,
-                   llvm::Type *type) const {
+Spot Spot::after(const llvm::GEPOperator &step, const llvm::DataLayout &layout,
+                 llvm::Type *type) const {
   const auto *instruction = llvm::dyn_cast<llvm::Instruction>(&step);
   const bool isC =
       instruction != nullptr && instruction->getFunction()->hasFnAttribute(Label::Source);
-  Place moved{region, offsets.after(step, layout, isC ? type : nullptr), array};
+  Spot moved{region, offsets.after(step, layout, isC ? type : nullptr), array};
   if (!isC || !step.isInBounds() || !offsets.last)
     return {region, moved.offsets};
   // A struct that the rest of the array cannot hold is the one around it, reached by a cast.
@@ -83,10 +83,10 @@ Place Place::after(const llvm::GEPOperator &step, const llvm::DataLayout &layout
   return moved;
 }
 
-Place Place::joined(const Place &other, unsigned changes) const {
+Spot Spot::joined(const Spot &other, unsigned changes) const {
   constexpr unsigned mostExact = 8;
   constexpr unsigned mostInArrays = 24;
-  Place both{region, offsets.joined(other.offsets)};
+  Spot both{region, offsets.joined(other.offsets)};
   if (array && other.array)
     both.array = {std::min(array->begin, other.array->begin),
                   std::max(array->end, other.array->end),
@@ -99,7 +99,7 @@ Place Place::joined(const Place &other, unsigned changes) const {
   return {region, {llvm::mod(both.offsets.first, stride), std::nullopt, stride}};
 }
 
-Extent Place::ofElement(std::int64_t size) const {
+Extent Spot::ofElement(std::int64_t size) const {
   // A wider access than the steps may start at the last element, and go beyond it.
   return {array ? upTo(offsets, array->end - 1) : offsets, size};
 }

@@ -15,7 +15,7 @@ struct Extent {
 };
 
 /// Where in one region a pointer may point.
-struct Place {
+struct Spot {
   /// The bytes of a struct's array, or of several, up to and including the address of the end.
   struct Array {
     std::int64_t begin = 0;
@@ -31,14 +31,14 @@ struct Place {
   std::optional<Array> array;
 
   /// `type` is that of the region, if it is a variable.
-  [[nodiscard]] Place after(const llvm::GEPOperator &step, const llvm::DataLayout &layout,
-                            llvm::Type *type) const;
+  [[nodiscard]] Spot after(const llvm::GEPOperator &step, const llvm::DataLayout &layout,
+                           llvm::Type *type) const;
   /// It gets coarser with the number of `changes` so far, so that no chain of joins is long.
-  [[nodiscard]] Place joined(const Place &other, unsigned changes) const;
+  [[nodiscard]] Spot joined(const Spot &other, unsigned changes) const;
   /// Of a load or a store. That of a bulk write is not held to the array.
   [[nodiscard]] Extent ofElement(std::int64_t size) const;
 
-  bool operator==(const Place &) const = default;
+  bool operator==(const Spot &) const = default;
 };
 
 } // namespace scevd

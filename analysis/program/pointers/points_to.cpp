@@ -386,7 +386,7 @@ void PointsTo::findShared() {
       continue;
     shared_.set(index);
     for (const auto &[extent, node] : graph_.regions()[index].written)
-      for (const Place &place : graph_.targetsOf(node).places)
+      for (const Spot &place : graph_.targetsOf(node).places)
         pending.push_back(place.region);
   }
 }
@@ -397,14 +397,14 @@ const Targets &PointsTo::of(const llvm::Value &pointer) const {
 }
 
 bool PointsTo::isExposed(const Targets &targets) const {
-  return targets.isUnknown || llvm::any_of(targets.places, [&](const Place &place) {
+  return targets.isUnknown || llvm::any_of(targets.places, [&](const Spot &place) {
            return regionAt(place).hasEscaped;
          });
 }
 
 bool PointsTo::isPrivate(const Targets &targets) const {
   return !isExposed(targets) &&
-         llvm::none_of(targets.places, [&](const Place &place) { return shared_[place.region]; });
+         llvm::none_of(targets.places, [&](const Spot &place) { return shared_[place.region]; });
 }
 
 llvm::SmallVector<llvm::Function *, 2> PointsTo::calleesOf(const llvm::CallBase &call) const {
@@ -414,7 +414,7 @@ llvm::SmallVector<llvm::Function *, 2> PointsTo::calleesOf(const llvm::CallBase 
   if (call.getCalledFunction() != nullptr || targets.isUnknown || targets.text)
     return {};
   llvm::SmallVector<llvm::Function *, 2> callees;
-  for (const Place &place : targets.places) {
+  for (const Spot &place : targets.places) {
     const FlowGraph::Region &region = regionAt(place);
     if (!region.function || region.function->type != call.getFunctionType())
       return {};

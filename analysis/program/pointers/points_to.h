@@ -25,7 +25,7 @@ public:
   };
 
   [[nodiscard]] const Targets &of(const llvm::Value &pointer) const;
-  [[nodiscard]] const FlowGraph::Region &regionAt(const Place &place) const {
+  [[nodiscard]] const FlowGraph::Region &regionAt(const Spot &place) const {
     return graph_.regions()[place.region];
   }
   /// Whether an unknown pointer may point where this one does.

@@ -16,7 +16,7 @@ bool endsLifetime(const llvm::Instruction &instruction) {
 
 RegionObjects::RegionObjects(const PointsTo &pointsTo) : pointsTo_(pointsTo) {
   for (const PointsTo::Write &write : pointsTo.writes())
-    for (const Place &place : pointsTo.of(*write.pointer).places)
+    for (const Spot &place : pointsTo.of(*write.pointer).places)
       if (!pointsTo.regionAt(place).hasEscaped && !endsLifetime(*write.instruction)) {
         const Extent extent = write.access.at(place);
         objects_[place.region].writes.push_back({write.instruction, extent.starts, extent.size});
@@ -31,7 +31,7 @@ std::optional<llvm::SmallVector<Cells, 2>> RegionObjects::cellsOf(const llvm::Lo
     return std::nullopt;
   const llvm::DataLayout &layout = load.getDataLayout();
   llvm::SmallVector<Cells, 2> cells;
-  for (const Place &place : targets.places) {
+  for (const Spot &place : targets.places) {
     const FlowGraph::Region &region = pointsTo_.regionAt(place);
     if (region.function || (region.hasEscaped && !region.isConstant))
       return std::nullopt;

@@ -154,11 +154,11 @@ private:
     items.emplace(start, std::move(item));
   }
 
-  /// The label of a `do` loop lacks its test, which is on its last line.
+  /// Baselines know a `do` loop by its last line, which has its test.
   [[nodiscard]] std::string textOf(const Loop &loop) const {
     if (isIr)
       return loop.label;
-    if (loop.label != "do" || !loop.range)
+    if (!loop.label.starts_with("do …") || !loop.range)
       return bareCode(loop.label);
     std::string_view rest = text;
     for (std::uint32_t line = 0; line < loop.range->end.line; ++line)

@@ -7,12 +7,18 @@ namespace {
 
 Verdict fail(Rule rule, std::string message) { return {Status::Failed, rule, std::move(message)}; }
 
-/// A condition of the constant bound alone matters only where that number is used.
+/// A condition of the constant bound matters only where that number is used, and one of the exact
+/// count alone not at all.
 const Assumption *conditionOf(const TripCount &count, bool usesConstant) {
-  for (const Assumption &assumption : count.assumptions)
+  for (const Assumption &assumption : count.assumptions) {
+    const auto isAbout = [&](const char *part) {
+      return std::ranges::count(assumption.appliesTo, part) > 0;
+    };
     if ((assumption.code == Code::Condition || assumption.code == Code::MustProgress) &&
-        (usesConstant || assumption.appliesTo != std::vector<std::string>{"constantMax"}))
+        (isAbout("max") || (usesConstant && isAbout("constantMax")) ||
+         assumption.appliesTo.empty()))
       return &assumption;
+  }
   return nullptr;
 }
 

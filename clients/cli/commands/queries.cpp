@@ -1,6 +1,6 @@
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/commands/session.h"
-#include "clients/cli/reports/reports.h"
+#include "clients/cli/reports/tally.h"
 
 #include <nlohmann/json.hpp>
 
@@ -58,6 +58,7 @@ public:
                                "' in any of these files");
     if (options.json)
       printJson(merged);
+    tally.table().print(output);
     return failed ? ExitStatus::BadInput : ExitStatus::Answered;
   }
 
@@ -141,7 +142,8 @@ private:
                   .verbose = options.verbose,
                   .isSource = input.isSource(),
                   .iteration = options.query.iteration,
-                  .instances = result.at("instances").get<Instances>()};
+                  .instances = result.at("instances").get<Instances>(),
+                  .tally = &tally};
     if (query.refersToLoops)
       report.loops = loopsOf(input);
     query.table(answers, report).print(output);
@@ -169,6 +171,7 @@ private:
   Terminal output;
   Terminal errors;
   Json merged;
+  LoopTally tally;
   bool shownAny = false;
   bool failed = false;
 };

@@ -1,4 +1,5 @@
 #include "clients/cli/reports/phrases.h"
+#include "clients/cli/reports/tally.h"
 #include "clients/cli/terminal/text.h"
 #include "protocol/text/labels.h"
 
@@ -9,19 +10,10 @@
 namespace scevd::cli {
 namespace {
 
-struct KindLook {
-  CountKind kind;
-  const char *name;
-  Style style;
-};
-
-constexpr std::array kindLooks{KindLook{CountKind::Exact, "exact", Style::Good},
-                               KindLook{CountKind::Bounded, "bounded", Style::Bound},
-                               KindLook{CountKind::Endless, "endless", Style::Bad},
-                               KindLook{CountKind::Unknown, "unknown", Style::Caution}};
-
-Cell countCell(const TripCount &count) {
-  return {countLabel(count), std::ranges::find(kindLooks, count.kind, &KindLook::kind)->style};
+Style styleOf(const Loop &loop) {
+  constexpr std::array ofKinds{Style::Caution, Style::Good, Style::Bound, Style::Bad};
+  return gradeOf(loop) == "likely" ? Style::Special
+                                   : ofKinds[static_cast<std::size_t>(loop.tripCount.kind)];
 }
 
 /// The best that LLVM has.
@@ -44,49 +36,62 @@ Cell llvmCell(const Loop &loop) {
 }
 
 /// ` (if %n ≤ 255)`, for each assumption that the loop's own count does not already list.
-std::string furtherAssumptions(const std::vector<Assumption> &assumptions, const Loop &loop) {
+std::string furtherAssumptions(const std::vector<Assumption> &assumptions, const Loop &loop,
+                               const Report &report) {
   std::string text;
   const std::vector<Assumption> &listed = loop.tripCount.assumptions;
   for (const Assumption &assumption : assumptions)
-    if (std::ranges::find(listed, assumption.text, &Assumption::text) == listed.end())
+    if (std::ranges::find(listed, assumption.text, &Assumption::text) == listed.end() &&
+        (report.verbose || isLiveCondition(assumption)))
       text += " (" + brief(assumption) + ")";
   return text;
 }
 
-void noteFigures(Notes &notes, const Loop &loop, const Report &report) {
+std::vector<std::string> figuresOf(const Loop &loop, const Report &report) {
   const TripCount &count = loop.tripCount;
   std::vector<std::string> figures;
   if (const auto bound = report.verbose ? boundBeyondLabel(count) : tellingBound(count))
     figures.push_back("at most " + *bound);
   if (count.multiple != "1" && !(count.exact && count.exact->constant))
     figures.push_back("a multiple of " + count.multiple);
-  if (!figures.empty())
-    notes.push_back({join(figures, ", ")});
-
-  const Total &total = loop.total;
-  if (loop.parent && (total.exact || total.max))
-    notes.push_back({"total " + countLabel(total.exact, total.max) +
-                     furtherAssumptions(total.assumptions, loop)});
+  if (const std::string total = totalLabel(loop); !total.empty())
+    figures.push_back(total + furtherAssumptions(loop.total.assumptions, loop, report));
+  return figures;
 }
 
-/// Exits without a count share one line, unless every detail is wanted.
+/// With what must be known to read it, unless the notes have that.
+Cell countCell(const Loop &loop, const Report &report) {
+  const TripCount &count = loop.tripCount;
+  std::string text = countLabel(count);
+  if (report.verbose)
+    return {text, styleOf(loop)};
+  const char *lead = " if ";
+  for (const Assumption &assumption : count.assumptions)
+    if (isLiveCondition(assumption) && assumption.condition && count.max &&
+        assumption.appliesTo != std::vector<std::string>{"constantMax"})
+      text += std::exchange(lead, " and ") + *assumption.condition;
+  if (count.likely) {
+    const std::vector<Doubt> doubts = liveDoubts(*count.likely);
+    text += " unless " + doubts.front().text + (doubts.size() > 1 ? ", …" : "");
+  }
+  return {text, styleOf(loop)};
+}
+
 void noteExits(Notes &notes, const Loop &loop, const Report &report) {
   if (loop.exits.size() < 2)
     return;
-  std::size_t uncounted = 0;
   for (const ExitCount &exit : loop.exits) {
-    if (!exit.exact && !exit.max && !report.verbose) {
-      ++uncounted;
-      continue;
-    }
     const std::string line =
         exit.range ? "line " + std::to_string(exit.range->start.line + 1) : "?";
     notes.push_back({"exit at " + exit.block.value_or(line) + " " +
                      countLabel(exit.exact, exit.max) +
-                     furtherAssumptions(exit.assumptions, loop)});
+                     furtherAssumptions(exit.assumptions, loop, report)});
   }
-  if (uncounted > 0 && uncounted < loop.exits.size())
-    notes.back().text += "; " + counted(uncounted, "other exit") + " ?";
+}
+
+void noteDoubts(Notes &notes, const std::string &lead, const std::optional<Likely> &likely) {
+  for (const Doubt &doubt : likely ? likely->unless : std::vector<Doubt>())
+    notes.push_back({lead + doubt.text, Style::Caution});
 }
 
 void noteProof(Notes &notes, const std::string &lead,
@@ -95,23 +100,42 @@ void noteProof(Notes &notes, const std::string &lead,
     notes.push_back({lead + step.text, Style::Faint});
 }
 
-/// What qualifies the label comes first: the reasons for a `?`, and the assumptions of a count.
-Notes notesOn(const Loop &loop, const Report &report) {
+/// What the reader must act on, in one line.
+Notes urgentNotes(const Loop &loop) {
   const TripCount &count = loop.tripCount;
   Notes notes;
-  if (count.kind == CountKind::Unknown) {
-    noteReasons(notes, count.reasons);
-    noteFigures(notes, loop, report);
-    noteAssumptions(notes, count.assumptions, report);
-  } else {
-    noteAssumptions(notes, count.assumptions, report);
-    noteSourceNames(notes, count.exact ? count.exact : count.max);
-    noteFigures(notes, loop, report);
-    noteReasons(notes, count.reasons);
-  }
-  if (count.hangsFor && !report.verbose) // The conditions' whole texts say so too.
+  for (const Assumption &assumption : count.assumptions)
+    if (usualClause(assumption).empty() && (!assumption.condition || !isLiveCondition(assumption)))
+      notes.push_back({assumption.text, Style::Caution});
+  if (!count.max && !count.likely && !count.reasons.empty())
+    noteReasons(notes, {count.reasons.front()});
+  // A reason says so itself.
+  if (mayHangInPractice(count) && count.max)
     notes.push_back({"never ends for " + bindingsText(*count.hangsFor), Style::Caution});
+  for (std::size_t later = 1; later < notes.size(); ++later)
+    notes.front().text += " " + notes[later].text;
+  notes.resize(std::min<std::size_t>(notes.size(), 1));
+  return notes;
+}
+
+Notes allNotes(const Loop &loop, const Report &report) {
+  const TripCount &count = loop.tripCount;
+  Notes notes;
+  noteDoubts(notes, "unless ", count.likely);
+  noteAssumptions(notes, count.assumptions, report);
+  noteReasons(notes, count.reasons);
+  for (std::string &figure : figuresOf(loop, report))
+    notes.push_back({std::move(figure)});
+  if (loop.parent)
+    noteDoubts(notes, "in total, unless ", loop.total.likely);
   noteExits(notes, loop, report);
+  return notes;
+}
+
+Notes notesOn(const Loop &loop, const Report &report) {
+  const TripCount &count = loop.tripCount;
+  Notes notes = report.verbose ? allNotes(loop, report) : urgentNotes(loop);
+  noteSourceNames(notes, count.exact ? count.exact : count.max);
   noteProof(notes, "because: ", count.proof);
   if (loop.parent)
     noteProof(notes, "in total: ", loop.total.proof);
@@ -146,7 +170,10 @@ void addLoop(Table &table, const Loop &loop, std::size_t level, const Report &re
   Notes notes = notesOn(loop, report);
   const std::string branch = level == 0 ? "" : std::string(2 * (level - 1), ' ') + "└ ";
   Row row{{"  " + place(report, loop.range)}, {branch + loopName(report, loop)}};
-  setSideBySide(row, notes, countCell(loop.tripCount), llvmCell(loop), report);
+  setSideBySide(row, notes, countCell(loop, report), llvmCell(loop), report);
+  if (const std::string figures = report.verbose ? "" : join(figuresOf(loop, report), " · ");
+      !figures.empty())
+    row.back().text += " · " + figures;
   table.add(std::move(row));
   if (loop.llvm && report.verbose)
     noteLlvmDetail(notes, *loop.llvm);
@@ -168,25 +195,6 @@ void addLoop(Table &table, const Loop &loop, std::size_t level, const Report &re
     table.add({{std::exchange(source, ""), Style::Faint}, {}, std::move(note)});
 }
 
-std::string summary(const std::vector<Loop> &loops, const Report &report) {
-  std::vector<std::string> kinds;
-  for (const KindLook &look : kindLooks) {
-    const auto kindOf = [](const Loop &loop) { return loop.tripCount.kind; };
-    if (const auto number = std::ranges::count(loops, look.kind, kindOf))
-      kinds.push_back(std::to_string(number) + " " + look.name);
-  }
-  const std::size_t cycles = std::ranges::count_if(
-      loops, [&](const Loop &loop) { return !loop.llvm && !report.isSource; });
-  std::string text = counted(loops.size() - cycles, "loop");
-  if (cycles > 0)
-    text += " and " + counted(cycles, "irreducible cycle");
-  text += ": " + join(kinds, ", ") + ".";
-  if (const auto beyond = std::ranges::count_if(loops, &Loop::beyondLlvm);
-      beyond > 0 && (!report.isSource || report.verbose))
-    text += " ★ " + std::to_string(beyond) + " beyond what LLVM finds.";
-  return text;
-}
-
 } // namespace
 
 Table loopTable(const std::vector<Loop> &loops, const Report &report) {
@@ -195,7 +203,6 @@ Table loopTable(const std::vector<Loop> &loops, const Report &report) {
   if (!report.isSource)
     titles.push_back({"LLVM'S BACK EDGES", Style::Faint});
   table.add(std::move(titles));
-  Advice advice;
   std::map<std::string, std::size_t> levels;
   const std::string *function = nullptr;
   for (const Loop &loop : loops) {
@@ -206,11 +213,8 @@ Table loopTable(const std::vector<Loop> &loops, const Report &report) {
     const std::size_t level = parent == levels.end() ? 0 : parent->second + 1;
     levels[loop.id] = level;
     addLoop(table, loop, level, report);
-    advice.collect(loop.tripCount.reasons);
+    report.tally->add(loop, report);
   }
-  table.addBlankLine();
-  table.add({{summary(loops, report)}});
-  advice.addTo(table);
   return table;
 }
 

@@ -17,7 +17,7 @@ bool restatesRange(double bound) {
         std::abs((range / step) - bound) <= 1 + (largestStep / step))
       return true;
   }
-  return bound >= 0x1p63 / largestStep / 2;
+  return bound >= std::ldexp(1.0, nearLimitBits);
 }
 
 } // namespace
@@ -69,7 +69,8 @@ std::string brief(const Assumption &assumption) {
 void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,
                      const Report &report) {
   for (const Assumption &assumption : assumptions)
-    notes.push_back({report.verbose ? assumption.text : brief(assumption), Style::Caution});
+    if (report.verbose || !assumption.nearLimit)
+      notes.push_back({report.verbose ? assumption.text : brief(assumption), Style::Caution});
 }
 
 void noteReasons(Notes &notes, const std::vector<Reason> &reasons) {

@@ -7,6 +7,8 @@
 
 namespace scevd::cli {
 
+class LoopTally;
+
 /// What a table needs to know besides the answers, which are all about one file.
 struct Report {
   std::string file;
@@ -18,6 +20,8 @@ struct Report {
   Instances instances;
   /// By id, for answers that refer to loops.
   std::map<std::string, Loop> loops;
+  /// Where a table of loops counts them.
+  LoopTally *tally = nullptr;
 };
 
 Table loopTable(const std::vector<Loop> &loops, const Report &report);

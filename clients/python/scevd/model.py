@@ -68,6 +68,7 @@ class Assumption:
     range: Optional[Range]
     condition: Optional[str]
     applies_to: tuple[str, ...]
+    near_limit: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,30 @@ class ProofStep:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """What would make a likely count wrong. Its text follows "unless"."""
+
+    code: str
+    text: str
+    range: Optional[Range]
+    quoted: tuple[str, ...]
+    near_limit: bool
+
+
+@dataclass(frozen=True)
+class Likely:
+    """A count that is not proved, and is wrong only if something in `unless` happens."""
+
+    exact: Optional[Formula]
+    max: Formula
+    constant_max: Optional[int]
+    unless: tuple[Doubt, ...]
+
+    def __str__(self) -> str:
+        return f"~ ≤ {self.max}" if self.exact is None else f"~ {self.exact}"
+
+
+@dataclass(frozen=True)
 class TripCount:
     """How often a loop runs, per entry. `kind` is exact, bounded, endless or unknown."""
 
@@ -101,6 +126,7 @@ class TripCount:
     reasons: tuple[Reason, ...]
     hangs_for: Optional[Mapping[str, int]] = None
     proof: Optional[tuple[ProofStep, ...]] = None
+    likely: Optional[Likely] = None
 
     def __str__(self) -> str:
         if self.exact is not None:
@@ -118,6 +144,7 @@ class Total:
     assumptions: tuple[Assumption, ...]
     constant_max: Optional[int] = None
     proof: Optional[tuple[ProofStep, ...]] = None
+    likely: Optional[Likely] = None
 
 
 @dataclass(frozen=True)

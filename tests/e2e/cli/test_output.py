@@ -57,17 +57,20 @@ def test_each_loop_has_its_place_its_count_and_llvms(shown):
     table = rows(shown("loops"))
     assert ["loops.ll:9", "%loop", "× 100", "i64 99"] in table
     assert ["loops.ll:25", "%loop", "× max(%n, 1)", "(-1 + (1 smax %n))<nsw>"] in table
-    assert ["at most 8"] in table
-    assert ["at most 2147483647"] not in table
-    assert ["at most 2147483647"] in rows(shown("loops", "-v"))
+    assert "at most 2147483647" not in shown("loops")
     assert ["loops.ll:63", "%loop", "≤ 64", "≤ i64 63"] in table
-    assert ["exit at %latch × 64; 1 other exit ?"] in table
+
+
+def test_verbose_has_what_a_line_leaves_out(shown):
+    table = rows(shown("loops", "-v"))
+    assert ["at most 2147483647"] in table
+    assert ["exit at %latch × 64"] in table
 
 
 def test_a_nest_is_indented_and_has_a_total(shown):
     table = rows(shown("loops", "--function", "triangle"))
     assert [row[1] for row in table if row[0].startswith("loops.ll")] == ["%rows", "└ %cells"]
-    assert ["total × 36"] in table
+    assert table[-3][-1].endswith(" · at most 8 · total × 36")
 
 
 def test_counts_are_aligned(shown):
@@ -77,7 +80,7 @@ def test_counts_are_aligned(shown):
 
 
 def test_a_condition_is_shown_and_set_evaluates_it(shown):
-    assert re.search(r" if .*%n.* ≤ 255\n", shown("loops", "--function", "narrow"))
+    assert re.search(r" if .*%n.* ≤ 255\b", shown("loops", "--function", "narrow"))
     assert "× 200" in shown("loops", "--function", "narrow", "--set", "n=200")
     assert "×" not in shown("loops", "--function", "narrow", "--set", "%n=300")
 

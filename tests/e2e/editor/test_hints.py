@@ -48,7 +48,7 @@ def test_the_features_are_declared(shared_daemon):
         (BOUNDED, ["≤ 64"]),
         (NO_EXIT, ["∞"]),
         (UNKNOWN, []),
-        (NEST, [f"{TIMES} 30", f"{TIMES} 7"]),
+        (NEST, [f"{TIMES} 30", f"{TIMES} 7 · total {TIMES} 210"]),
         (LOOPLESS, []),
     ],
     ids=["constant", "symbolic", "bounded", "endless", "unknown", "nest", "loopless"],
@@ -87,7 +87,7 @@ def test_only_the_range_is_analysed(client):
 
 def test_no_hint_lies_outside_the_range(editor):
     document = editor().open(NEST)
-    assert labels(document, document.offset("inner:")) == [f"{TIMES} 7"]
+    assert labels(document, document.offset("inner:")) == [f"{TIMES} 7 · total {TIMES} 210"]
     assert labels(document, 0, document.offset("br label %inner")) == [f"{TIMES} 30"]
 
 

@@ -42,14 +42,60 @@ def test_hover_is_on_the_keyword_and_the_variables_alone(opened):
     on_keyword = hover(document, "for")
     assert on_keyword["range"] == span(document, "for")
     assert on_keyword["contents"]["value"].startswith("**Runs 100 times")
-    assert "Compiled with the default flags" in on_keyword["contents"]["value"]
     assert hover_text(document, "i < 100").startswith("**`i` starts at 0")
     for elsewhere in ("void", "f(", "int i", "100", "}"):
         assert try_hover(document, elsewhere) is None
 
 
+def test_costs_and_flags_are_shown_once_they_are_turned_on(opened):
+    document = opened("void f(int *a, int n) { for (int i = 0; i < n; i++) a[i] = 0; }")
+    extras = ("Expansion cost", "Compiled with the default flags")
+    assert [it in hover_text(document, "for") for it in extras] == [False, False]
+    configure(document.client, hover={"costs": True, "flags": True})
+    assert [it in hover_text(document, "for") for it in extras] == [True, True]
+
+
+LOGGED = """#include <vector>
+void log_value(int);
+void f(const std::vector<int> &v) {
+  for (int k = 0; k < 3; k++)
+    for (std::size_t i = 0; i < v.size(); i++)
+      log_value(v[i]);
+}
+"""
+
+
+def test_a_likely_count_has_its_own_mark_and_says_what_would_make_it_wrong(opened):
+    document = opened(LOGGED, "logged.cpp")
+    assert labels(document) == [f"{TIMES} 3", "~ v.size() · total ~ 3 * v.size()"]
+    assert hover_text(document, "for (std").startswith(
+        "**Likely runs `v.size()` times, unless `log_value` changes `v`.**"
+    )
+    configure(document.client, hints={"totals": False})
+    assert labels(document) == [f"{TIMES} 3", "~ v.size()"]
+    configure(document.client, hints={"likely": False})
+    assert labels(document) == [f"{TIMES} 3"]
+
+
+def test_a_condition_near_the_limit_of_64_bits_is_no_mark_and_no_warning(opened):
+    loop = "void f(float *a, {0} n) {{ for ({0} i = 0; i + 4 <= n; i += 4) a[i] = 0; }}\n"
+    document = opened(loop.format("unsigned long") + loop.format("unsigned").replace("f(", "g("))
+    assert [" if " in it for it in labels(document)] == [False, True]
+    assert [it["range"]["start"]["line"] for it in diagnostics(document)] == [1]
+
+
+@pytest.mark.parametrize("indent", ["", "  "], ids=["functions", "methods"])
+def test_an_unclosed_brace_leaves_the_hints_below_it(opened, indent):
+    lines = ["int first(int n) {", "  for (int j = 0; j < 4; j++) {", "  return n;", "}"]
+    lines.append("void last(int *a) { for (int i = 0; i < 9; ++i) a[i] = 0; }")
+    text = "".join(f"{indent}{line}\n" for line in lines)
+    document = opened(f"struct S {{\n{text}}};\n" if indent else text, "typing.cpp")
+    assert labels(document) == [f"{TIMES} 9"]
+
+
 def test_instances_that_differ_are_each_shown(opened):
     document = opened(TEMPLATE)
+    configure(document.client, hints={"totals": False})
     assert labels(document) == [f"{TIMES} 3", f"{TIMES} 4 | {TIMES} 8"]
     text = hover_text(document, "for (int j")
     places = [text.index(part) for part in ("fill<4>", "Runs 4", "fill<8>", "Runs 8")]
@@ -97,7 +143,9 @@ def test_a_changed_header_is_shown_unasked(opened, tmp_path, way):
 
 def test_a_header_s_hover_names_the_file_that_includes_it(opened, tmp_path):
     (tmp_path / "fill.cpp").write_text('#define N 9\n#include "fill.h"\n')
-    text = hover_text(opened(counted("f", "N"), "fill.h"), "for")
+    document = opened(counted("f", "N"), "fill.h")
+    configure(document.client, hover={"flags": True})
+    text = hover_text(document, "for")
     assert text.startswith("**Runs 9 times")
     assert "as part of `fill.cpp`" in text
 

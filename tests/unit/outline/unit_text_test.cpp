@@ -23,8 +23,8 @@ attributes #0 = { nounwind }
 define i32 @callee(i32 %x) #0 { unreachable }
 $table = comdat any
 @table = constant %outer zeroinitializer, comdat
-!0 = distinct !{!0, !1}
 !1 = !{}
+!0 = distinct !{!0, !1}
 define void @f(i32 %0)         {
 define:
 

@@ -85,10 +85,16 @@ std::string SourceText::textAt(clang::SourceRange tokens) const {
 }
 
 std::string SourceText::textOf(const clang::Expr &expression) const {
-  std::string text = clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(
-                                                     expression.IgnoreParens()->getSourceRange()),
-                                                 sources_, context_.getLangOpts())
-                         .str();
+  // A macro's parentheses are part of what its name stands for.
+  std::string text;
+  for (const clang::Expr *part = &expression; part != nullptr;) {
+    const llvm::StringRef written =
+        clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(part->getSourceRange()),
+                                    sources_, context_.getLangOpts());
+    text = written.empty() ? text : written;
+    const auto *around = llvm::dyn_cast<clang::ParenExpr>(part);
+    part = around != nullptr ? around->getSubExpr() : nullptr;
+  }
   if (text.empty()) {
     llvm::raw_string_ostream out(text);
     expression.IgnoreParens()->printPretty(out, nullptr, context_.getPrintingPolicy());

@@ -24,6 +24,10 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   if (level >= clang::DiagnosticsEngine::Error) {
     if (hasPlace)
       locations_.push_back(diagnostic.getLocation());
+    lacksBrace_ =
+        lacksBrace_ || (diagnostic.getID() == clang::diag::err_expected &&
+                        diagnostic.getArgKind(0) == clang::DiagnosticsEngine::ak_tokenkind &&
+                        diagnostic.getRawArg(0) == clang::tok::r_brace);
     if (NumErrors == 1)
       describe(diagnostic);
   } else if (NumErrors == 1 && hasPlace && !isExact_) {

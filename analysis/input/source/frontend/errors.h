@@ -20,6 +20,8 @@ public:
                         const clang::Diagnostic &diagnostic) override;
 
   [[nodiscard]] std::optional<Problem> problem() const;
+  /// Whether a file ended while a brace was open.
+  [[nodiscard]] bool lacksBrace() const { return lacksBrace_; }
 
 private:
   void describe(const clang::Diagnostic &error);
@@ -33,6 +35,7 @@ private:
   Problem first_{.code = Code::CompileError};
   /// Whether its range is more than an `#include` line.
   bool isExact_ = false;
+  bool lacksBrace_ = false;
 };
 
 } // namespace scevd

@@ -30,6 +30,7 @@ private:
 
 std::optional<Problem>
 compile(const SourceRequest &request, const Plan &plan, Files &files, Dependencies &dependencies,
+        bool &lacksBrace,
         llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
   clang::DiagnosticConsumer unused;
   auto compiler = makeCompilerWithPreamble(plan, request.path, files, unused, dependencies);
@@ -51,18 +52,20 @@ compile(const SourceRequest &request, const Plan &plan, Files &files, Dependenci
   compiler->ExecuteAction(action);
   compiler->getDiagnostics().setClient(&unused, false);
   dependencies.merge(inclusions.headers);
+  lacksBrace = errors.lacksBrace();
   return errors.problem();
 }
 
 } // namespace
 
-void parse(const SourceRequest &request, CompiledSource &result,
+bool parse(const SourceRequest &request, CompiledSource &result,
            llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
   auto files = llvm::makeIntrusiveRefCnt<Files>(request.texts,
                                                 request.readable ? confinedDisk(*request.readable)
                                                                  : llvm::vfs::getRealFileSystem());
   Dependencies dependencies;
   std::optional<Plan> plan;
+  bool lacksBrace = false;
   try {
     plan = makePlan(request, *files, dependencies, result.command);
   } catch (const BadCommand &bad) {
@@ -71,11 +74,12 @@ void parse(const SourceRequest &request, CompiledSource &result,
   if (plan) {
     result.command = plan->invocation.command;
     dependencies.insert(result.command.file);
-    if (auto problem = compile(request, *plan, *files, dependencies, consume))
+    if (auto problem = compile(request, *plan, *files, dependencies, lacksBrace, consume))
       result.problems.insert(result.problems.begin(), *problem);
   }
   dependencies.erase(request.path);
   result.dependencies.assign(dependencies.begin(), dependencies.end());
+  return lacksBrace;
 }
 
 } // namespace scevd

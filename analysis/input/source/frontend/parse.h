@@ -25,8 +25,8 @@ struct Parse {
 
 /// Compiles the request as far as an AST, which goes to the consumer that `consume` makes. It does
 /// so once at most, and also when there are errors. Fills in all of `result` but its functions;
-/// its problems go before any that the consumer adds.
-void parse(const SourceRequest &request, CompiledSource &result,
+/// its problems go before any that the consumer adds. Says whether a brace is never closed.
+bool parse(const SourceRequest &request, CompiledSource &result,
            llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume);
 
 } // namespace scevd

@@ -17,15 +17,14 @@ unsigned countErrors(const Invocation &invocation, Files &files) {
 }
 
 /// A `.h` is C, unless it is better C++.
-Language guessLanguage(const std::string &text, llvm::function_ref<unsigned(Language)> errorsAs) {
-  unsigned errorsAsC = errorsAs(Language::C);
+Dialect guessLanguage(const std::string &text, llvm::function_ref<unsigned(Dialect)> errorsAs) {
+  unsigned errorsAsC = errorsAs(Dialect::C);
   if (errorsAsC == 0)
-    return Language::C;
+    return Dialect::C;
   // Spares the slow trial.
   llvm::Regex plainlyCxx(R"(std::|^(template *<|namespace )|^#include <[a-z_]+>)",
                          llvm::Regex::Newline);
-  return plainlyCxx.match(text) || errorsAs(Language::Cxx) < errorsAsC ? Language::Cxx
-                                                                       : Language::C;
+  return plainlyCxx.match(text) || errorsAs(Dialect::Cxx) < errorsAsC ? Dialect::Cxx : Dialect::C;
 }
 
 } // namespace
@@ -41,13 +40,13 @@ Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependen
   ProjectCommand command = database.commandFor(includer ? includer->file : request.path);
   attempt = {command.file, command.directory, command.flags, command.origin};
   Flags flags = sortFlags(command, files, dependencies);
-  auto invocationAs = [&](Language language) {
+  auto invocationAs = [&](Dialect language) {
     return makeInvocation(command, flags, language, request.allowedCompilers, files);
   };
-  std::optional<Language> language = languageOf(command, flags);
+  std::optional<Dialect> language = languageOf(command, flags);
   if (!language)
     language = guessLanguage(request.texts.at(request.path),
-                             [&](Language as) { return countErrors(invocationAs(as), files); });
+                             [&](Dialect as) { return countErrors(invocationAs(as), files); });
   return {invocationAs(*language), includer ? includer->offset : std::string::npos};
 }
 

@@ -1,9 +1,11 @@
 // From a parsed file to the units of its functions.
 
 #include "analysis/input/source/ast/marks.h"
+#include "analysis/input/source/frontend/braces.h"
 #include "analysis/input/source/lowering/extract.h"
 #include "analysis/input/source/lowering/flags/following.h"
 #include "analysis/input/source/lowering/generator.h"
+#include "analysis/input/source/lowering/library/library.h"
 #include "analysis/input/source/lowering/lowered_function.h"
 #include "analysis/input/source/lowering/whole_module.h"
 
@@ -173,6 +175,10 @@ private:
     const bool isHeader = isIncluded(request_.path, parse_, *module);
     FlagLimits limits = followFlags(*module, parse_);
     limits.apart.insert_range(functions);
+    const PointingIterators pointing =
+        parse_.compiler.getLangOpts().CPlusPlus
+            ? modelLibrary(*module, surveys, !parse_.compiler.getCodeGenOpts().RelaxedAliasing)
+            : PointingIterators();
     ModuleWriter writer(*module);
     Preparation preparation(*module, std::move(limits.apart));
     const auto globals = globalsOf(*module);
@@ -187,8 +193,8 @@ private:
         continue;
       }
       const SourceText text(*survey.function);
-      SourceNotes notes =
-          lower(survey, text, *function, preparation, parse_.compiler.getPreprocessor(), globals);
+      SourceNotes notes = lower(survey, text, *function, preparation,
+                                parse_.compiler.getPreprocessor(), globals, pointing);
       notes.displayName = plainName(*survey.function);
       lowered.emplace_back(&survey, function, std::move(notes));
     }
@@ -240,10 +246,20 @@ private:
 } // namespace
 
 CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink) {
+  const auto compile = [&](const SourceRequest &asked, CompiledSource &into) {
+    return parse(asked, into, [&](const Parse &parse) {
+      return std::make_unique<Lowering>(asked, parse, into, sink);
+    });
+  };
   CompiledSource result;
-  parse(request, result, [&](const Parse &parse) {
-    return std::make_unique<Lowering>(request, parse, result, sink);
-  });
+  const bool lacksBrace = compile(request, result);
+  if (auto closed = lacksBrace ? withBracesClosed(request.texts.at(request.path)) : std::nullopt) {
+    SourceRequest mended = request;
+    mended.texts[request.path] = std::move(*closed);
+    CompiledSource again;
+    if (!compile(mended, again))
+      result.functions = std::move(again.functions);
+  }
   return result;
 }
 

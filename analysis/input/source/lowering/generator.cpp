@@ -132,12 +132,29 @@ const Decl *declarationOf(const llvm::Instruction &local) {
   return note != nullptr ? decodeDeclaration(note->getOperand(0)) : nullptr;
 }
 
+void setDeclaration(llvm::Instruction &local, const Decl &declaration) {
+  llvm::LLVMContext &context = local.getContext();
+  auto *address = llvm::ConstantInt::get(llvm::Type::getInt64Ty(context),
+                                         reinterpret_cast<std::uintptr_t>(&declaration));
+  local.setMetadata("clang.decl.ptr",
+                    llvm::MDNode::get(context, llvm::ConstantAsMetadata::get(address)));
+}
+
 llvm::DenseMap<const llvm::Value *, const VarDecl *> globalsOf(const llvm::Module &module) {
   llvm::DenseMap<const llvm::Value *, const VarDecl *> globals;
   for (const auto &[global, declaration] : declarationsOf<llvm::GlobalVariable>(module))
     if (const auto *variable = dyn_cast<VarDecl>(declaration))
       globals[global] = variable->getMostRecentDecl();
   return globals;
+}
+
+llvm::DenseMap<const llvm::Function *, const FunctionDecl *>
+functionDeclarationsOf(const llvm::Module &module) {
+  llvm::DenseMap<const llvm::Function *, const FunctionDecl *> functions;
+  for (const auto &[function, declaration] : declarationsOf<llvm::Function>(module))
+    if (const auto *written = dyn_cast<FunctionDecl>(declaration))
+      functions[function] = written;
+  return functions;
 }
 
 std::vector<std::pair<const llvm::Function *, const Decl *>>

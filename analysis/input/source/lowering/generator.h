@@ -42,9 +42,14 @@ private:
 
 /// The declaration of a local variable's memory, as the generator notes it.
 const clang::Decl *declarationOf(const llvm::Instruction &local);
+void setDeclaration(llvm::Instruction &local, const clang::Decl &declaration);
 
 /// The declarations of the module's global variables.
 llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> globalsOf(const llvm::Module &module);
+
+/// The declarations of its functions, with a body or without.
+llvm::DenseMap<const llvm::Function *, const clang::FunctionDecl *>
+functionDeclarationsOf(const llvm::Module &module);
 
 /// The functions that it defines, each with its declaration.
 std::vector<std::pair<const llvm::Function *, const clang::Decl *>>

@@ -25,8 +25,12 @@ LocatedLoop *list(Listed &listed, const Survey &survey, std::size_t index, const
   const std::optional<Range> head = text.rangeOf(written.head);
   if (!head)
     return nullptr;
+  std::string label = text.textAt(written.head) + (written.isLabel() ? ":" : "");
+  if (const auto *loop = llvm::dyn_cast<clang::DoStmt>(written.statement);
+      loop != nullptr && label == "do")
+    label += " … " + text.textAt({loop->getWhileLoc(), loop->getRParenLoc()});
   const SourceLoop notes{.state = state,
-                         .label = text.textAt(written.head) + (written.isLabel() ? ":" : ""),
+                         .label = label,
                          .range = text.rangeOf(written.range).value_or(*head),
                          .head = *head,
                          .parent = written.parent};

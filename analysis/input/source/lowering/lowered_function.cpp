@@ -1,10 +1,12 @@
 #include "analysis/input/source/lowering/lowered_function.h"
 
+#include "analysis/input/source/lowering/coroutines.h"
 #include "analysis/input/source/lowering/flags/threads.h"
 #include "analysis/input/source/lowering/subscripts.h"
 #include "analysis/input/source/naming/places.h"
 #include "analysis/input/source/naming/remedies/remedies.h"
 #include "analysis/input/source/naming/spellings.h"
+#include "analysis/library/positions.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <llvm/ADT/StringExtras.h>
@@ -22,7 +24,8 @@ SourceVariable describe(const Variables::Entry &entry, const Survey &survey, con
       .wording = paths.wordingOf(entry.path, inBytes),
       .type = entry.path.type.getAsString(survey.function->getASTContext().getPrintingPolicy()),
       .isParameter = llvm::isa<clang::ParmVarDecl>(declaration),
-      .isValue = entry.type != nullptr && !entry.path.type->isReferenceType() && !isClosure};
+      .isValue = entry.type != nullptr && !entry.path.type->isReferenceType() && !isClosure &&
+                 !entry.path.isPosition};
   const auto *occurrences = survey.variables.find(&declaration);
   if (occurrences != survey.variables.end() && !declaration.isImplicit())
     for (const clang::SourceLocation place : occurrences->second)
@@ -45,7 +48,10 @@ std::string irNameFor(llvm::StringRef text) {
 
 SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &function,
                   Preparation &preparation, clang::Preprocessor &preprocessor,
-                  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
+                  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
+                  const PointingIterators &pointing) {
+  if (function.isPresplitCoroutine())
+    straightenCoroutine(function, *survey.function);
   std::vector<LocatedLoop> loops = locateLoops(survey, text, function);
   llvm::SmallPtrSet<const LocatedLoop *, 4> underDirective;
   for (LocatedLoop &loop : loops)
@@ -56,12 +62,14 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
     }
   tagSubscripts(survey, function);
   const Scopes scopes(survey, preprocessor);
-  const Paths paths(survey, text, scopes);
+  const Paths paths(survey, text, scopes, pointing);
   Variables variables(survey, paths, loops, function, globals);
   do
     preparation.prepare(function);
   while (unpinVariables(function));
   variables.collect();
+  removePins(function);
+  compareByPosition(function);
   finishThreads(function);
   settleLoops(loops, function);
 

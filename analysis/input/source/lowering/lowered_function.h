@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/input/source/ast/standard.h"
 #include "analysis/input/source/lowering/prepare.h"
 #include "analysis/input/source/naming/variables.h"
 
@@ -12,6 +13,7 @@ namespace scevd {
 /// Prepares a function as Clang generated it, and notes how the result relates to the source.
 SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &function,
                   Preparation &preparation, clang::Preprocessor &preprocessor,
-                  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals);
+                  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
+                  const PointingIterators &pointing);
 
 } // namespace scevd

@@ -1,9 +1,12 @@
 #include "analysis/input/source/lowering/prepare.h"
 
+#include "analysis/input/source/lowering/packing.h"
 #include "analysis/ir/analyses.h"
+#include "analysis/ir/libc.h"
 #include "analysis/ir/promotion.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/trust.h"
+#include "analysis/library/orderings.h"
 #include "analysis/program/world.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -25,8 +28,7 @@ namespace {
 // In instructions.
 constexpr unsigned largestRawCallee = 200;
 constexpr unsigned largestCallee = 60;
-constexpr unsigned mostGrowth = 4000;
-constexpr unsigned deepestInlining = 16;
+constexpr unsigned deepestInlining = 40;
 
 void promoteAggregates(llvm::Function &function) {
   if (llvm::none_of(function.getEntryBlock(), llvm::IsaPred<llvm::AllocaInst>))
@@ -108,11 +110,15 @@ void removeDeadEnds(llvm::Function &function) {
 Preparation::Preparation(llvm::Module &module, llvm::DenseSet<const llvm::Function *> kept)
     : kept_(std::move(kept)) {
   const bool hasOwnAllocator = replacesAllocator(module);
+  const bool hasOwnOutput = hooksOutput(module);
   for (llvm::Function &function : module) {
     if (hasOwnAllocator && isAllocator(function))
       function.addFnAttr(Label::Defined);
-    else if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin))
+    else if (function.isDeclaration() && !function.hasFnAttribute(llvm::Attribute::NoBuiltin) &&
+             !function.hasFnAttribute(Label::Model))
       describeAsLibrary(function);
+    if (hasOwnOutput && isOutput(function))
+      function.addFnAttr(hookedAttribute);
     if (function.getIntrinsicID() == llvm::Intrinsic::is_constant)
       leaveUndecided(function);
     if (function.isIntrinsic())
@@ -126,29 +132,32 @@ void Preparation::prepare(llvm::Function &function) {
   promoteVariables(function);
   llvm::SmallVector<llvm::CallBase *> calls;
   for (llvm::Instruction &instruction : llvm::instructions(function)) {
-    if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+    if (llvm::isa<llvm::MemCpyInst>(instruction) &&
+        instruction.hasMetadata(llvm::LLVMContext::MD_tbaa_struct))
+      tag(instruction, Tag::Assignment);
+    else if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
       calls.push_back(call);
     else if (instruction.getName().starts_with("sub.ptr.sub"))
       tag(instruction, Tag::PointerDifference);
   }
-  unsigned growth = 0;
   for (llvm::CallBase *call : calls) {
     llvm::Function *callee = call->getCalledFunction();
-    if (callee == nullptr || growth > mostGrowth || call->isMustTailCall() ||
-        !prepareToInline(*callee))
+    if (callee == nullptr || call->isMustTailCall() || !prepareToInline(*callee))
       continue;
     if (mayBeReplaced(*callee)) {
       if (isCaught(*call)) // Another body may throw, and a stand-in cannot.
         continue;
       addStandIn(*call);
     }
-    growth += callee->getInstructionCount();
     llvm::InlineFunctionInfo info;
     (void)llvm::InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr,
                                /*InsertLifetime=*/false);
   }
   llvm::EliminateUnreachableBlocks(function);
-  promoteAggregates(function);
+  do
+    promoteAggregates(function);
+  while (unpackMembers(function));
+  foldOrderings(function);
 }
 
 bool Preparation::prepareToInline(llvm::Function &callee) {
@@ -157,8 +166,8 @@ bool Preparation::prepareToInline(llvm::Function &callee) {
     return depth_ < deepestInlining && inlinable_[&callee];
   if (callee.isDeclaration() || callee.isInterposable() || callee.isPresplitCoroutine() ||
       callee.hasFnAttribute(llvm::Attribute::Naked) || kept_.contains(&callee) ||
-      callee.getInstructionCount() > largestRawCallee || hasCycle(callee) || callsSetjmp(callee) ||
-      !llvm::isInlineViable(callee).isSuccess())
+      callee.hasFnAttribute(Label::Modelled) || callee.getInstructionCount() > largestRawCallee ||
+      hasCycle(callee) || callsSetjmp(callee) || !llvm::isInlineViable(callee).isSuccess())
     return false;
   // Instructions without a line get that of the call.
   llvm::stripDebugInfo(callee);

@@ -1,6 +1,7 @@
 #include "analysis/input/source/lowering/whole_module.h"
 
 #include "analysis/ir/trust.h"
+#include "analysis/library/positions.h"
 #include "analysis/program/world.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -40,9 +41,11 @@ std::string ModuleWriter::write(bool isHeader) {
   for (llvm::NamedMDNode &notes : llvm::make_early_inc_range(module_.named_metadata()))
     module_.eraseNamedMetadata(&notes);
   const unsigned declaration = module_.getContext().getMDKindID("clang.decl.ptr");
-  for (llvm::Function &function : module_)
+  for (llvm::Function &function : module_) {
+    removePins(function);
     for (llvm::Instruction &instruction : llvm::instructions(function))
       instruction.setMetadata(declaration, nullptr);
+  }
 
   std::string bitcode;
   llvm::raw_string_ostream out(bitcode);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The standard library's classes, by the functions that give their hidden members.
+// The standard library's small classes, by the functions that give their hidden members. Those are
+// told apart by their types, since their names differ from library to library.
 
 #include <clang/AST/Decl.h>
 
@@ -15,13 +16,16 @@ bool ownsArray(const clang::RecordDecl &library);
 /// Whether this holds the elements of a `std::array`, which users index as the array itself.
 bool isLibraryArray(const clang::FieldDecl &field);
 
+/// Whether its size is that of the container in it.
+bool isAdaptor(const clang::RecordDecl &library);
+
 /// Whether a class within such a class is only a part of how that is made. A user's comparator is
-/// not, nor is a container with functions of its own.
+/// not, nor is a class with functions of its own.
 bool isLibraryDetail(const clang::RecordDecl &record);
 
-/// The function that gives the scalar `member`, at any depth in an object of class `library`. It is
-/// empty if the object itself reads as that member, as an iterator does.
+/// The function that gives the scalar of this type, at any depth in an object of class `library`.
+/// It is empty if the object itself reads as that scalar, as an iterator does.
 std::optional<llvm::StringRef> libraryFunctionFor(const clang::RecordDecl &library,
-                                                  llvm::StringRef member, clang::QualType type);
+                                                  clang::QualType type);
 
 } // namespace scevd

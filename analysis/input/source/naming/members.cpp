@@ -61,18 +61,44 @@ bool mayName(const FunctionDecl &user, const FieldDecl &field) {
   return false;
 }
 
-bool onlyReturns(const CXXMethodDecl &method, const FieldDecl &field) {
-  const auto *body = dyn_cast_or_null<CompoundStmt>(method.getBody());
+/// What a public function's one statement returns. An instance that was never used has only its
+/// template's body.
+const Expr *onlyResultOf(const CXXMethodDecl &method) {
+  const FunctionDecl *pattern =
+      method.hasBody() ? &method : method.getTemplateInstantiationPattern();
+  const auto *body =
+      dyn_cast_or_null<CompoundStmt>(pattern != nullptr ? pattern->getBody() : nullptr);
   const auto *only =
       body != nullptr && body->size() == 1 ? dyn_cast<ReturnStmt>(body->body_front()) : nullptr;
-  if (only == nullptr || only->getRetValue() == nullptr || method.isVirtual() ||
-      method.getAccess() != AS_public)
-    return false;
-  const auto *member = dyn_cast<MemberExpr>(only->getRetValue()->IgnoreParenImpCasts());
-  return member != nullptr && member->getMemberDecl() == &field &&
-         isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts()) &&
+  return only != nullptr && !method.isVirtual() && method.getAccess() == AS_public
+             ? only->getRetValue()
+             : nullptr;
+}
+
+/// Whether the expression, in a member of the field's class or of its template, is that field.
+bool isField(const Expr *expression, const FieldDecl &field) {
+  const auto *member =
+      expression != nullptr ? dyn_cast<MemberExpr>(expression->IgnoreParenImpCasts()) : nullptr;
+  const auto *named = member != nullptr ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  return named != nullptr && named->getLocation() == field.getLocation() &&
+         named->getDeclName() == field.getDeclName() &&
+         (named == &field || named->getParent()->isDependentContext()) &&
+         isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts());
+}
+
+bool onlyReturns(const CXXMethodDecl &method, const FieldDecl &field) {
+  return isField(onlyResultOf(method), field) &&
          field.getASTContext().hasSimilarType(method.getReturnType().getNonReferenceType(),
                                               field.getType());
+}
+
+/// The same, or a call that only returns the field.
+bool givesField(const Expr &expression, const FieldDecl &field) {
+  const auto *call = dyn_cast<CXXMemberCallExpr>(expression.IgnoreParenImpCasts());
+  return call != nullptr && call->getMethodDecl() != nullptr
+             ? isa<CXXThisExpr>(call->getImplicitObjectArgument()->IgnoreParenImpCasts()) &&
+                   onlyReturns(*call->getMethodDecl(), field)
+             : isField(&expression, field);
 }
 
 } // namespace
@@ -108,6 +134,36 @@ std::optional<std::string> qualifierFor(const Lineage &lineage, DeclarationName 
         text && leadsToPart(*base))
       return *text + "::";
   return std::nullopt;
+}
+
+const FieldDecl *startFor(const FieldDecl &end) {
+  const ASTContext &context = end.getASTContext();
+  const auto *owner = dyn_cast<CXXRecordDecl>(end.getParent());
+  const auto *size = owner != nullptr && end.getType()->isPointerType()
+                         ? owner->lookup(&context.Idents.get("size")).find_first<CXXMethodDecl>()
+                         : nullptr;
+  const Expr *result = size != nullptr ? onlyResultOf(*size) : nullptr;
+  const auto isWide = [&](QualType type) {
+    return type->isDependentType() ||
+           (type->isIntegerType() &&
+            context.getTypeSize(type) >= context.getTypeSize(end.getType()));
+  };
+  if (result == nullptr || !size->param_empty() || !isWide(size->getReturnType()) ||
+      !owner->lookup(size->getDeclName()).isSingleResult())
+    return nullptr;
+  result = result->IgnoreParenImpCasts();
+  if (const auto *cast = dyn_cast<ExplicitCastExpr>(result);
+      cast != nullptr && isWide(cast->getType()))
+    result = cast->getSubExpr()->IgnoreParenImpCasts();
+  const auto *difference = dyn_cast<BinaryOperator>(result);
+  if (difference == nullptr || difference->getOpcode() != BO_Sub ||
+      !givesField(*difference->getLHS(), end))
+    return nullptr;
+  const auto start = llvm::find_if(owner->fields(), [&](const FieldDecl *each) {
+    return givesField(*difference->getRHS(), *each) &&
+           context.hasSimilarType(each->getType(), end.getType());
+  });
+  return start != owner->field_end() ? *start : nullptr;
 }
 
 const CXXMethodDecl *getterFor(const FieldDecl &field, const FunctionDecl &user) {

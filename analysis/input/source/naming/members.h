@@ -17,6 +17,9 @@ std::vector<const clang::CXXRecordDecl *> declarersOf(const clang::CXXRecordDecl
 /// `Slot<1>::`. Absent if no base's name picks that part out.
 std::optional<std::string> qualifierFor(const Lineage &lineage, clang::DeclarationName name);
 
+/// The pointer that the class's `size()` subtracts from this one, if that is all it does.
+const clang::FieldDecl *startFor(const clang::FieldDecl &end);
+
 /// A public function that only returns the field, if `user` may not name the field itself.
 const clang::CXXMethodDecl *getterFor(const clang::FieldDecl &field,
                                       const clang::FunctionDecl &user);

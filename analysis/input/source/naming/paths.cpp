@@ -78,7 +78,6 @@ struct Paths::Object {
   QualType type;
   /// Set within the hidden members of a standard class, whose text it keeps.
   const RecordDecl *library = nullptr;
-  llvm::StringRef member;
   /// From the class whose members `prefix` reaches, to the one that has the next member.
   Lineage lineage;
   bool isInUnion = false;
@@ -88,8 +87,10 @@ struct Paths::Object {
   }
 };
 
-Paths::Paths(const Survey &survey, const SourceText &text, const Scopes &scopes)
-    : survey_(survey), text_(text), scopes_(scopes), context_(survey.function->getASTContext()) {}
+Paths::Paths(const Survey &survey, const SourceText &text, const Scopes &scopes,
+             const PointingIterators &pointing)
+    : survey_(survey), text_(text), scopes_(scopes), pointing_(pointing),
+      context_(survey.function->getASTContext()) {}
 
 std::int64_t Paths::sizeOf(QualType type) const {
   if (type->isReferenceType())
@@ -133,13 +134,16 @@ std::optional<Path> Paths::behind(const Path &pointer, Offset offset) const {
   const QualType type = pointer.type->getPointeeType();
   if (pointer.type->isReferenceType())
     return descend(Object::named(pointer.text, type), std::move(offset));
-  if (!pointer.type->isPointerType() || sizeOf(type) == 0)
+  if (!pointer.type->isPointerType() || sizeOf(type) == 0 ||
+      (pointer.text.empty() && pointer.container.empty()))
     return std::nullopt;
   const Object pointee{"*" + pointer.text,
                        pointer.text == "this" ? "" : postfix(pointer.text) + "->", type};
   if (pointer.container.empty()) {
     if (std::optional<Path> path = descend(pointee, offset))
       return path;
+    if (pointer.isPosition)
+      return std::nullopt;
     // What lies behind a record that was cast to a larger one is no second element.
     if (type->isRecordType() && offset.indices.empty() &&
         !llvm::is_contained(offset.steps, sizeOf(type)))
@@ -208,8 +212,7 @@ std::optional<std::string> Paths::memberText(const Object &object, llvm::StringR
 }
 
 std::optional<Path> Paths::inLibrary(const Object &scalar) const {
-  const std::optional<llvm::StringRef> function =
-      libraryFunctionFor(*scalar.library, scalar.member, scalar.type);
+  const std::optional<llvm::StringRef> function = libraryFunctionFor(*scalar.library, scalar.type);
   if (!function)
     return std::nullopt;
   if (function->empty()) {
@@ -227,11 +230,40 @@ std::optional<Path> Paths::inLibrary(const Object &scalar) const {
   Path path{*call, scalar.type};
   if (function == "data" && scalar.prefix.ends_with('.') && !hasOwnOperator(scalar, OO_Subscript))
     path.container = scalar.text;
-  if (function == "end") {
-    path.start = memberText(scalar, "data", true).value_or("");
-    path.size = memberText(scalar, "size", true).value_or("");
+  return path;
+}
+
+std::optional<Path> Paths::inContainer(const Object &object, const CXXRecordDecl &container,
+                                       const Offset &offset) const {
+  const ContainerFamily family = *familyOf(&container);
+  const bool isSize = offset.constant == 0 && offset.type->isIntegerTy();
+  if (!offset.isCell || !offset.indices.empty() ||
+      (!isSize && offset.constant != sizeOf(context_.VoidPtrTy)))
+    return std::nullopt;
+  Path path{.type = context_.getSizeType(), .owner = object.text};
+  if (isSize && family == ForwardList) {
+    const std::optional<std::string> begin = memberText(object, "begin", true);
+    const std::optional<std::string> end = memberText(object, "end", true);
+    if (begin && end)
+      path.text = "std::distance(" + *begin + ", " + *end + ")";
+  } else if (isSize) {
+    path.text = memberText(object, "size", true).value_or("");
+  } else {
+    path.type = context_.getPointerType(memberType(container, "value_type"));
+    if ((family & contiguous) != 0 && object.library == nullptr)
+      path.text = memberText(object, "data", true).value_or("");
+    if ((family & indexed) != 0 && object.library == nullptr && object.prefix.ends_with('.') &&
+        !hasOwnOperator(object, OO_Subscript))
+      path.container = object.text;
   }
   return path;
+}
+
+std::optional<std::string> Paths::fieldText(const Object &object, const FieldDecl &field) const {
+  const CXXMethodDecl *getter =
+      survey_.named.contains(&field) ? nullptr : getterFor(field, *survey_.function);
+  return getter != nullptr ? memberText(object, getter->getName(), true)
+                           : memberText(object, field.getName(), false);
 }
 
 /// Only a lambda's own body has names for its captures.
@@ -267,29 +299,37 @@ std::optional<Path> Paths::inField(const Object &object, const FieldDecl &field,
     return inCapture(object, field, offset);
   Object member = object;
   member.type = field.getType();
-  member.member = field.getName();
   if (object.library == nullptr && !field.isAnonymousStructOrUnion() && !isLibraryArray(field)) {
-    const CXXMethodDecl *getter =
-        survey_.named.contains(&field) ? nullptr : getterFor(field, *survey_.function);
-    const std::optional<std::string> text = getter != nullptr
-                                                ? memberText(object, getter->getName(), true)
-                                                : memberText(object, field.getName(), false);
+    const std::optional<std::string> text = fieldText(object, field);
     if (!text)
       return std::nullopt;
     member = Object::named(*text, field.getType());
   }
   member.isInUnion = object.isInUnion || field.getParent()->isUnion();
-  return descend(member, offset);
+  std::optional<Path> path = descend(member, offset);
+  if (const FieldDecl *start = path && object.library == nullptr ? startFor(field) : nullptr) {
+    path->start = fieldText(object, *start).value_or("");
+    path->size = memberText(object, "size", true).value_or("");
+  }
+  return path;
 }
 
 std::optional<Path> Paths::inRecord(const Object &object, const RecordDecl &record,
                                     const Offset &offset) const {
-  if (object.library != nullptr && !isLibraryDetail(record))
+  const bool isContainer = familyOf(&record).has_value();
+  if (object.library != nullptr &&
+      !(isContainer ? isAdaptor(*object.library) : isLibraryDetail(record)))
     return std::nullopt;
   Object whole = object;
   const auto *derived = dyn_cast<CXXRecordDecl>(&record);
   if (whole.library == nullptr && derived != nullptr && !record.isAnonymousStructOrUnion())
     whole.lineage.push_back(derived);
+  if (whole.library == nullptr && pointing_.contains(derived) &&
+      !memberType(*derived, "pointer").isNull() && offset.constant == 0 && offset.indices.empty() &&
+      offset.type->isPointerTy() && whole.lineage.size() == 1)
+    return Path{.text = object.text, .type = memberType(*derived, "pointer"), .isPosition = true};
+  if (isContainer)
+    return inContainer(whole, *derived, offset);
   if (whole.library == nullptr && hidesMembers(record))
     whole.library = &record;
   if (std::optional<Path> path = inFields(whole, record, offset); path || derived == nullptr)
@@ -346,7 +386,7 @@ std::optional<Offset> Paths::offsetIn(QualType part, std::int64_t start,
 
 Wording Paths::wordingOf(const Path &scalar, bool inBytes) const {
   const QualType type = scalar.type.getAtomicUnqualifiedType();
-  if (!type->isPointerOrReferenceType())
+  if (!type->isPointerOrReferenceType() || scalar.text.empty())
     return {scalar.text, type->isSignedIntegerOrEnumerationType()};
   const std::string text = (type->isReferenceType() ? "&" : "") + scalar.text;
   const QualType element = type->getPointeeType();

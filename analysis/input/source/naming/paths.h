@@ -3,6 +3,7 @@
 // From an offset in an object to the C that reads it: `p->rows[i].len`.
 
 #include "analysis/input/source/ast/source_text.h"
+#include "analysis/input/source/ast/standard.h"
 #include "analysis/input/source/naming/scopes.h"
 #include "analysis/input/source/notes.h"
 
@@ -21,10 +22,14 @@ struct Path {
   std::string size;
   /// For the data of a container: the text that a subscript can follow instead.
   std::string container;
+  /// For a cell of a container's model: the container. The cell itself may have no text.
+  std::string owner;
   /// A global or a capture that its text begins with, and that a local may hide.
   const clang::NamedDecl *root = nullptr;
   /// Whether a union holds it with a pointer to something of another size.
   bool isPunned = false;
+  /// Whether it is an iterator that leads to one element, and is no number.
+  bool isPosition = false;
 };
 
 /// A variable part of an offset.
@@ -48,12 +53,15 @@ struct Offset {
   std::int64_t size = 0;
   /// Whether it is known to be read as a `bool`.
   bool isTruth = false;
+  /// Whether it is read as a cell of a container's model.
+  bool isCell = false;
 };
 
 /// Writes paths that would read that scalar, in its type, at the head of a function's loops.
 class Paths {
 public:
-  Paths(const Survey &survey, const SourceText &text, const Scopes &scopes);
+  Paths(const Survey &survey, const SourceText &text, const Scopes &scopes,
+        const PointingIterators &pointing);
 
   /// Nothing for a variable that cannot be named there.
   [[nodiscard]] std::optional<Path> of(const clang::VarDecl &variable) const;
@@ -80,6 +88,11 @@ private:
   [[nodiscard]] std::optional<Path> inCapture(const Object &closure, const clang::FieldDecl &field,
                                               const Offset &offset) const;
   [[nodiscard]] std::optional<Path> inLibrary(const Object &scalar) const;
+  [[nodiscard]] std::optional<Path> inContainer(const Object &object,
+                                                const clang::CXXRecordDecl &container,
+                                                const Offset &offset) const;
+  [[nodiscard]] std::optional<std::string> fieldText(const Object &object,
+                                                     const clang::FieldDecl &field) const;
   [[nodiscard]] std::optional<std::string> memberText(const Object &object, llvm::StringRef name,
                                                       bool isCalled) const;
   [[nodiscard]] bool hasOwnOperator(const Object &object, clang::OverloadedOperatorKind kind) const;
@@ -89,6 +102,7 @@ private:
   const Survey &survey_;
   const SourceText &text_;
   const Scopes &scopes_;
+  const PointingIterators &pointing_;
   clang::ASTContext &context_;
 };
 

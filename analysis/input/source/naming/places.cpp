@@ -15,6 +15,10 @@ using namespace clang;
 const Expr *targetOf(const Expr &expression) {
   if (const auto *unary = dyn_cast<UnaryOperator>(&expression))
     return unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr;
+  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(&expression);
+      call != nullptr && call->getOperator() == OO_Equal && call->getDirectCallee() != nullptr &&
+      call->getDirectCallee()->isTrivial())
+    return call->getArg(0);
   const auto *binary = dyn_cast<BinaryOperator>(&expression);
   return binary != nullptr && binary->isAssignmentOp() ? binary->getLHS() : nullptr;
 }
@@ -25,9 +29,9 @@ bool isCall(const Expr &expression) {
 
 /// Whether the expression is of the kind that Clang makes this instruction for.
 bool makes(const Expr &expression, const llvm::Instruction &instruction) {
-  if (isa<llvm::CallBase>(instruction) || hasTag(instruction, Tag::Inlined))
+  if (isPartOfCall(instruction))
     return isCall(expression);
-  if (isa<llvm::StoreInst>(instruction))
+  if (isa<llvm::StoreInst, llvm::CallBase>(instruction))
     return targetOf(expression) != nullptr;
   if (const auto *load = dyn_cast<llvm::LoadInst>(&instruction)) {
     const QualType type = expression.getType();
@@ -46,6 +50,8 @@ public:
       : text_(text), variables_(variables) {
     const SourceManager &sources = survey.function->getASTContext().getSourceManager();
     for (const Expr *expression : survey.expressions) {
+      if (isa<ParenExpr>(expression))
+        enclosed_.try_emplace(expression->IgnoreParens(), expression);
       if (isa<ImplicitCastExpr, ParenExpr, FullExpr, MaterializeTemporaryExpr>(expression))
         continue;
       for (const PresumedLoc place : debugPlacesOf(*expression, sources))
@@ -65,12 +71,13 @@ public:
       return {owner->path.text, text_.rangeOf(owner->declaration->getLocation())};
     if (const Expr *expression = instruction != nullptr ? expressionOf(*instruction) : nullptr) {
       const Expr *target = targetOf(*expression);
-      const std::string text = text_.textOf(target != nullptr ? *target : *expression);
+      const std::string text =
+          text_.textOf(target != nullptr ? *target : *enclosed_.lookup_or(expression, expression));
       const std::optional<std::string> phrase = phraseFor(*expression, text, *instruction);
       return {phrase.value_or(text), text_.rangeOf(expression->getSourceRange()),
               value.getType()->isIntegerTy() &&
                   expression->getType()->isSignedIntegerOrEnumerationType(),
-              phrase.has_value()};
+              phrase.has_value(), shortNameOf(*expression, *instruction)};
     }
     if (isa<llvm::CastInst>(value))
       return placeOf(*instruction->getOperand(0));
@@ -109,12 +116,46 @@ private:
     return best != nullptr || isa<llvm::PHINode>(instruction) ? best : found->second.front();
   }
 
+  /// `u.next` for `p->u.next`, `link` for `cells[k].link`, `next` for `next[k]`, or a callee.
+  std::string shortNameOf(const Expr &whole, const llvm::Instruction &instruction) const {
+    const Expr *expression = whole.IgnoreParenImpCasts();
+    if (const auto *call = dyn_cast<CallExpr>(expression)) {
+      const FunctionDecl *callee = call->getDirectCallee();
+      if (callee != nullptr && callee->getIdentifier() != nullptr)
+        return callee->getNameAsString() + (isa<llvm::LoadInst>(instruction) ? "()" : "");
+      if (const auto *member = dyn_cast<CXXOperatorCallExpr>(call);
+          member != nullptr && member->getOperator() == OO_Call)
+        return text_.textOf(*member->getArg(0));
+      if (callee == nullptr)
+        return text_.textOf(*call->getCallee());
+    }
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
+      return text_.textOf(*element->getBase());
+    std::string members;
+    for (const auto *member = dyn_cast<MemberExpr>(expression); member != nullptr;
+         member = member->isArrow()
+                      ? nullptr
+                      : dyn_cast<MemberExpr>(member->getBase()->IgnoreParenImpCasts()))
+      if (member->getMemberDecl()->getIdentifier() != nullptr)
+        members.insert(0,
+                       member->getMemberDecl()->getNameAsString() + (members.empty() ? "" : "."));
+    if (!members.empty() || !isa<llvm::LoadInst>(instruction))
+      return members;
+    // Clang names the address of a member after it, and numbers those of one name.
+    const auto *address = dyn_cast<llvm::GetElementPtrInst>(instruction.getOperand(0));
+    return address != nullptr && address->getSourceElementType()->isStructTy()
+               ? address->getName().split('.').first.rtrim("0123456789").str()
+               : "next";
+  }
+
   /// Nothing where the expression's own text serves.
   static std::optional<std::string> phraseFor(const Expr &expression, const std::string &text,
                                               const llvm::Instruction &instruction) {
     if (text == ":")
       return isa<llvm::CallBase>(instruction) ? "a call to the range's iterator" : position;
     const auto *call = dyn_cast<CallExpr>(&expression);
+    if (hasTag(instruction, Tag::Assignment))
+      return "the store to " + text;
     if (isCall(expression) && (isa<llvm::CallBase>(instruction) || instruction.mayWriteToMemory() ||
                                instruction.isTerminator())) {
       const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
@@ -127,6 +168,8 @@ private:
     return isa<llvm::StoreInst>(instruction) ? std::optional("the store to " + text) : std::nullopt;
   }
 
+  /// The outermost parentheses around an expression.
+  llvm::DenseMap<const Expr *, const Expr *> enclosed_;
   const SourceText &text_;
   const Variables &variables_;
   llvm::DenseMap<std::pair<unsigned, unsigned>, llvm::SmallVector<const Expr *, 4>> expressions_;

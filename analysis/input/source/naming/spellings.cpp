@@ -1,6 +1,7 @@
 #include "analysis/input/source/naming/spellings.h"
 
 #include "analysis/input/source/unit/pointer_groups.h"
+#include "analysis/ir/tags.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -56,7 +57,8 @@ public:
     const llvm::DataLayout &layout = load.getDataLayout();
     Offset offset{.type = load.getType(),
                   .size = static_cast<std::int64_t>(layout.getTypeAllocSize(load.getType())),
-                  .isTruth = load.hasMetadata(llvm::LLVMContext::MD_range)};
+                  .isTruth = load.hasMetadata(llvm::LLVMContext::MD_range),
+                  .isCell = hasTag(load, Tag::Cell)};
     Way ofIndices;
     std::vector<Way> ways;
     for (const llvm::Value *base = load.getPointerOperand(); base != nullptr;
@@ -73,7 +75,8 @@ public:
           else if (root != nullptr)
             llvm::append_range(way.spelling.hiddenAt, paths_.scopes().loopsHiding(*root));
         way.spelling.reads.push_back(*numbering_.refer(&load).index);
-        way.spelling.identity += "/" + std::to_string(offset.constant) + ":" + path->text;
+        way.spelling.identity +=
+            "/" + std::to_string(offset.constant) + ":" + path->text + path->owner;
         if (way.spelling.reads.size() <= mostReads)
           ways.push_back(std::move(way));
       };
@@ -194,6 +197,9 @@ spellLoads(const Variables &variables, const Paths &paths, const Numbering &numb
       for (const Way &way : speller.waysToRead(*load)) {
         Spelling &spelling = spellings.emplace_back(way.spelling);
         spelling.wording = paths.wordingOf(way.path, inBytes && way.path.size.empty());
+        spelling.owner = way.path.owner;
+        if (way.path.isPosition)
+          spelling.owner = std::exchange(spelling.wording.text, "");
         spelling.start = way.path.start;
         spelling.size = way.path.size;
       }

@@ -30,6 +30,9 @@ struct Search {
     });
   }
   bool inCount(const auto &count) const {
+    if constexpr (requires { count.likely; })
+      if (count.likely && (in(count.likely->exact) || in(std::optional(count.likely->max))))
+        return true;
     return in(count.exact) || in(count.max) || in(count.assumptions);
   }
   bool in(const Loop &loop) const {

@@ -54,7 +54,9 @@ bool mayHelp(const Remedy &remedy, const TripCount &count) {
 
 void addSourceCauses(Loop &loop, const SourceLoop &written, const SourceNotes &notes) {
   for (Reason &reason : loop.tripCount.reasons) {
-    if (reason.code == Code::NeverUpdated)
+    // Beside another exit, a test that stays the same is most likely meant to.
+    if (reason.code == Code::NeverUpdated && loop.tripCount.reasons.size() == 1 &&
+        !loop.tripCount.max)
       reason.text.insert(0, updatesBeside(reason.range.value_or(Range()), written, notes));
     reason.range = reason.range.value_or(written.head);
   }

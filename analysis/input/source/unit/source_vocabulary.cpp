@@ -3,6 +3,7 @@
 #include "analysis/input/source/unit/elements.h"
 #include "analysis/input/source/unit/pointer_groups.h"
 #include "analysis/input/source/unit/source_origin.h"
+#include "analysis/ir/tags.h"
 
 #include <map>
 
@@ -105,6 +106,23 @@ public:
     return origin_.nameOf(written != nullptr ? *written : value);
   }
 
+  [[nodiscard]] std::string describeMemory(const llvm::LoadInst &load) const override {
+    const llvm::Value *written = copy_.writtenOf(load);
+    const auto spelling = llvm::find_if(notes_.spellings, [&](const Spelling &each) {
+      return origin_.valueOf({each.reads.back()}) == written;
+    });
+    if (spelling == notes_.spellings.end() || (isWrittenOut(load) && !hasTag(load, Tag::Inlined)))
+      return describe(load);
+    if (!spelling->size.empty())
+      return spelling->size;
+    return spelling->owner.empty() ? spelling->wording.text : spelling->owner;
+  }
+
+  [[nodiscard]] std::string shortNameOf(const llvm::Value &value) const override {
+    const Place *place = origin_.placeOf(copy_.writtenOf(value));
+    return place != nullptr ? place->shortName : "";
+  }
+
   [[nodiscard]] bool isWrittenOut(const llvm::Value &value) const override {
     const Place *place = origin_.placeOf(copy_.writtenOf(value));
     return place != nullptr && !place->text.empty() && !place->isPhrase;
@@ -161,6 +179,7 @@ private:
       Name &name = ranked.emplace(rank, origin_.nameOfVariable(held.variable))->second;
       name.isFamiliar = rank != Rank::Own;
       name.isInLoop = rank == Rank::Bound;
+      name.isCounter = rank == Rank::Counter || rank == Rank::Own;
     }
     for (const auto &[_, spelling] : llvm::make_range(spellings_.equal_range(&value))) {
       const std::optional<Name> name = nameIfTrue(*spelling, value, *written, *loop);
@@ -257,7 +276,8 @@ private:
   [[nodiscard]] std::optional<Name> nameIfTrue(const Spelling &spelling, const llvm::Value &value,
                                                const SourceLoop &written,
                                                const llvm::Loop &loop) const {
-    if (llvm::is_contained(spelling.hiddenAt, &written - notes_.loops.data()))
+    if (spelling.wording.text.empty() ||
+        llvm::is_contained(spelling.hiddenAt, &written - notes_.loops.data()))
       return std::nullopt;
     for (const Held &need : spelling.needs) {
       const auto held = std::ranges::find(written.scope, need.variable, &Held::variable);

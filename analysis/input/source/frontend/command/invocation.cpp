@@ -116,29 +116,29 @@ bool isHeader(llvm::StringRef file) {
       path::extension(file).lower());
 }
 
-std::optional<Language> languageOf(const ProjectCommand &command, const Flags &flags) {
+std::optional<Dialect> languageOf(const ProjectCommand &command, const Flags &flags) {
   llvm::StringRef named = flags.language;
   named.consume_back("-header");
   if (named == "c" || named == "cpp-output")
-    return Language::C;
+    return Dialect::C;
   if (named == "c++" || named == "c++-cpp-output")
-    return Language::Cxx;
+    return Dialect::Cxx;
   if (!named.empty())
     throw BadCommand{Code::BadFlags, "-x " + flags.language + " is neither C nor C++"};
   llvm::StringRef extension = path::extension(command.file);
   if (isCxxCompiler(command.compiler) || !llvm::is_contained({".c", ".i", ".h"}, extension))
-    return Language::Cxx;
+    return Dialect::Cxx;
   if (extension != ".h")
-    return Language::C;
+    return Dialect::C;
   if (flags.standard.empty())
     return std::nullopt;
-  return isCxxStandard(flags.standard) ? Language::Cxx : Language::C;
+  return isCxxStandard(flags.standard) ? Dialect::Cxx : Dialect::C;
 }
 
-Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language language,
+Invocation makeInvocation(const ProjectCommand &command, Flags flags, Dialect language,
                           const std::vector<std::string> &allowedCompilers, Files &files) {
   files.enter(command.directory);
-  bool isCxx = language == Language::Cxx;
+  bool isCxx = language == Dialect::Cxx;
   Toolchain toolchain = findToolchain(command, flags, isCxx, allowedCompilers, files);
   Arguments dialect = languageFlags(command, flags, isCxx);
   Semantics semantics = readSemantics(flags.all, toolchain.family);

@@ -10,12 +10,12 @@ class CompilerInvocation;
 
 namespace scevd {
 
-enum class Language { C, Cxx };
+enum class Dialect { C, Cxx };
 
 bool isHeader(llvm::StringRef file);
 
 /// Nothing for a `.h` whose command does not tell. Throws BadCommand for other languages.
-std::optional<Language> languageOf(const ProjectCommand &command, const Flags &flags);
+std::optional<Dialect> languageOf(const ProjectCommand &command, const Flags &flags);
 
 /// A command that is safe to run.
 struct Invocation {
@@ -25,7 +25,7 @@ struct Invocation {
 };
 
 /// Also moves `files` to the command's folder. Throws BadCommand.
-Invocation makeInvocation(const ProjectCommand &command, Flags flags, Language language,
+Invocation makeInvocation(const ProjectCommand &command, Flags flags, Dialect language,
                           const std::vector<std::string> &allowedCompilers, Files &files);
 
 } // namespace scevd

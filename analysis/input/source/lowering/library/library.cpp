@@ -1,0 +1,117 @@
+#include "analysis/input/source/lowering/library/library.h"
+
+#include "analysis/input/source/ast/standard.h"
+#include "analysis/input/source/lowering/generator.h"
+#include "analysis/input/source/lowering/library/routines.h"
+#include "analysis/ir/tags.h"
+#include "analysis/ir/trust.h"
+#include "analysis/library/cells.h"
+#include "analysis/library/extrema.h"
+#include "analysis/library/models.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace scevd {
+namespace {
+
+/// A container that the compiler builds has the library's layout, so its cells are unknown. An
+/// empty one that is all zeros has the same in both.
+void hideConstantContainers(llvm::Module &module) {
+  for (const auto &[value, declaration] : globalsOf(module)) {
+    auto &global = *const_cast<llvm::GlobalVariable *>(llvm::cast<llvm::GlobalVariable>(value));
+    if (global.hasInitializer() && !global.getInitializer()->isNullValue() &&
+        holdsContainer(declaration->getType())) {
+      global.setExternallyInitialized(true);
+      global.setConstant(false);
+    }
+  }
+  for (llvm::Function &function : module) {
+    llvm::SmallDenseMap<llvm::Value *, llvm::Instruction *> lastWrites;
+    for (llvm::Instruction &each : llvm::instructions(function)) {
+      const auto *local = llvm::dyn_cast_or_null<clang::VarDecl>(
+          llvm::isa<llvm::AllocaInst>(each) ? declarationOf(each) : nullptr);
+      if (local != nullptr && local->isConstexpr() && holdsContainer(local->getType()))
+        lastWrites[&each] = nullptr;
+      else if (!lastWrites.empty() && llvm::isa<llvm::StoreInst, llvm::MemIntrinsic>(each))
+        if (const auto written = lastWrites.find(llvm::getUnderlyingObject(
+                each.getOperand(llvm::isa<llvm::StoreInst>(each) ? 1 : 0)));
+            written != lastWrites.end())
+          written->second = &each;
+    }
+    for (const auto &[local, write] : lastWrites)
+      if (write != nullptr)
+        ModelBuilder(*write->getNextNode()).writeTo(local);
+  }
+}
+
+/// What only the replaced functions called.
+void deleteUnused(llvm::Module &module, const Declarations &declarations) {
+  for (bool deleted = true; std::exchange(deleted, false);)
+    for (llvm::Function &function : llvm::make_early_inc_range(module))
+      if (const clang::FunctionDecl *declaration = declarations.lookup(&function);
+          function.use_empty() && function.isDiscardableIfUnused() && declaration != nullptr &&
+          isLibrarys(*declaration)) {
+        function.eraseFromParent();
+        deleted = true;
+      }
+}
+
+void modelExtrema(const Declarations &declarations, llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    const clang::FunctionDecl *declaration = declarations.lookup(&function);
+    if (declaration == nullptr || declaration->getIdentifier() == nullptr ||
+        !declaration->isInStdNamespace() || !declaration->getReturnType()->isReferenceType())
+      continue;
+    const clang::QualType type = declaration->getReturnType().getNonReferenceType();
+    if (type->isIntegerType() && !type->isEnumeralType() && !type.isVolatileQualified() &&
+        function.arg_size() == declaration->getNumParams() && isLibrarys(*declaration))
+      replaceExtrema(function, declaration->getName(), type->isSignedIntegerType());
+  }
+}
+
+/// libstdc++ moves on by a bounded distance in five branches, as `views::drop` does.
+void modelBoundedAdvances(const Declarations &declarations, llvm::Module &module) {
+  for (llvm::Function &function : module) {
+    const auto *call = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(declarations.lookup(&function));
+    if (call == nullptr || call->getNumParams() != 3 ||
+        call->getParent()->getName() != "__advance_fn" || !isLibrarys(*call))
+      continue;
+    const clang::ASTContext &context = call->getASTContext();
+    clang::QualType iterator = call->getParamDecl(2)->getType();
+    if (!context.hasSameType(iterator, call->getParamDecl(0)->getType().getNonReferenceType()))
+      continue;
+    if (const auto *wrapper = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
+            iterator->getAsCXXRecordDecl());
+        wrapper != nullptr && wrapper->getName() == "__normal_iterator")
+      iterator = wrapper->getTemplateArgs()[0].getAsType();
+    if (iterator->isPointerType())
+      replaceBoundedAdvance(function,
+                            context.getTypeSizeInChars(iterator->getPointeeType()).getQuantity());
+  }
+}
+
+} // namespace
+
+PointingIterators modelLibrary(llvm::Module &module, llvm::ArrayRef<Survey> subjects,
+                               bool hasTypes) {
+  if (llvm::any_of(subjects, [](const Survey &each) { return isLibrarys(*each.function); }))
+    return {};
+  const Declarations declarations = functionDeclarationsOf(module);
+  modelExtrema(declarations, module);
+  modelBoundedAdvances(declarations, module);
+  PointingIterators pointing;
+  std::vector<Routine> routines = findRoutines(module, declarations, pointing);
+  if (routines.empty())
+    return {};
+  if (replacesAllocator(module))
+    for (Routine &routine : routines)
+      routine.conduct.reachesOut |= routine.conduct.allocates;
+  hideConstantContainers(module);
+  replaceByModels(routines, hasTypes);
+  deleteUnused(module, declarations);
+  return pointing;
+}
+
+} // namespace scevd

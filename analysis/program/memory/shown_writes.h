@@ -1,0 +1,71 @@
+#pragma once
+
+#include "analysis/ir/access_path.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <unordered_set>
+
+namespace llvm {
+class CallBase;
+class Function;
+class Module;
+class Type;
+} // namespace llvm
+
+namespace scevd {
+
+/// Follows a piece of memory into callees, by the arguments and globals that lead to it, and looks
+/// for a write that names it. See ir/evidence.h.
+class ShownWrites {
+public:
+  explicit ShownWrites(const llvm::Module &module);
+
+  bool isShown(const llvm::CallBase &call, const AccessPath &target);
+
+  PathFinder paths;
+
+private:
+  /// Where an argument points, or a pointer that is held `offset` bytes on from there.
+  struct Way {
+    unsigned argument;
+    AccessPath start;
+    std::optional<std::int64_t> offset;
+  };
+
+  struct Call {
+    const llvm::Function *callee = nullptr;
+    std::vector<Way> ways;
+  };
+
+  struct Body {
+    AccessPaths writes;
+    std::vector<const Call *> calls;
+  };
+
+  /// A function, and memory by way of its arguments or of a global.
+  using Goal = std::pair<const llvm::Function *, AccessPath>;
+
+  struct GoalHash {
+    std::size_t operator()(const Goal &goal) const;
+  };
+  using Goals = std::unordered_set<Goal, GoalHash>;
+
+  const Body &bodyOf(const llvm::Function &function);
+  const Call &describe(const llvm::CallBase &call);
+  void addWays(unsigned argument, const AccessPath &pointer, Call &call);
+  static void addGoals(const Call &call, const llvm::Function &callee, const AccessPath &target,
+                       std::vector<Goal> &goals);
+  void addLambdas(const llvm::Function &around, const AccessPath &target, std::vector<Goal> &goals);
+
+  std::unordered_map<const llvm::Function *, Body> bodies_;
+  std::unordered_map<const llvm::CallBase *, Call> calls_;
+  /// The functions whose address is taken, by their type.
+  llvm::DenseMap<const llvm::Type *, std::vector<const llvm::Function *>> indirect_;
+  /// The bodies of lambdas, by their closure's type.
+  llvm::DenseMap<const llvm::Type *, std::vector<const llvm::Function *>> lambdas_;
+  /// Those that lead to no write.
+  Goals idle_;
+};
+
+} // namespace scevd
