@@ -33,7 +33,7 @@ def run_libraries(client: Client, names: list[str], folder: Path) -> int:
     for name in names:
         outcome = real.check(client, LIBRARIES[name](folder), folder)
         print(outcome.summary(name), flush=True)
-        violations += len(outcome.violations)
+        violations += len(outcome.violations) + (not outcome.likely.earn_their_name)
     return 1 if violations else 0
 
 

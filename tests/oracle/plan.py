@@ -44,7 +44,7 @@ PARTS = {
     "flow": Part(12, of_groups("flow"), 200),
     "cpp": Part(12, of_groups("classes", "exceptions", "names"), 300, "C++"),
     "cpp-steps": Part(6.5, of_groups("counters", "exits", "nests", "factors"), 300, "C++"),
-    "std": Part(1.6, of_groups("containers"), 300, "C++"),
+    "std": Part(3, of_groups("containers"), 150, "C++"),
     "program": Part(2.8, of_groups("linking"), 200, scopes=LINKED),
     "cpp-program": Part(2, of_groups("linking", "objects"), 200, "C++", LINKED),
     "flags": Part(2, [*of_groups("dialects"), "floating"], 60, rare=0.85),

@@ -91,4 +91,5 @@ def draw(rng: Random, scope: str, *, cpp: bool, rare: float) -> Setting:
         flags += chosen.split()
     if cpp:
         flags.append(rng.choice(["-std=gnu++17", "-std=gnu++20"]))
+        flags += ["-stdlib=libc++"] * (compiler == CLANG and rng.random() < 0.4)
     return Setting(tuple(flags), scope, compiler, cpp)

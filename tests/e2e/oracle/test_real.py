@@ -56,3 +56,35 @@ def test_counters_in_a_program_of_csmith_find_a_planted_fault(shared_client, tmp
     plant = change("tripCount", "exact", "text", to="{} + 1".format)
     verdicts = (csmith.check(shared_client, seed, tmp_path, plant) for seed in range(1, 9))
     assert any("exact" in sorts(it.failures) for it in verdicts)
+
+
+CPP_LIBRARY = """
+#include <vector>
+struct Node { Node *next; };
+void visit();
+void work(const std::vector<int> &kept, std::vector<int> &cleared, Node *p) {
+  for (int x : kept) visit();
+  for (unsigned long i = 0; i < kept.size(); i++) visit();
+  for (; p; p = p->next) visit();
+  for (unsigned long i = 0; i < cleared.size(); i++) visit();
+}
+"""
+CPP_DRIVER = """
+#include <vector>
+struct Node { Node *next; } last, first{&last};
+std::vector<int> kept(3), cleared(20);
+int visits;
+void visit() { if (++visits == 10) cleared.clear(); }
+void work(const std::vector<int> &, std::vector<int> &, Node *);
+int main() { work(kept, cleared, &first); }
+"""
+
+
+def test_counters_find_the_likely_count_that_an_unseen_callee_breaks(shared_client, tmp_path):
+    source, driver = tmp_path / "library.cpp", tmp_path / "driver.cpp"
+    source.write_text(CPP_LIBRARY)
+    driver.write_text(CPP_DRIVER)
+    outcome = real.check(shared_client, real.Library(source, [], driver, []), tmp_path)
+    assert not outcome.violations
+    assert (outcome.likely.ran, set(outcome.likely.misses)) == ({1, 2, 3}, {3})
+    assert not outcome.likely.earn_their_name

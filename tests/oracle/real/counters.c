@@ -63,7 +63,7 @@ static void fault(int signal) {
   _longjmp(*(jmp_buf *)countedEscape, 1);
 }
 
-__attribute__((constructor)) static void start(void) {
+__attribute__((constructor(101))) static void start(void) {
   out = fopen(getenv("ENTRIES"), "w");
   assert(out);
   sigaction(SIGSEGV, &(struct sigaction){.sa_handler = fault, .sa_flags = SA_NODEFER}, 0);

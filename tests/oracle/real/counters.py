@@ -1,4 +1,4 @@
-"""Puts counters into preprocessed C. Of scevd's answer it uses where loops start, and the names."""
+"""Puts counters into C or C++. Of scevd's answer it uses where loops start, and the names."""
 
 import itertools
 import re
@@ -35,9 +35,13 @@ def head_of(text: str, keyword: int) -> tuple[list[int], int]:
     raise ValueError(f"the head at {keyword} does not end")
 
 
+def readable(name: str) -> str:
+    return re.sub(r"\blength\((?=.*,)", "COUNTED_LENGTH(", as_code(name))
+
+
 def insertions(text: str, at: int, frame: str, index: int, site: Site) -> list[tuple[int, str]]:
     """`if (x, 0) {} else` runs `x` before a statement, wherever that statement ends."""
-    values = "".join(f"COUNTED_VALUE({as_code(name.text)}), " for name in site.names)
+    values = "".join(f"COUNTED_VALUE({readable(name.text)}), " for name in site.names)
     enter = (
         f'\n#line 1 "names of {index}"\nCOUNTED_ENTER({frame}, {index}, {values})\n#line 1 "-"\n'
     )
@@ -45,7 +49,7 @@ def insertions(text: str, at: int, frame: str, index: int, site: Site) -> list[t
     if text.startswith("do", at):
         return [(at, f"if ({enter}, 0) {{}} else "), (at + len("do"), trip)]
     semicolons, end = head_of(text, at)
-    if not semicolons:
+    if len(semicolons) < 2:
         return [(at, f"if ({enter}, 0) {{}} else "), (end, trip)]
     # A `for` is entered after its first clause, which may declare the names.
     first, second = semicolons
@@ -57,13 +61,17 @@ def insertions(text: str, at: int, frame: str, index: int, site: Site) -> list[t
     ]
 
 
-def instrument(text: str, loops: list[Json], sites: list[Site]) -> tuple[str, int]:
+def instrument(text: str, loops: list[Json], sites: list[Site], *, cpp: bool) -> tuple[str, int]:
     """The text with counters, and how many loops have one: those that `goto` makes do not."""
     lines = [0, *itertools.accumulate(len(line) + 1 for line in text.split("\n"))]
     starts = [loop["range"]["start"] for loop in loops]
     places = {lines[it["line"]] + it["character"]: index for index, it in enumerate(starts)}
     waiting = sorted((at for at in places if KEYWORD.match(text, at)), reverse=True)
     added, counted = [], len(waiting)
+    while cpp and waiting:
+        at = waiting.pop()
+        added.append((at, f"if (CountedScope counted{at}{{}}; 0) {{}} else "))
+        added += insertions(text, at, f"counted{at}", places[at], sites[places[at]])
     for body in outermost_blocks(text):
         own = []
         while waiting and waiting[-1] in body:

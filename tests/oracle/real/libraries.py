@@ -21,4 +21,17 @@ def stb_image(folder: Path) -> Library:
     return Library(reference.STB_IMAGE, reference.STB_IMAGE_FLAGS, driver, images.write(folder))
 
 
-LIBRARIES: dict[str, Callable[[Path], Library]] = {"sqlite": sqlite, "stb_image": stb_image}
+def googletest(folder: Path) -> Library:
+    """From Debian's `googletest`. Its own unit tests are the workload."""
+    root, source = Path("/usr/src/googletest/googletest"), folder / "googletest.cpp"
+    parts = [it for it in sorted(root.glob("src/*.cc")) if it.name != "gtest-all.cc"]
+    source.write_text("".join(it.read_text() for it in parts))
+    flags = ["-std=c++17", f"-I{root}", f"-I{root / 'include'}"]
+    arguments = ["--gtest_shuffle", "--gtest_random_seed=1", "--gtest_output=xml:report.xml"]
+    arguments.append("--gtest_filter=-*DeathTest*")
+    return Library(source, flags, root / "test/gtest_unittest.cc", arguments)
+
+
+LIBRARIES: dict[str, Callable[[Path], Library]] = {
+    it.__name__: it for it in (sqlite, stb_image, googletest)
+}
