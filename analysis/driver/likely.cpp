@@ -49,8 +49,9 @@ public:
     for (const Premise &premise : premises) {
       if (premise.kind == Kind::Unchanged)
         hopes_.push_back({llvm::cast<llvm::Instruction>(premise.subject), premise.reader});
-      else if (premise.kind == Kind::Acyclic)
-        addOnce(cycles_, {Code::Cycle, "the list is a cycle", words_.rangeOf(*premise.subject)});
+      else if (premise.kind == Kind::Acyclic && cycles_.empty())
+        addOnce(cycles_, {Code::Cycle, "the list " + std::string(premise.otherwise),
+                          words_.rangeOf(*premise.subject)});
       else if (premise.kind == Kind::Condition && premise.holds)
         addOnce(conditions_, {Code::Condition,
                               inequalityText(*premise.holds) + " is false",
@@ -82,8 +83,8 @@ public:
       all.push_back(std::move(doubt));
     }
     llvm::append_range(all, cycles_);
-    if (!all.empty())
-      llvm::append_range(all, conditions_);
+    if (!all.empty()) // They are the greater risk.
+      all.insert(all.begin(), conditions_.begin(), conditions_.end());
     return all;
   }
 

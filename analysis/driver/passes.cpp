@@ -17,6 +17,8 @@
 #include <llvm/ADT/Sequence.h>
 #include <llvm/Demangle/Demangle.h>
 
+#include <llvm/IR/InstIterator.h>
+
 namespace scevd {
 namespace {
 
@@ -68,8 +70,11 @@ bool restsOnModels(const llvm::Loop &loop) {
   for (llvm::BasicBlock *block : exiting)
     if (!llvm::isa<llvm::CallBase>(block->getTerminator()))
       tests.push_back(block->getTerminator());
-  return llvm::any_of(sliceOf(tests, largestSlice, true),
-                      [](const llvm::Value *each) { return hasTag(*each, Tag::Cell); });
+  const auto isCell = [](const llvm::Value &each) { return hasTag(each, Tag::Cell); };
+  const auto slice = sliceOf(tests, largestSlice, true);
+  return slice.size() < largestSlice
+             ? llvm::any_of(llvm::make_pointee_range(slice), isCell)
+             : llvm::any_of(llvm::instructions(loop.getHeader()->getParent()), isCell);
 }
 
 class Passes {

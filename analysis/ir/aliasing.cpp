@@ -11,6 +11,24 @@
 namespace scevd {
 namespace {
 
+/// A model's write to elements leaves a container alone if they hold none, or if they are its own.
+bool sparesCell(const llvm::Instruction &writer, const llvm::LoadInst &load) {
+  if (!llvm::isa<llvm::CallBase>(writer) || !hasTag(load, Tag::Cell))
+    return false;
+  const auto *data = hasTag(writer, Tag::WritesElements)
+                         ? llvm::dyn_cast<llvm::LoadInst>(writer.getOperand(0))
+                         : nullptr;
+  const llvm::DataLayout &layout = load.getDataLayout();
+  const auto lead =
+      data != nullptr && hasTag(*data, Tag::Cell)
+          ? data->getPointerOperand()->getPointerOffsetFrom(load.getPointerOperand(), layout)
+          : std::nullopt;
+  return hasTag(writer, Tag::SparesCells) || lead == 0 || lead == layout.getPointerSize();
+}
+
+} // namespace
+namespace {
+
 /// That one search looks at.
 constexpr unsigned mostInstructions = 500;
 
@@ -28,9 +46,7 @@ bool Aliasing::mayChange(const llvm::Instruction &instruction, const llvm::LoadI
                          bool &usedTypes) {
   // LLVM counts a volatile read as a write, to keep it in order. It changes no memory.
   const bool onlyReads = llvm::isa<llvm::LoadInst>(instruction) && !instruction.isAtomic();
-  if (onlyReads || !instruction.mayWriteToMemory() ||
-      (llvm::isa<llvm::CallBase>(instruction) && hasTag(instruction, Tag::SparesCells) &&
-       hasTag(load, Tag::Cell)))
+  if (onlyReads || !instruction.mayWriteToMemory() || sparesCell(instruction, load))
     return false;
   const llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
   // `setjmp` returns again after whatever ran since, which may have written even a local variable.

@@ -2,6 +2,7 @@
 
 #include "analysis/ir/tags.h"
 #include "analysis/ir/trust.h"
+#include "analysis/ir/word_list.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -52,9 +53,8 @@ constexpr Returns results[] = {
 
 template <class Row, std::size_t Size>
 const Row *rowFor(const Row (&rows)[Size], llvm::StringRef name) {
-  const Row *found = llvm::find_if(rows, [&](const Row &each) {
-    return llvm::is_contained(llvm::split(each.names, ' '), name);
-  });
+  const Row *found =
+      llvm::find_if(rows, [&](const Row &each) { return isListed(name, each.names); });
   return found != std::end(rows) ? found : nullptr;
 }
 
@@ -63,7 +63,7 @@ bool isHarmlessFormat(const llvm::Value &format) {
   if (!llvm::getConstantStringInfo(&format, text))
     return false;
   while (text.contains('%')) {
-    text = text.split('%').second.ltrim("0123456789$#-+ '.*hlLjztqI");
+    text = text.split('%').second.ltrim("0123456789$#-+ '.*hlLjzZtqIw");
     if (text.starts_with('n'))
       return false;
     text = text.substr(1);
@@ -78,7 +78,9 @@ bool isStandardStream(const llvm::Value &stream) {
 }
 
 void describeWrites(llvm::CallBase &call, const Writes &row) {
-  if ((row.format != none && !isHarmlessFormat(*call.getArgOperand(row.format))) ||
+  // A call by an old-style declaration may have any number of arguments.
+  if (std::cmp_less_equal(call.arg_size(), std::max(row.format, row.stream)) ||
+      (row.format != none && !isHarmlessFormat(*call.getArgOperand(row.format))) ||
       (row.stream != none && !isStandardStream(*call.getArgOperand(row.stream))))
     return;
   call.setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
@@ -108,6 +110,7 @@ std::optional<Comparison> impliedBy(const Comparison &passed) {
                            ? rowFor(results, call->getCalledFunction()->getName())
                            : nullptr;
   if (row == nullptr || trustIn(*call) != Trust::Library ||
+      std::cmp_less_equal(call->arg_size(), row->argument) ||
       call->getArgOperand(row->argument)->getType() != call->getType() ||
       (call->getType()->isPointerTy() && !(passed.predicate == llvm::CmpInst::ICMP_NE &&
                                            llvm::isa<llvm::ConstantPointerNull>(passed.right))))
@@ -126,7 +129,8 @@ bool hooksOutput(const llvm::Module &module) {
   const llvm::Function *write = module.getFunction("write");
   return !module.getTargetTriple().isOSLinux() || (write != nullptr && !write->isDeclaration()) ||
          llvm::any_of(std::array{"fopencookie", "open_memstream", "fmemopen", "setvbuf", "setbuf",
-                                 "register_printf_specifier", "register_printf_function"},
+                                 "setbuffer", "register_printf_specifier",
+                                 "register_printf_function"},
                       isUsed);
 }
 

@@ -141,19 +141,43 @@ private:
   llvm::SmallPtrSet<const llvm::Instruction *, 32> visited_;
 };
 
+void addRootsOf(const llvm::Loop &loop, llvm::SmallVectorImpl<llvm::Value *> &roots) {
+  llvm::SmallVector<llvm::BasicBlock *> exiting;
+  loop.getExitingBlocks(exiting);
+  for (llvm::BasicBlock *block : exiting)
+    if (!llvm::isa<llvm::CallBase>(block->getTerminator()))
+      roots.push_back(block->getTerminator());
+  for (llvm::PHINode &phi : loop.getHeader()->phis())
+    roots.push_back(&phi);
+}
+
 /// What the counts of a loop and of the loops in it are computed from.
 llvm::SmallVector<llvm::Value *> rootsOf(const llvm::Loop &outer) {
   llvm::SmallVector<llvm::Value *> roots;
-  for (const llvm::Loop *loop : outer.getLoopsInPreorder()) {
-    llvm::SmallVector<llvm::BasicBlock *> exiting;
-    loop->getExitingBlocks(exiting);
-    for (llvm::BasicBlock *block : exiting)
-      if (!llvm::isa<llvm::CallBase>(block->getTerminator()))
-        roots.push_back(block->getTerminator());
-    for (llvm::PHINode &phi : loop->getHeader()->phis())
-      roots.push_back(&phi);
-  }
+  for (const llvm::Loop *loop : outer.getLoopsInPreorder())
+    addRootsOf(*loop, roots);
   return roots;
+}
+
+/// A call between two entries into an inner loop may well be there to set its bound, so no hope
+/// passes over it. Inner loops come first, lest their loads be taken for the outer one's.
+void promoteHopefully(llvm::Loop &outer, Aliasing &aliasing, HopeTest mayHope, MemoryNotes &notes) {
+  const llvm::Loop *counted = nullptr;
+  const auto hopes = [&](const llvm::Instruction &writer, const llvm::LoadInst &load) {
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
+    return (call == nullptr || call->onlyAccessesInaccessibleMemOrArgMem() ||
+            counted->contains(call)) &&
+           mayHope(writer, load);
+  };
+  Promotion promotion(outer, aliasing, notes, hopes);
+  const auto nest = outer.getLoopsInPreorder();
+  for (const llvm::Loop *loop : llvm::reverse(nest)) {
+    counted = loop;
+    llvm::SmallVector<llvm::Value *> roots;
+    addRootsOf(*loop, roots);
+    for (llvm::Value *root : roots)
+      promotion.promoteFor(root);
+  }
 }
 
 /// Makes one value of the reads before a loop that must give the same, so that a guard on the first
@@ -248,19 +272,18 @@ bool loadsUnpromotedLocal(const llvm::LoadInst &load) {
 void promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus, HopeTest mayHope,
                    MemoryNotes &notes) {
   mergeEarlierReads(analyses, aliasing);
-  const auto promoteAll = [&](HopeTest test) {
-    for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
-      if (loop->getLoopPreheader() == nullptr)
-        continue;
-      Promotion promotion(*loop, aliasing, notes, test);
-      for (llvm::Value *root : rootsOf(*loop))
-        promotion.promoteFor(root);
-      promotion.promoteFor(focus);
-    }
-  };
-  promoteAll(nullptr);
+  for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder()) {
+    if (loop->getLoopPreheader() == nullptr)
+      continue;
+    Promotion promotion(*loop, aliasing, notes, nullptr);
+    for (llvm::Value *root : rootsOf(*loop))
+      promotion.promoteFor(root);
+    promotion.promoteFor(focus);
+  }
   if (mayHope)
-    promoteAll(mayHope);
+    for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder())
+      if (loop->getLoopPreheader() != nullptr)
+        promoteHopefully(*loop, aliasing, mayHope, notes);
   for (llvm::Loop *nest : analyses.loops)
     mergeReadsIn(*nest, analyses, aliasing, notes);
 }

@@ -24,6 +24,8 @@ struct Tag {
   static constexpr llvm::StringLiteral InObject = "scevd.in-object";
   /// It writes elements that hold no container.
   static constexpr llvm::StringLiteral SparesCells = "scevd.spares-cells";
+  /// It writes the elements of the container whose pointer it is given.
+  static constexpr llvm::StringLiteral WritesElements = "scevd.writes-elements";
 };
 
 /// Attributes that a function is given on its way into a unit or a World.
@@ -50,6 +52,8 @@ struct Label {
   static constexpr llvm::StringLiteral Model = "scevd.model";
   /// A model stands for it, and is the only one to call it.
   static constexpr llvm::StringLiteral Modelled = "scevd.modelled";
+  /// The name of the unknown function that stands for whatever runs while a coroutine waits.
+  static constexpr llvm::StringLiteral Suspension = "scevd.suspend";
 };
 
 inline void tag(llvm::Instruction &instruction, llvm::StringRef kind) {

@@ -20,7 +20,7 @@ llvm::LoadInst *readAtOnce(llvm::CallBase &call) {
 
 } // namespace
 
-void replaceExtrema(llvm::Function &function, llvm::StringRef name, bool isSigned) {
+void replaceExtrema(llvm::Function &function, llvm::StringRef name, unsigned bits, bool isSigned) {
   if (!llvm::is_contained({"min", "max", "clamp"}, name) ||
       function.arg_size() != (name == "clamp" ? 3 : 2))
     return;
@@ -30,7 +30,7 @@ void replaceExtrema(llvm::Function &function, llvm::StringRef name, bool isSigne
     auto *call = llvm::dyn_cast<llvm::CallBase>(user);
     llvm::LoadInst *read =
         call != nullptr && call->getCalledFunction() == &function ? readAtOnce(*call) : nullptr;
-    if (read == nullptr)
+    if (read == nullptr || !read->getType()->isIntegerTy(bits))
       continue;
     llvm::IRBuilder<> builder(read);
     const auto operand = [&](unsigned index) {

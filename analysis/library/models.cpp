@@ -54,11 +54,15 @@ public:
         contract.result == Result::Successor ? b_.version(*object_, owner_) : nullptr;
     if (contract.overwrites)
       overwriteElements();
-    // One that fails halfway may leave any size, unless it adds or takes just one element.
+    // One that fails halfway may leave any size, unless it adds or takes just one element
+    // and assigns to none.
     if (contract.change != Change::None && routine_.conduct.mayFail &&
         !llvm::is_contained({Change::OneMore, Change::OneLess, Change::Unknown}, contract.change))
       b_.forget(*object_, owner_);
+    else if (contract.overwrites && routine_.conduct.mayFail && routine_.conduct.reachesOut)
+      b_.setSize(*object_, owner_, *b_.any(*b_.sizeType()));
     forgetChanged(contract.change);
+    letEscape();
     llvm::Value *result = doTheRest();
 
     llvm::Value *version = nullptr;
@@ -69,7 +73,8 @@ public:
     }
     if (sizeBefore != nullptr)
       b_.setSize(*argument(0), owner_, *sizeBefore);
-    if (contract.result == Result::Successor && isOneWord(*routine_.parameters[0].argument))
+    if (contract.result == Result::Successor && routine_.resultBytes != 0 &&
+        isOneWord(*routine_.parameters[0].argument))
       giveSuccessor(versionBefore, version);
     else
       give(result);
@@ -167,12 +172,19 @@ private:
         b_.forget(*own(parameter.argument), *parameter.container);
   }
 
+  /// The containers among the arguments, which an element may point at from now on.
+  void letEscape() {
+    for (const Parameter &parameter : routine_.parameters)
+      if (parameter.container && parameter.argument != nullptr &&
+          (parameter.isKept || (parameter.isConverted && routine_.conduct.reachesOut)))
+        b_.writeTo(own(parameter.argument))->addParamAttr(0, llvm::Attribute::ReadOnly);
+  }
+
   void overwriteElements() {
     llvm::Value *elements =
         (owner_.family & indexed) != 0 ? b_.data(*object_, owner_) : b_.any(*b_.getPtrTy());
     llvm::CallInst *write = b_.writeTo(elements);
-    if (owner_.isFlat)
-      tag(*write, Tag::SparesCells);
+    tag(*write, owner_.isFlat ? Tag::SparesCells : Tag::WritesElements);
   }
 
   [[nodiscard]] const Parameter *parameterOf(const llvm::Argument &passed) const {

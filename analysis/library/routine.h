@@ -73,6 +73,10 @@ struct Parameter {
   bool isCopied = false;
   /// Whether that is, or holds, a pointer and nothing else.
   bool isPointer = false;
+  /// Whether the library may keep its address in an element, as a span does.
+  bool isKept = false;
+  /// Whether it is neither an element nor a key, so that a constructor of the user's may get it.
+  bool isConverted = false;
 };
 
 /// What the library's own code for a routine may do, apart from its work on the container.

@@ -1,5 +1,7 @@
 #include "analysis/library/table.h"
 
+#include "analysis/ir/word_list.h"
+
 #include <llvm/ADT/StringExtras.h>
 
 namespace scevd {
@@ -11,10 +13,6 @@ constexpr unsigned sequences = all & ~keyed;
 /// The size of a `forward_list` also stands for its version, so it must never be set back.
 constexpr unsigned resizable = sequences & ~ForwardList;
 constexpr unsigned versioned = all & ~ForwardList;
-
-bool isListed(llvm::StringRef word, llvm::StringRef list) {
-  return llvm::is_contained(llvm::split(list, ' '), word);
-}
 
 struct Row {
   llvm::StringLiteral names;
@@ -53,6 +51,10 @@ constexpr Row rows[] = {
     {"constructor", all, "*", {Change::Unknown}},
     {"operator= assign", versioned, "c m", {.change = Change::ToPeer, .overwrites = true}},
     {"operator= assign", resizable, "no l", {.change = Change::ToArgument, .overwrites = true}},
+    // An element that is destroyed may come back with another value, at the same address.
+    {"resize", indexed, "n no", {.change = Change::ToArgument, .overwrites = true}},
+    {"clear", indexed, "-", {.change = Change::ToZero, .overwrites = true}},
+    {"pop_back pop_front", indexed, "-", {.change = Change::OneLess, .overwrites = true}},
     {"resize", resizable, "n no", {Change::ToArgument}},
     {"clear", versioned, "-", {Change::ToZero}},
     {"swap", versioned, "m", {Change::Swap}},

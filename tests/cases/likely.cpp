@@ -196,3 +196,20 @@ void changed_lists(Node *p, Node *q, Node *r, Node *s, Node *spare) {
     if (s->value-- == 0)
       s = s->next;
 }
+
+void refill(Table *);
+
+void refilled(int rounds) {
+  for (int round = 0; round < rounds; round++) {
+    Table t;
+    t.rows = 0;
+    refill(&t);
+    for (int i = 0; i < t.rows; i++) //? likely-reads max(t.rows, 0)
+      use(i);
+  }
+}
+
+void unnamed_links(void **p) {
+  while (p != nullptr) //? no-likely
+    p = static_cast<void **>(*p);
+}

@@ -67,3 +67,10 @@ void chunk(FILE *file) {
     for (size_t i = 0; i < got; i++) //? max 64
       use(0);
 }
+
+void counted_by_an_extension(void) {
+  size_t n = 3;
+  printf("seven..%Zn", &n);
+  for (size_t i = 0; i < n; i++) //? runs 7
+    use(0);
+}

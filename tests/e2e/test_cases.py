@@ -199,7 +199,7 @@ def test_case(shared_client, path, line, annotation):
 @pytest.mark.parametrize("library", ["libstdc++", "libc++"])
 @pytest.mark.parametrize(
     ("name", "standard"),
-    [*(("containers.cpp", it) for it in (11, 14, 17, 23)), ("everyday.cpp", 23), ("views.cpp", 23)],
+    [*(("containers.cpp", it) for it in (11, 14, 17, 23)), *((f"{it}.cpp", 23) for it in ("everyday", "views", "container_traps"))],
 )
 def test_each_library_and_standard_gives_the_same(shared_client, name, standard, library):
     flags = [f"-std=c++{standard}", f"-stdlib={library}"]
@@ -208,6 +208,20 @@ def test_each_library_and_standard_gives_the_same(shared_client, name, standard,
         if marked := MARK.search(text):
             print("line", line + 1)
             check_loop(document, line, marked[1], flags=flags)
+
+
+@pytest.mark.parametrize("flag", ["-std=c++98", "-D_GLIBCXX_USE_CXX11_ABI=0"])
+def test_older_forms_of_the_library_are_read(shared_client, flag):
+    text = """#include <set>
+#include <string>
+struct Named { std::string name; long n; };
+void drain(std::set<int> &s, Named &x) {
+  while (!s.empty()) s.erase(s.begin());
+  for (long i = 0; i < x.n; i++) x.name.push_back('a');
+}"""
+    document = shared_client.open(text, "file:///older.cpp", "cpp")
+    check_loop(document, 4, "reads s.size()", flags=[flag])
+    check_loop(document, 5, "x.n=3 -> likely 3", flags=[flag])
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,7 @@ std::optional<ListWalk> walkOf(llvm::PHINode &node, const LoopFacts &given) {
         (!walk.link.empty() && !areAlike(walk.link, *chain, given.loop)))
       return std::nullopt;
     if (walk.link.empty())
-      walk.premises.add({Premise::Kind::Acyclic, chain->front()});
+      walk.premises.add({Premise::Kind::Acyclic, chain->front(), {}, "is a cycle"});
     if (!hopeForLinks(*chain, given, walk.premises))
       return std::nullopt;
     walk.link = *chain;
@@ -207,11 +207,16 @@ std::optional<Limit> limitByListEnd(const TestFacts &test) {
     if ((!isOfNode && !isOfNext) ||
         (!staysOnNodes(stay) && stay.predicate != llvm::CmpInst::ICMP_NE))
       continue;
+    Premises premises = walk.premises;
+    if (closesRing) {
+      premises = premises.without(Premise::Kind::Acyclic);
+      premises.add(
+          {Premise::Kind::Acyclic, walk.link.front(), {}, "does not come back to its start"});
+    }
     if (isOfNext) // The first node is read.
       test.lifter.facts().add(walk.length - 1);
     return Limit{staysOnNodes(stay) || closesRing ? Limit::Kind::Exactly : Limit::Kind::AtMost,
-                 walk.length - (isOfNext && (staysOnNodes(stay) || closesRing) ? 1 : 0),
-                 walk.premises};
+                 walk.length - (isOfNext && (staysOnNodes(stay) || closesRing) ? 1 : 0), premises};
   }
   return std::nullopt;
 }

@@ -170,10 +170,11 @@ void addLoop(Table &table, const Loop &loop, std::size_t level, const Report &re
   Notes notes = notesOn(loop, report);
   const std::string branch = level == 0 ? "" : std::string(2 * (level - 1), ' ') + "└ ";
   Row row{{"  " + place(report, loop.range)}, {branch + loopName(report, loop)}};
-  setSideBySide(row, notes, countCell(loop, report), llvmCell(loop), report);
+  Cell count = countCell(loop, report);
   if (const std::string figures = report.verbose ? "" : join(figuresOf(loop, report), " · ");
       !figures.empty())
-    row.back().text += " · " + figures;
+    count.text += " · " + figures;
+  setSideBySide(row, notes, std::move(count), llvmCell(loop), report);
   table.add(std::move(row));
   if (loop.llvm && report.verbose)
     noteLlvmDetail(notes, *loop.llvm);

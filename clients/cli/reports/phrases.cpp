@@ -109,7 +109,7 @@ void noteTruncation(Notes &notes, bool truncated) {
 }
 
 void setSideBySide(Row &row, Notes &notes, Cell ours, Cell llvm, const Report &report) {
-  constexpr std::size_t widestOurs = 28;
+  constexpr std::size_t widestOurs = 44;
   constexpr std::size_t widestLlvm = 44;
   const bool fits = !report.isSource && displayWidth(ours.text) <= widestOurs &&
                     displayWidth(llvm.text) <= widestLlvm;

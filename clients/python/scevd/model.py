@@ -131,6 +131,8 @@ class TripCount:
     def __str__(self) -> str:
         if self.exact is not None:
             return f"× {self.exact}"
+        if self.likely is not None:
+            return str(self.likely) if self.max is None else f"≤ {self.max}, {self.likely}"
         bound = self.constant_max if self.max is None else self.max
         return self.kind if bound is None else f"≤ {bound}"
 

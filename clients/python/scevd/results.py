@@ -45,7 +45,12 @@ _HEADINGS = ("Function", "Place", "Loop", "Trips", "Notes")
 
 def _row(loop: Loop) -> tuple[str, ...]:
     count = loop.trip_count
-    notes = [each.text for each in count.assumptions] + [each.text for each in count.reasons]
+    notes = [each.text for each in count.assumptions if not each.near_limit]
+    if count.likely is None:
+        notes += [each.text for each in count.reasons]
+    else:
+        doubts = (each.text for each in count.likely.unless if not each.near_limit)
+        notes.append(f"Unless {', or '.join(doubts)}.")
     label = "  " * (loop.depth - 2) + "└ " * (loop.depth > 1) + loop.label
     cells = (loop.display_name, place(loop.uri, loop.range), label, str(count), " ".join(notes))
     return tuple(map(printable, cells))

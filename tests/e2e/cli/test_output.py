@@ -70,7 +70,7 @@ def test_verbose_has_what_a_line_leaves_out(shown):
 def test_a_nest_is_indented_and_has_a_total(shown):
     table = rows(shown("loops", "--function", "triangle"))
     assert [row[1] for row in table if row[0].startswith("loops.ll")] == ["%rows", "└ %cells"]
-    assert table[-3][-1].endswith(" · at most 8 · total × 36")
+    assert "× %row + 1 · at most 8 · total × 36" in table[-3]
 
 
 def test_counts_are_aligned(shown):

@@ -155,5 +155,5 @@ def changed_containers(f: Writer) -> None:
                 f.say(f"{f.pick('', '', 'if (sample() & 1) ')}{{ {change(f, of)} }}", optional=True)
             traverse(f, of)
         f.say("return 0;")
-    f.say("static const int some[20] = {{1, 2, 2, 3, 4, 5, 6, 7, 1, 8, 9, 10, 11}};")
+    f.say("static const int some[20] = {1, 2, 2, 3, 4, 5, 6, 7, 1, 8, 9, 10, 11};")
     f.say(f"{of} x(some, some + {n}), y(some, some + {m}); {name}(x, {m} & 1 ? x : y);")

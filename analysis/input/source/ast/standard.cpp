@@ -21,7 +21,9 @@ bool isLibrarys(const Decl &declaration) {
   if (const auto *record = dyn_cast<CXXRecordDecl>(&declaration))
     pattern = record->getTemplateInstantiationPattern();
   else if (const auto *function = dyn_cast<FunctionDecl>(&declaration))
-    pattern = function->getTemplateInstantiationPattern(/*ForDefinition=*/false);
+    pattern = function->getTemplateSpecializationKind() == TSK_ExplicitSpecialization
+                  ? function->getMostRecentDecl()
+                  : function->getTemplateInstantiationPattern(/*ForDefinition=*/false);
   return declaration.getASTContext().getSourceManager().isInSystemHeader(
       (pattern != nullptr ? *pattern : declaration).getLocation());
 }
@@ -57,6 +59,10 @@ std::optional<ContainerFamily> familyOf(const RecordDecl *record) {
   const QualType iterator = memberType(*instance, "iterator");
   const QualType pointer = memberType(*instance, "pointer");
   if (element.isNull() || iterator.isNull() || pointer.isNull())
+    return std::nullopt;
+  // A string that is one pointer has no room for two cells.
+  if (family == String && context.getTypeSize(context.getCanonicalTagType(instance)) <
+                              2 * context.getTypeSize(context.VoidPtrTy))
     return std::nullopt;
   if (family == Vector && element->isBooleanType())
     return Bits;

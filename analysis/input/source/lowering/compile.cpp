@@ -257,7 +257,7 @@ CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sin
     SourceRequest mended = request;
     mended.texts[request.path] = std::move(*closed);
     CompiledSource again;
-    if (!compile(mended, again))
+    if (const bool stillLacksOne = compile(mended, again); !stillLacksOne)
       result.functions = std::move(again.functions);
   }
   return result;

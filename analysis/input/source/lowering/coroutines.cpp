@@ -13,6 +13,9 @@
 namespace scevd {
 namespace {
 
+/// The promise's `unhandled_exception()`.
+constexpr llvm::StringLiteral mangledHandler = "19unhandled_exceptionEv";
+
 /// The body works on copies of the parameters, so those take their names.
 void renameCopies(llvm::Function &function, const clang::FunctionDecl &declaration) {
   for (llvm::Instruction &local : function.getEntryBlock())
@@ -26,7 +29,7 @@ void renameCopies(llvm::Function &function, const clang::FunctionDecl &declarati
 void resumeAt(llvm::CallBase &suspension) {
   llvm::IRBuilder<> builder(&suspension);
   llvm::CallInst *wait = builder.CreateCall(
-      suspension.getModule()->getOrInsertFunction("scevd.suspend", builder.getVoidTy()));
+      suspension.getModule()->getOrInsertFunction(Label::Suspension, builder.getVoidTy()));
   wait->setDoesNotThrow();
   const bool isFinal = llvm::cast<llvm::Constant>(suspension.getArgOperand(1))->isOneValue();
   suspension.replaceAllUsesWith(builder.getInt8(isFinal ? 1 : 0));
@@ -57,7 +60,7 @@ void straightenCoroutine(llvm::Function &function, const clang::FunctionDecl &de
       continue;
     if (callee->getIntrinsicID() == llvm::Intrinsic::coro_suspend)
       suspensions.push_back(call);
-    else if (callee->getName().contains("19unhandled_exceptionEv"))
+    else if (callee->getName().contains(mangledHandler))
       handler = call;
     if (!callee->isDeclaration())
       callees.push_back(callee);

@@ -1,5 +1,7 @@
 #include "analysis/input/source/naming/library_members.h"
 
+#include "analysis/ir/word_list.h"
+
 #include "analysis/input/source/ast/standard.h"
 
 #include <clang/AST/ASTContext.h>
@@ -22,10 +24,6 @@ constexpr Getters known[] = {{"basic_string_view span", "data", "size"},
                              {"duration", nullptr, "count"},
                              {"reverse_iterator", "base", nullptr},
                              {"unique_ptr shared_ptr", "", nullptr}};
-
-bool isListed(llvm::StringRef name, llvm::StringRef list) {
-  return llvm::is_contained(llvm::split(list, ' '), name);
-}
 
 const Getters *gettersOf(const clang::RecordDecl &library) {
   const auto *found = llvm::find_if(

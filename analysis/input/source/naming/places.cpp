@@ -70,6 +70,11 @@ public:
     if (owner != nullptr && isa<llvm::PHINode, llvm::Argument>(value))
       return {owner->path.text, text_.rangeOf(owner->declaration->getLocation())};
     if (const Expr *expression = instruction != nullptr ? expressionOf(*instruction) : nullptr) {
+      if (const auto *call = dyn_cast<llvm::CallBase>(instruction);
+          call != nullptr && call->getCalledOperand()->getName() == Label::Suspension)
+        return {.text = "the code that runs while the coroutine waits",
+                .range = text_.rangeOf(expression->getSourceRange()),
+                .isPhrase = true};
       const Expr *target = targetOf(*expression);
       const std::string text =
           text_.textOf(target != nullptr ? *target : *enclosed_.lookup_or(expression, expression));
@@ -126,8 +131,13 @@ private:
       if (const auto *member = dyn_cast<CXXOperatorCallExpr>(call);
           member != nullptr && member->getOperator() == OO_Call)
         return text_.textOf(*member->getArg(0));
-      if (callee == nullptr)
-        return text_.textOf(*call->getCallee());
+      if (callee == nullptr) {
+        const std::string whole = text_.textOf(*call->getCallee());
+        const auto *member = dyn_cast<MemberExpr>(call->getCallee()->IgnoreParenImpCasts());
+        return member != nullptr && whole.ends_with("…")
+                   ? member->getMemberDecl()->getNameAsString()
+                   : whole;
+      }
     }
     if (const auto *element = dyn_cast<ArraySubscriptExpr>(expression))
       return text_.textOf(*element->getBase());
@@ -143,9 +153,10 @@ private:
       return members;
     // Clang names the address of a member after it, and numbers those of one name.
     const auto *address = dyn_cast<llvm::GetElementPtrInst>(instruction.getOperand(0));
-    return address != nullptr && address->getSourceElementType()->isStructTy()
+    return address != nullptr && address->getSourceElementType()->isStructTy() &&
+                   !hasTag(*address, Tag::Inlined)
                ? address->getName().split('.').first.rtrim("0123456789").str()
-               : "next";
+               : "";
   }
 
   /// Nothing where the expression's own text serves.
@@ -161,6 +172,8 @@ private:
       const FunctionDecl *callee = call != nullptr ? call->getDirectCallee() : nullptr;
       if (callee != nullptr && callee->getIdentifier() != nullptr)
         return "the call to " + callee->getNameAsString();
+      if (const auto *made = dyn_cast<CXXConstructExpr>(&expression))
+        return "the constructor of " + made->getConstructor()->getParent()->getNameAsString();
       return "the call in " + text;
     }
     if (isa<llvm::CallBase>(instruction))

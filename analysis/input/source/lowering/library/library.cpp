@@ -16,6 +16,22 @@
 namespace scevd {
 namespace {
 
+bool hasConstantContainer(const clang::Stmt *code) {
+  const auto *constant = llvm::dyn_cast_or_null<clang::ConstantExpr>(code);
+  return (constant != nullptr && holdsContainer(constant->getType())) ||
+         (code != nullptr && llvm::any_of(code->children(), hasConstantContainer));
+}
+
+/// A temporary has no declaration, and only a string can be both constant and not empty.
+bool mayBeBuiltByCompiler(const llvm::AllocaInst &local) {
+  if (const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(declarationOf(local)))
+    return holdsContainer(variable->getType()) &&
+           (variable->isConstexpr() || hasConstantContainer(variable->getInit()));
+  const auto *type = llvm::dyn_cast<llvm::StructType>(local.getAllocatedType());
+  return type != nullptr && type->hasName() &&
+         type->getName().rtrim(".0123456789").ends_with("::basic_string");
+}
+
 /// A container that the compiler builds has the library's layout, so its cells are unknown. An
 /// empty one that is all zeros has the same in both.
 void hideConstantContainers(llvm::Module &module) {
@@ -28,21 +44,17 @@ void hideConstantContainers(llvm::Module &module) {
     }
   }
   for (llvm::Function &function : module) {
-    llvm::SmallDenseMap<llvm::Value *, llvm::Instruction *> lastWrites;
-    for (llvm::Instruction &each : llvm::instructions(function)) {
-      const auto *local = llvm::dyn_cast_or_null<clang::VarDecl>(
-          llvm::isa<llvm::AllocaInst>(each) ? declarationOf(each) : nullptr);
-      if (local != nullptr && local->isConstexpr() && holdsContainer(local->getType()))
-        lastWrites[&each] = nullptr;
-      else if (!lastWrites.empty() && llvm::isa<llvm::StoreInst, llvm::MemIntrinsic>(each))
-        if (const auto written = lastWrites.find(llvm::getUnderlyingObject(
-                each.getOperand(llvm::isa<llvm::StoreInst>(each) ? 1 : 0)));
-            written != lastWrites.end())
-          written->second = &each;
+    llvm::SmallPtrSet<const llvm::Value *, 4> locals;
+    for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(function))) {
+      if (const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&each);
+          local != nullptr && mayBeBuiltByCompiler(*local))
+        locals.insert(local);
+      else if (!locals.empty() && llvm::isa<llvm::StoreInst, llvm::MemIntrinsic>(each))
+        if (llvm::Value *written = llvm::getUnderlyingObject(
+                each.getOperand(llvm::isa<llvm::StoreInst>(each) ? 1 : 0));
+            locals.contains(written))
+          ModelBuilder(*each.getNextNode()).writeTo(written);
     }
-    for (const auto &[local, write] : lastWrites)
-      if (write != nullptr)
-        ModelBuilder(*write->getNextNode()).writeTo(local);
   }
 }
 
@@ -67,7 +79,8 @@ void modelExtrema(const Declarations &declarations, llvm::Module &module) {
     const clang::QualType type = declaration->getReturnType().getNonReferenceType();
     if (type->isIntegerType() && !type->isEnumeralType() && !type.isVolatileQualified() &&
         function.arg_size() == declaration->getNumParams() && isLibrarys(*declaration))
-      replaceExtrema(function, declaration->getName(), type->isSignedIntegerType());
+      replaceExtrema(function, declaration->getName(),
+                     declaration->getASTContext().getTypeSize(type), type->isSignedIntegerType());
   }
 }
 

@@ -40,6 +40,22 @@ bool leadsFurther(QualType type) {
                    [](QualType each) { return each->isReferenceType(); });
 }
 
+/// Whether the library's code may keep the address of an `object` in an `element` made from it.
+bool mayKeep(QualType element, QualType object, const ASTContext &context) {
+  const auto isAddress = [](QualType each) { return each->isPointerOrReferenceType(); };
+  const auto keeps = [&](QualType part) {
+    const CXXRecordDecl *record = classOf(part);
+    const bool isView = record != nullptr && isLibrarys(*record) && record->getName() != "pair" &&
+                        hasMember(part, isAddress);
+    return part->isReferenceType() ||
+           (part->isPointerType() &&
+            context.hasSameUnqualifiedType(part->getPointeeType(), object)) ||
+           (isView && object->isRecordType() && !context.hasSameUnqualifiedType(part, object));
+  };
+  return !context.hasSameUnqualifiedType(element, object) &&
+         ((element->isRecordType() && keeps(element)) || hasMember(element, keeps));
+}
+
 bool isFriendOfContainer(const FunctionDecl &function) {
   const FunctionDecl *pattern = function.getTemplateInstantiationPattern(/*ForDefinition=*/false);
   const auto befriended = [](const Decl *each) {
@@ -88,9 +104,10 @@ public:
     const bool reads = method != nullptr && method->param_empty() &&
                        (kind == OO_Star || kind == OO_Arrow) &&
                        method->getReturnType()->isPointerOrReferenceType();
-    if (!compares && !reads &&
-        !(method != nullptr &&
-          llvm::is_contained({OO_PlusPlus, OO_MinusMinus, OO_PlusEqual, OO_MinusEqual}, kind)))
+    const bool moves =
+        method != nullptr &&
+        llvm::is_contained({OO_PlusPlus, OO_MinusMinus, OO_PlusEqual, OO_MinusEqual}, kind);
+    if ((!compares && !reads && !moves) || !isLibrarys(declaration))
       return std::nullopt;
     const CXXRecordDecl *iterator =
         method != nullptr ? method->getParent() : classOf(declaration.getParamDecl(0)->getType());
@@ -166,12 +183,11 @@ private:
       return parameter;
     }
     parameter.container = containerOf(classOf(type));
-    // An element that holds a reference may take the scalar's address.
-    const auto mayKeep = [&](QualType member) {
-      return member->isReferenceType() ||
-             (member->isPointerType() &&
-              context_.hasSameUnqualifiedType(member->getPointeeType(), object));
-    };
+    const QualType element = memberType(owner, "value_type");
+    parameter.isKept = classOf(type) != &owner && mayKeep(element, object, context_);
+    const QualType key = memberType(owner, "key_type");
+    parameter.isConverted = classOf(type) != &owner && classOf(type) != classOf(element) &&
+                            classOf(type) != classOf(key);
     const auto isAddress = [](QualType each) { return each->isPointerOrReferenceType(); };
     parameter.isPointer = isAddress(object) || hasMember(object, isAddress);
     const bool isPlainRecord =
@@ -179,7 +195,7 @@ private:
         (!parameter.isPointer || bytesOf(object) == bytesOf(context_.VoidPtrTy));
     parameter.isCopied = (object->isScalarType() || isPlainRecord) &&
                          !object->isMemberPointerType() && !object.isVolatileQualified() &&
-                         !hasMember(memberType(owner, "value_type"), mayKeep);
+                         !parameter.isKept;
     parameter.isWritable =
         !parameter.isCopied && !context_.getBaseElementType(object).isConstQualified();
     if (classOf(type) == &owner)
