@@ -161,12 +161,13 @@ llvm::SmallVector<llvm::Value *> rootsOf(const llvm::Loop &outer) {
 
 /// A call between two entries into an inner loop may well be there to set its bound, so no hope
 /// passes over it. Inner loops come first, lest their loads be taken for the outer one's.
-void promoteHopefully(llvm::Loop &outer, Aliasing &aliasing, HopeTest mayHope, MemoryNotes &notes) {
+void promoteHopefully(llvm::Loop &outer, const llvm::LoopInfo &loops, Aliasing &aliasing,
+                      HopeTest mayHope, MemoryNotes &notes) {
   const llvm::Loop *counted = nullptr;
   const auto hopes = [&](const llvm::Instruction &writer, const llvm::LoadInst &load) {
     const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
     return (call == nullptr || call->onlyAccessesInaccessibleMemOrArgMem() ||
-            counted->contains(call)) &&
+            (counted->contains(call) && loops.getLoopFor(load.getParent())->contains(call))) &&
            mayHope(writer, load);
   };
   Promotion promotion(outer, aliasing, notes, hopes);
@@ -283,7 +284,7 @@ void promoteMemory(Analyses &analyses, Aliasing &aliasing, llvm::Value *focus, H
   if (mayHope)
     for (llvm::Loop *loop : analyses.loops.getLoopsInPreorder())
       if (loop->getLoopPreheader() != nullptr)
-        promoteHopefully(*loop, aliasing, mayHope, notes);
+        promoteHopefully(*loop, analyses.loops, aliasing, mayHope, notes);
   for (llvm::Loop *nest : analyses.loops)
     mergeReadsIn(*nest, analyses, aliasing, notes);
 }

@@ -215,13 +215,9 @@ private:
                  atStake[tree_.dominates(&reader, call) ? 1 : 0],
                  [&](const AccessPath &each) { return analyses_.shown.isShown(*call, each); });
     };
-    // One such call is in the way of its own loop, and of all around that.
-    for (; loop != nullptr; loop = loop->getParentLoop())
-      if (const auto call = llvm::find_if(writersIn(*loop), changes);
-          call != writersIn(*loop).end()) {
-        add(Fact::Kind::Changes, **call, Trust::None, positions_.at(&reader));
-        break;
-      }
+    // No hope passes over a call outside the reader's own loop.
+    if (const auto call = llvm::find_if(writersIn(*loop), changes); call != writersIn(*loop).end())
+      add(Fact::Kind::Changes, **call, Trust::None, positions_.at(&reader));
     add(Fact::Kind::Examined, reader);
   }
 

@@ -182,7 +182,8 @@ private:
     ModuleWriter writer(*module);
     Preparation preparation(*module, std::move(limits.apart));
     const auto globals = globalsOf(*module);
-    std::vector<std::tuple<const Survey *, llvm::Function *, SourceNotes>> lowered;
+    std::vector<std::tuple<const Survey *, llvm::Function *, LoweredFunction>> lowered;
+    Preprocessor &preprocessor = parse_.compiler.getPreprocessor();
     for (const auto [survey, function] : llvm::zip(surveys, functions)) {
       if (function == nullptr || function->isDeclaration()) {
         addWithoutCode(survey, State::NotInstantiated, all);
@@ -193,16 +194,18 @@ private:
         continue;
       }
       const SourceText text(*survey.function);
-      SourceNotes notes = lower(survey, text, *function, preparation,
-                                parse_.compiler.getPreprocessor(), globals, pointing);
-      notes.displayName = plainName(*survey.function);
-      lowered.emplace_back(&survey, function, std::move(notes));
+      LoweredFunction made =
+          lower(survey, text, *function, preparation, preprocessor, globals, pointing);
+      made.notes.displayName = plainName(*survey.function);
+      lowered.emplace_back(&survey, function, std::move(made));
     }
     if (writesModule() && limits.isComplete)
       sink_(writer.write(isHeader), !lowered.empty());
-    for (const auto &[survey, function, notes] : lowered)
-      add(*survey, SourceText(*survey->function), notes,
+    for (auto &[survey, function, made] : lowered) {
+      const SourceText text(*survey->function);
+      add(*survey, text, withRemedies(std::move(made), *survey, text, preprocessor),
           {.text = extract(*function), .function = function->getName().str()});
+    }
   }
 
   void addWithoutCode(const Survey &survey, State state,

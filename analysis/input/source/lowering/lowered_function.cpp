@@ -46,10 +46,10 @@ std::string irNameFor(llvm::StringRef text) {
 
 } // namespace
 
-SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &function,
-                  Preparation &preparation, clang::Preprocessor &preprocessor,
-                  const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
-                  const PointingIterators &pointing) {
+LoweredFunction lower(const Survey &survey, const SourceText &text, llvm::Function &function,
+                      Preparation &preparation, clang::Preprocessor &preprocessor,
+                      const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
+                      const PointingIterators &pointing) {
   if (function.isPresplitCoroutine())
     straightenCoroutine(function, *survey.function);
   std::vector<LocatedLoop> loops = locateLoops(survey, text, function);
@@ -75,11 +75,11 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
 
   const Numbering numbering(function);
   const bool inBytes = usesAddresses(function);
-  SourceNotes notes;
+  LoweredFunction lowered;
+  SourceNotes &notes = lowered.notes;
   for (const auto [position, loop] : llvm::enumerate(loops)) {
     variables.describe(position, loop, numbering);
-    if (!underDirective.contains(&loop))
-      loop.notes.remedies = remediesFor(survey, *loop.written, text, preprocessor);
+    lowered.open.push_back(underDirective.contains(&loop) ? nullptr : loop.written);
     notes.loops.push_back(std::move(loop.notes));
   }
   for (const Variables::Entry &entry : variables.entries())
@@ -89,7 +89,15 @@ SourceNotes lower(const Survey &survey, const SourceText &text, llvm::Function &
   for (const auto [value, place] : llvm::zip(numbering.values(), notes.places))
     if (!value->hasName() && !value->getType()->isVoidTy())
       value->setName(irNameFor(place.text));
-  return notes;
+  return lowered;
+}
+
+SourceNotes withRemedies(LoweredFunction lowered, const Survey &survey, const SourceText &text,
+                         clang::Preprocessor &preprocessor) {
+  for (const auto [loop, written] : llvm::zip(lowered.notes.loops, lowered.open))
+    if (written != nullptr)
+      loop.remedies = remediesFor(survey, *written, text, preprocessor);
+  return std::move(lowered.notes);
 }
 
 } // namespace scevd
