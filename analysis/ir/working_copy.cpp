@@ -177,6 +177,12 @@ bool WorkingCopy::holdsOnEntry(const llvm::LoadInst &written, const llvm::Value 
   if (preheader != nullptr &&
       aliasing_.availableBefore(*preheader->getTerminator(), load, usedTypes) == &value)
     return true;
+  // A counter in memory starts at what the memory holds, whichever loop it was promoted for.
+  for (const llvm::PHINode &counter : loop.getHeader()->phis())
+    if (const llvm::LoadInst *cell = memory_.addedFor.lookup(&counter);
+        cell != nullptr && preheader != nullptr && aliasing_.isSameAccess(*cell, load) &&
+        counter.getIncomingValueForBlock(preheader) == &value)
+      return true;
   // A read on a way out of the loop.
   if (const auto *later = llvm::dyn_cast<llvm::LoadInst>(&value);
       later != nullptr && preheader != nullptr && !loop.contains(later) &&

@@ -26,6 +26,8 @@ class Subject:
     # The fewest loops with a count or a bound, and inner loops with a total.
     bar: int
     totals_bar: int = 0
+    # With a proved or a likely answer.
+    likely_bar: int = 0
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,9 @@ def tabulate(report: Report, subject: Subject, loops: dict[str, list[Json]]) -> 
     left = Counter(filter(None, map(shortfall, loops["file"])))
     listed = len(loops["file"])
     report.note("  of every loop listed", f"{listed - left.total():,} of {listed:,}")
+    answered = sum(not shortfall(it) or bool(it["tripCount"]["likely"]) for it in loops["file"])
+    text = f"{answered:,} of {listed:,} (bar {subject.likely_bar:,})"
+    report.judge("  with a proved or likely answer", text, answered >= subject.likely_bar)
     for reason, count in left.most_common():
         report.note(f"    {reason}", f"{count:<5,} {count / left.total():.1%}")
     unknown = [it["tripCount"] for it in loops["file"] if it["tripCount"]["kind"] == "unknown"]
@@ -119,8 +124,8 @@ def compare_scopes(report: Report, subject: Subject, function: str | None) -> di
 def benchmark(report: Report) -> None:
     stb_image = reference.STB_IMAGE, reference.STB_IMAGE_FLAGS
     for subject in (
-        Subject("SQLite", reference.source(), [], "sqlite3BitvecDestroy", 860, 70),
-        Subject("stb_image", *stb_image, "stbi__build_huffman", 205),
+        Subject("SQLite", reference.source(), [], "sqlite3BitvecDestroy", 860, 70, 1200),
+        Subject("stb_image", *stb_image, "stbi__build_huffman", 205, likely_bar=205),
     ):
         loops = compare_scopes(report, subject, None)
         tabulate(report, subject, loops)

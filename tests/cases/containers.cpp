@@ -266,3 +266,12 @@ void shifted(Ints &v) {
   for (int i = 0; i < v[0]; i++) //? runs 1 | no-likely
     v.erase(v.begin());
 }
+
+void monotonic_stack(const Ints &all) {
+  Ints highs;
+  for (int each : all) {
+    while (!highs.empty() && highs.back() < each) //? max-reads highs.size() | total-max-reads all.size()
+      highs.pop_back();
+    highs.push_back(each);
+  }
+}

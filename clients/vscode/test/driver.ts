@@ -74,7 +74,11 @@ async function play(page: Page, scenario: Scenario): Promise<Record<string, stri
   const restartedLine = await textOf(lineWith(page, scenario.newHint));
 
   writeFileSync(scenario.settingsFile, JSON.stringify({ "scevd.hints.exact": false }));
-  await lineWith(page, scenario.newHint).waitFor({ state: "detached" });
+  // Hints also vanish for a moment while they are renewed.
+  do {
+    await lineWith(page, scenario.newHint).waitFor({ state: "detached" });
+    await page.waitForTimeout(500);
+  } while (await lineWith(page, scenario.newHint).isVisible());
   const lineWithHintsOff = await textOf(lineWith(page, scenario.head));
   return { line, popup, newLine, restartedLine, lineWithHintsOff };
 }
