@@ -8,6 +8,18 @@
 
 namespace scevd {
 
+/// Whose loops a compile gives.
+enum class Coverage : std::uint8_t {
+  File,
+  /// With those of the project's files that it includes.
+  WithIncluded,
+  /// None: it is only preprocessed, to learn what it includes.
+  IncludesOnly,
+};
+
+/// A hash of what each path held when a compile looked at it.
+using Readings = std::map<std::string, std::uint64_t>;
+
 /// A source file or header to compile. Paths are absolute.
 struct SourceRequest {
   std::string path;
@@ -24,6 +36,11 @@ struct SourceRequest {
   /// If set, the disk seems to hold nothing but these folders and the system's include folders.
   /// They have no symbolic link in their paths.
   std::optional<std::vector<std::string>> readable;
+  Coverage coverage = Coverage::File;
+  /// Which of the file's entries in the database gives the flags.
+  std::uint32_t entry = 0;
+  /// Whether the result is to have its `readings`, so that it can be stored.
+  bool wantsReadings = false;
   /// Whether the ModuleSink is to be called.
   bool wantsModule = false;
 };
@@ -49,6 +66,8 @@ struct SourceFunction {
   Range head;
   /// Lines in the unit's questions and answers count from `range.start.line`.
   IrUnitText unit;
+  /// One of `included`, or empty for the requested file.
+  std::string file;
 };
 
 struct CompiledSource {
@@ -59,6 +78,14 @@ struct CompiledSource {
   /// The other files that decide the result, databases too, whether or not they exist.
   std::vector<std::string> dependencies;
   CompileCommand command;
+  /// How many entries the database has for the file.
+  std::uint32_t entries = 0;
+  /// Unless only the file is covered: the project's files that it includes, and those that an
+  /// `#include` names which a condition leaves out. They are named without symbolic links.
+  std::vector<std::string> included;
+  std::vector<std::string> leftOut;
+  /// Empty unless wanted, and if a file changed during the compile.
+  Readings readings;
 };
 
 /// Takes all the file's code as bitcode, for widen(), before the units are cut out. A file with
@@ -67,6 +94,12 @@ using ModuleSink = std::function<void(std::string bitcode, bool hasLoops)>;
 
 /// Keeps the precompiled preambles of the latest files, so a file is best sent to the same process.
 CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink);
+
+/// Whether a compile of the request would now read the same.
+bool areCurrent(const Readings &readings, const SourceRequest &request);
+
+/// The files that have entries in the request's database. Throws BadQuestion if there is none.
+std::vector<std::string> sourcesOfDatabase(const SourceRequest &request);
 
 /// Loads a SourceFunction's unit.
 std::unique_ptr<Unit> loadSourceUnit(IrUnitText source);

@@ -53,7 +53,8 @@ SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, command, instances, val
 SCEVD_DEFINE_JSON(WorkerStats, pid, units, memoryBytes)
 SCEVD_DEFINE_JSON(Stats, hits, misses, invalidations, units, documents, connections, pid,
                   uptimeSeconds, socket, workers, restarts, evictions, memoryBytes, cacheBytes,
-                  cacheLimitBytes, logFile, listening)
+                  cacheLimitBytes, diskCache, diskCacheBytes, diskCacheLimitBytes, logFile,
+                  listening)
 SCEVD_DEFINE_JSON(ServerInfo, name, version, llvmVersion, build)
 
 void checkDeadline(double seconds) {

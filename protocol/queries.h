@@ -125,6 +125,10 @@ struct Stats {
   std::uint64_t memoryBytes = 0;
   std::uint64_t cacheBytes = 0;
   std::uint64_t cacheLimitBytes = 0;
+  /// The folder of the cache on disk. Absent if there is none, and for a remote client.
+  std::optional<std::string> diskCache;
+  std::uint64_t diskCacheBytes = 0;
+  std::uint64_t diskCacheLimitBytes = 0;
   /// Absent if the log goes to standard error.
   std::optional<std::string> logFile;
   /// The `HOST:PORT` of each TCP listener.

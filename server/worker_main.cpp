@@ -1,7 +1,7 @@
 // scevd-worker: runs LLVM for the daemon. It holds only caches, so it may be killed at any time.
 
 #include "protocol/framing.h"
-#include "server/workers/job.h"
+#include "server/store/stored_replies.h"
 
 #include <llvm/Support/ErrorHandling.h>
 
@@ -16,6 +16,7 @@
 #include <cstdio>
 #include <new>
 #include <unordered_map>
+#include <utility>
 
 namespace scevd {
 namespace {
@@ -47,34 +48,68 @@ public:
         if (job.kind == Job::Kind::Drop)
           units.erase(job.unit);
         else
-          sendAll(encodeReply(run(std::move(job))));
+          answer(std::move(job));
       }
     }
   }
 
 private:
-  JobReply run(Job job) {
+  struct HeldUnit {
+    /// Until it is loaded, which a stored answer spares.
+    std::optional<IrUnitText> source;
+    std::unique_ptr<Unit> loaded;
+    ContentKey content;
+  };
+
+  void answer(Job job) {
+    if (job.source) {
+      const ContentKey content = contentKey(*job.source);
+      units[job.unit] = {std::exchange(job.source, {}), nullptr, content};
+    }
+    const auto unit = units.find(job.unit);
+    const std::optional<ContentKey> key =
+        stored.keyOf(job, unit != units.end() ? unit->second.content : ContentKey());
+    if (const std::optional<std::string> frames = key ? stored.find(*key, job) : std::nullopt) {
+      sendAll(*frames);
+      return;
+    }
+    job.compile.wantsReadings &= key.has_value();
+    std::string frames;
+    const auto send = [&](const JobReply &reply) {
+      const std::string frame = encodeReply(reply);
+      sendAll(frame);
+      if (key)
+        frames += frame;
+    };
+    const JobReply reply = run(job, [&](std::string bitcode, bool hasLoops) {
+      send({.module = EarlyModule{std::move(bitcode), hasLoops}});
+    });
+    send(reply);
+    if (key)
+      stored.keep(*key, job, reply, frames);
+  }
+
+  JobReply run(const Job &job, const ModuleSink &sendModule) {
     try {
       if (job.kind == Job::Kind::Disassemble)
         return {.text = disassemble(job.bitcode)};
       if (job.kind == Job::Kind::Compile)
         return {.compiled = compileSource(job.compile, sendModule)};
+      if (job.kind == Job::Kind::ListSources)
+        return {.compiled = {.included = sourcesOfDatabase(job.compile)}};
       if (job.kind == Job::Kind::Widen)
         return {.facts = widen(job.modules, job.wholeProgram)};
-      if (job.source) {
-        const auto load = job.source->notes.empty() ? loadIrUnit : loadSourceUnit;
-        units[job.unit] = load(std::move(*job.source));
+      HeldUnit &unit = units.at(job.unit);
+      if (!unit.loaded) {
+        const auto load = unit.source.value().notes.empty() ? loadIrUnit : loadSourceUnit;
+        unit.loaded = load(*std::exchange(unit.source, {}));
       }
-      return {.answer = units.at(job.unit)->answer(job.question)};
+      return {.answer = unit.loaded->answer(job.question)};
     } catch (const BadQuestion &error) {
       return {.status = JobReply::Status::BadQuestion, .text = error.what()};
     } catch (const std::exception &error) {
       return {.status = JobReply::Status::Failed, .text = error.what()};
     }
-  }
-
-  static void sendModule(std::string bitcode, bool hasLoops) {
-    sendAll(encodeReply({.module = EarlyModule{std::move(bitcode), hasLoops}}));
   }
 
   static void sendAll(std::string_view bytes) {
@@ -88,7 +123,8 @@ private:
     }
   }
 
-  std::unordered_map<UnitId, std::unique_ptr<Unit>> units;
+  std::unordered_map<UnitId, HeldUnit> units;
+  StoredReplies stored;
 };
 
 [[noreturn]] void *serve(void * /*unused*/) {

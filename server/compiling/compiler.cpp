@@ -7,13 +7,6 @@
 namespace scevd {
 namespace {
 
-std::string textOf(const Outline &outline) {
-  std::string text;
-  for (const auto &section : outline.sections())
-    text += section->text();
-  return text.erase(0, hiddenBytes(outline));
-}
-
 Problem problemOf(const JobReply &failure) {
   if (failure.status == JobReply::Status::BadQuestion)
     return {.code = Code::BadFlags, .text = failure.text};
@@ -38,6 +31,8 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
                         .directory = absolute(options.directory),
                         .database = absolute(options.database),
                         .allowedCompilers = session.services.allowedCompilers,
+                        .coverage = order.coverage,
+                        .entry = order.entry,
                         .wantsModule = order.wantsModule};
   if (!isFile)
     request.path =
@@ -57,7 +52,8 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
 std::string optionsKey(const SourceRequest &request) {
   const CompileOptions options{request.flags, request.directory, request.database,
                                request.allowedCompilers};
-  return serialize(Json::array({options, request.readable ? Json(*request.readable) : Json()}));
+  return serialize(Json::array({options, static_cast<int>(request.coverage), request.entry,
+                                request.readable ? Json(*request.readable) : Json()}));
 }
 
 /// One request's way to its compilation.
@@ -129,6 +125,8 @@ private:
 
   std::shared_ptr<Compilation> begin() {
     SourceRequest whole = request;
+    // Of an open text, only the first version is likely to be seen again.
+    whole.wantsReadings = !order.snapshot.version || !slot->latest;
     for (const auto &[path, text] : order.buffers)
       if (path != request.path)
         whole.texts[path] = textOf(*text);
@@ -197,6 +195,28 @@ Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
                                            Cancellation &cancellation, Progress *progress) {
   Compiler compiler(session, std::move(order));
   co_return co_await compiler.run(cancellation, progress);
+}
+
+Task<std::vector<std::string>> listSources(Session &session, CompileOptions options) {
+  WorkerPool &workers = session.services.workers;
+  Job job{.kind = Job::Kind::ListSources,
+          .compile = requestFor(session, {.name = "/", .options = std::move(options)})};
+  for (const auto &[path, text] : openBuffers(session))
+    job.compile.texts[path] = textOf(*text);
+  const PendingReply ticket = workers.submit(
+      std::move(job), {},
+      std::make_shared<Requester>(Requester{.deadline = workers.limits().compileDeadline}));
+  const JobReply *reply = co_await ticket->get();
+  if (reply->status != JobReply::Status::Done)
+    throw BadQuestion(reply->text);
+  co_return reply->compiled.included;
+}
+
+std::string textOf(const Outline &outline) {
+  std::string text;
+  for (const auto &section : outline.sections())
+    text += section->text();
+  return text.erase(0, hiddenBytes(outline));
 }
 
 std::uint32_t hiddenBytes(const Outline &text) {

@@ -16,6 +16,8 @@ struct CompileOrder {
   CompileOptions options;
   /// Whether a scope beyond `function` will be asked for.
   bool wantsModule = false;
+  Coverage coverage = Coverage::File;
+  std::uint32_t entry = 0;
   /// Called if the module of a file with loops comes while the compile still runs.
   std::function<void(const std::string &bitcode)> onModule;
 };
@@ -24,6 +26,11 @@ struct CompileOrder {
 /// concurrent requests share. A compiler that fails gives a problem. `progress` may be null.
 Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
                                            Cancellation &cancellation, Progress *progress);
+
+/// The files that have entries in the options' database. Throws BadQuestion.
+Task<std::vector<std::string>> listSources(Session &session, CompileOptions options);
+
+std::string textOf(const Outline &outline);
 
 /// How many bytes at the start of line 0 the compiler is not given: a byte-order mark.
 std::uint32_t hiddenBytes(const Outline &text);

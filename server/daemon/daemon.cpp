@@ -7,6 +7,7 @@
 #include "server/remote/gate.h"
 #include "server/rpc/connection.h"
 #include "server/rpc/socket_listener.h"
+#include "server/store/settings.h"
 #include "server/workers/worker_process.h"
 
 #include <asio/io_context.hpp>
@@ -54,8 +55,10 @@ public:
     signals.async_wait([this](asio::error_code, int) { stop(); });
     if (options.stdio)
       spawn(io.get_executor(), serveStdio());
-    if (listener)
+    if (listener) {
       spawn(io.get_executor(), acceptAll());
+      spawn(io.get_executor(), listener->keepSocket());
+    }
     if (gate)
       gate->open({router, services, std::bind_front(&Daemon::admitRemote, this),
                   std::bind_front(&Daemon::serve, this)},
@@ -178,6 +181,13 @@ private:
     result.evictions = units.evictions();
     result.cacheBytes = units.bytes();
     result.cacheLimitBytes = options.limits.cacheMemoryBytes;
+    if (store) {
+      result.diskCache = store->file.parent_path();
+      result.diskCacheLimitBytes = store->mostBytes;
+      for (const char *ending : {"", "-wal"})
+        if (const auto stamp = FileStamp::of(store->file.string() + ending))
+          result.diskCacheBytes += stamp->size;
+    }
     result.logFile = options.logFile;
     if (gate)
       result.listening = gate->addresses();
@@ -186,6 +196,7 @@ private:
 
   asio::io_context &io;
   const DaemonOptions &options;
+  std::optional<StoreSettings> store = storeSettings();
   asio::signal_set signals{io, SIGINT, SIGTERM, SIGHUP};
   std::unique_ptr<Gate> gate;
   std::unique_ptr<SocketListener> listener;

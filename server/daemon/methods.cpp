@@ -4,6 +4,7 @@
 #include "protocol/uri.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
+#include "server/project/audit.h"
 #include "server/queries/queries.h"
 
 namespace scevd {
@@ -57,7 +58,7 @@ Task<> close(Session &session, DidCloseParams params) {
 Stats stats(Session &session, NoParams /*params*/) {
   Stats result = session.services.stats();
   if (session.isRemote())
-    result.socket = result.logFile = std::nullopt;
+    result.socket = result.logFile = result.diskCache = std::nullopt;
   return result;
 }
 
@@ -93,6 +94,7 @@ Router makeRouter() {
   router.request("scev/expansionCost", queryExpansionCost);
   router.request("scev/instructionCost", queryInstructionCost);
   router.request("scev/value", queryValue);
+  router.request("scev/audit", auditing::audit);
   router.request("scev/symbols", loopSymbols);
   router.request("scev/stats", stats);
   router.request("scev/stop", stop);

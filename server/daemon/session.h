@@ -7,6 +7,10 @@
 
 namespace scevd {
 
+namespace auditing {
+class Survey;
+} // namespace auditing
+
 /// What all connections share.
 struct Services {
   WorkerPool &workers;
@@ -43,6 +47,8 @@ struct Session {
   std::map<std::string, std::shared_ptr<Document>> documents;
   /// Why each document that the client has open and we do not was refused. Its file is no stand-in.
   std::map<std::string, std::string> refused;
+  /// Of an audit whose last request said that more files follow.
+  std::shared_ptr<auditing::Survey> audit;
 };
 
 } // namespace scevd

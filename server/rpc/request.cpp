@@ -44,7 +44,8 @@ Task<> Cancellation::waitWhile(Condition &changed, std::function<bool()> waiting
   }
 }
 
-/// Sends the notifications. Its callbacks hold it weakly, so it falls silent with its Progress.
+/// Sends the notifications. It falls silent with its Progress, but for ending a token that
+/// the client accepts late.
 class Progress::Reporter : public std::enable_shared_from_this<Reporter> {
 public:
   Reporter(const Executor &executor, Peer &client, const std::string &token, std::string title)
@@ -54,6 +55,8 @@ public:
   void start() { after(quietPeriod, token.is_null() ? &Reporter::createToken : &Reporter::report); }
 
   void end() {
+    hasEnded = true;
+    timer.cancel();
     if (shown)
       send({{"kind", "end"}});
   }
@@ -67,7 +70,7 @@ private:
   void after(std::chrono::milliseconds delay, void (Reporter::*step)()) {
     timer.expires_after(delay);
     timer.async_wait([weak = weak_from_this(), step](asio::error_code) {
-      if (const auto self = weak.lock())
+      if (const auto self = weak.lock(); self && !self->hasEnded)
         std::invoke(step, *self);
     });
   }
@@ -76,9 +79,12 @@ private:
     static std::uint64_t created = 0;
     token = "scevd/" + std::to_string(++created);
     client.request("window/workDoneProgress/create", {{"token", token}},
-                   [weak = weak_from_this()](const Json *accepted) {
-                     if (const auto self = weak.lock(); self && accepted != nullptr)
+                   [self = shared_from_this()](const Json *accepted) {
+                     if (accepted != nullptr)
                        self->report();
+                     // The client holds a token until it is ended.
+                     if (accepted != nullptr && self->hasEnded)
+                       self->end();
                    });
   }
 
@@ -109,6 +115,7 @@ private:
   /// The last message that was sent.
   std::optional<std::string> shown;
   std::size_t percentage = 0;
+  bool hasEnded = false;
 };
 
 Progress::Progress(Executor executor, Peer &client, std::string token, bool mayCreateToken)

@@ -38,13 +38,34 @@ void SocketListener::listen() {
   const Protocol::endpoint endpoint(path.string());
   lock();
   removeStaleSocket(endpoint);
-  acceptor.open();
+  bind();
+}
+
+void SocketListener::bind() {
+  Protocol::acceptor fresh(acceptor.get_executor());
+  fresh.open();
   // On Linux, the file that bind() makes takes the socket's mode.
-  if (fchmod(acceptor.native_handle(), S_IRUSR | S_IWUSR) != 0)
+  if (fchmod(fresh.native_handle(), S_IRUSR | S_IWUSR) != 0)
     throw std::system_error(errno, std::generic_category());
-  acceptor.bind(endpoint);
+  fresh.bind(path.string());
   inode = inodeOf(path);
-  acceptor.listen();
+  fresh.listen();
+  acceptor.close();
+  acceptor = std::move(fresh);
+}
+
+Task<> SocketListener::keepSocket() {
+  for (; acceptor.is_open(); co_await sleepFor(std::chrono::milliseconds(500))) {
+    struct stat lock{};
+    if (inodeOf(path) || fstat(lockFile, &lock) != 0 || lock.st_nlink == 0)
+      continue;
+    try {
+      bind();
+      spdlog::warn("{} was deleted, and is made anew", path.string());
+    } catch (const std::exception &error) {
+      spdlog::warn("cannot make {} anew: {}", path.string(), error.what());
+    }
+  }
 }
 
 void SocketListener::lock() {
@@ -78,6 +99,8 @@ Task<std::shared_ptr<Transport>> SocketListener::accept() {
       break;
     if (!error)
       co_return socketTransport(acceptor.get_executor(), peer.release());
+    if (error == asio::error::operation_aborted) // The socket was made anew.
+      continue;
     spdlog::warn("cannot accept a connection: {}", error.message());
     asio::steady_timer pause(acceptor.get_executor(), std::chrono::milliseconds(100));
     co_await pause.async_wait(asio::use_awaitable);

@@ -28,6 +28,9 @@ public:
 
   /// Null after close().
   Task<std::shared_ptr<Transport>> accept();
+  /// Makes the socket anew whenever it is deleted, until close(). The lock keeps other daemons out,
+  /// so no client could be served otherwise.
+  Task<> keepSocket();
   /// Removes the socket, and leaves the path free for another daemon.
   void close();
 
@@ -35,6 +38,7 @@ private:
   void lock();
   void removeStaleSocket(const asio::local::stream_protocol::endpoint &endpoint);
   void listen();
+  void bind();
 
   std::filesystem::path path;
   asio::local::stream_protocol::acceptor acceptor;

@@ -25,11 +25,11 @@ namespace scevd {
 #include "protocol/model_fields.def"
 
 STRUCT(IrUnitText, text, function, line, notes)
-STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
-       wantsModule)
+STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable, coverage,
+       entry, wantsReadings, wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
-STRUCT(SourceFunction, name, range, head, unit)
-STRUCT(CompiledSource, functions, problems, dependencies, command)
+STRUCT(SourceFunction, name, range, head, unit, file)
+STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, leftOut)
 STRUCT(WholeModule, bytes, fromSource)
 STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram)
 STRUCT(EarlyModule, bitcode, hasLoops)
@@ -65,5 +65,13 @@ std::string encodeJob(const Job &job) { return pack(job); }
 Job decodeJob(std::string_view message) { return unpack<Job>(message); }
 std::string encodeReply(const JobReply &reply) { return pack(reply); }
 JobReply decodeReply(std::string_view message) { return unpack<JobReply>(message); }
+
+std::string encodeReadings(const Readings &readings) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(readings);
+  return std::move(bytes).str();
+}
+
+Readings decodeReadings(std::string_view bytes) { return unpack<Readings>(bytes); }
 
 } // namespace scevd

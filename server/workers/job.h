@@ -20,7 +20,7 @@ inline constexpr int outOfMemoryStatus = 12;
 using UnitId = std::uint64_t;
 
 struct Job {
-  enum class Kind : std::uint8_t { Ask, Drop, Disassemble, Compile, Widen };
+  enum class Kind : std::uint8_t { Ask, Drop, Disassemble, Compile, Widen, ListSources };
 
   Kind kind = Kind::Ask;
   UnitId unit = 0;
@@ -55,5 +55,8 @@ std::string encodeJob(const Job &job);
 Job decodeJob(std::string_view message);
 std::string encodeReply(const JobReply &reply);
 JobReply decodeReply(std::string_view message);
+/// Without a frame.
+std::string encodeReadings(const Readings &readings);
+Readings decodeReadings(std::string_view bytes);
 
 } // namespace scevd

@@ -21,6 +21,8 @@ std::string Assignment::subject() const {
     return job.compile.path;
   if (job.kind == Job::Kind::Widen)
     return job.wholeProgram ? "a whole program" : "a whole file";
+  if (job.kind == Job::Kind::ListSources)
+    return "a compilation database";
   if (!job.source)
     return "a bitcode file";
   return job.source->function.empty() ? "the top level of a module"

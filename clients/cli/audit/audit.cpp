@@ -1,7 +1,7 @@
 #include "clients/cli/audit/baseline.h"
 #include "clients/cli/audit/output/output.h"
-#include "clients/cli/audit/review.h"
 #include "clients/cli/commands/commands.h"
+#include "clients/cli/commands/session.h"
 #include "clients/cli/reports/reports.h"
 
 #include <nlohmann/json.hpp>
@@ -23,18 +23,26 @@ AuditSettings settingsOf(const Options &options) {
   return settings;
 }
 
+/// A daemon holds only so many files, and passes them all to each compile.
+constexpr std::size_t sourcesSentAtOnce = 32;
+
 Outcome examine(const Options &options) {
-  Plan plan = planAudit(options);
-  std::vector<Survey> surveys = survey(plan, options);
-  Outcome outcome{.skipped = std::move(plan.skipped)};
-  for (std::size_t index = 0; index < surveys.size(); ++index) {
-    const Target &target = plan.targets[index];
-    if (surveys[index].sightings.empty())
-      outcome.skipped.push_back({target.path, "not-included"});
-    else
-      outcome.files.push_back(review(target, std::move(surveys[index]), options.audit.policy));
-  }
-  return outcome;
+  const bool leavesListToDaemon =
+      options.remoteFiles && options.files.empty() && options.query.compile.database;
+  std::vector<std::string> files =
+      leavesListToDaemon ? std::vector<std::string>() : filesOf(options);
+  for (const std::string &file : files)
+    if (const Input input(file, options.query.compile); input.isPiped())
+      throw std::runtime_error("an audit takes files, and " + input.name() + " is a pipe");
+  Session session(options, {});
+  // A header is audited alone in the end, if nothing includes it, so it must still be there.
+  const auto headers = std::ranges::partition(files, std::not_fn(auditing::isHeader));
+  std::span<const std::string> rest(files);
+  if (!options.server.address.empty() && !options.remoteFiles &&
+      options.query.scope != Scope::Program)
+    for (; rest.size() > headers.size() + sourcesSentAtOnce; rest = rest.subspan(sourcesSentAtOnce))
+      session.audit(rest.first(sourcesSentAtOnce), true);
+  return session.audit(rest, false);
 }
 
 void printProblems(const Outcome &outcome, const Terminal &errors) {

@@ -32,9 +32,14 @@ Baseline::Baseline(const std::filesystem::path &file)
 Baseline Baseline::read(const std::filesystem::path &file) {
   Baseline baseline(file);
   const std::string name = file;
-  const Json json = Json::parse(readFile(name, "the baseline " + name), nullptr, false);
-  if (json.is_discarded())
-    throw std::runtime_error(name + " is no baseline of scev audit: it is not valid JSON");
+  Json json;
+  try {
+    json = Json::parse(readFile(name, "the baseline " + name));
+  } catch (const Json::parse_error &error) {
+    const std::string_view cause = error.what();
+    throw std::runtime_error(name + " is no baseline of scev audit: it is not valid JSON: " +
+                             std::string(cause.substr(cause.find("] ") + 2)));
+  }
   if (!json.is_object() || !json.contains("version") ||
       json.value("format", Json()) != std::string(formatName))
     throw std::runtime_error(name + " is no baseline of scev audit");

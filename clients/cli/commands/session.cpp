@@ -3,6 +3,7 @@
 #include "clients/cli/remote/remote_daemon.h"
 #include "clients/cli/terminal/progress_bar.h"
 #include "protocol/rpc_error.h"
+#include "protocol/uri.h"
 
 #include <nlohmann/json.hpp>
 
@@ -41,12 +42,6 @@ QueryParams paramsOf(const Options &options, const Connection &daemon) {
     params.compile.database =
         std::filesystem::absolute(base / *params.compile.database).lexically_normal();
   return params;
-}
-
-/// The daemon tries an includer only if its text names the header, which that of a header forced in
-/// by a flag does not. This text does, and compiles to the same.
-std::string standInFor(const std::string &source, const std::string &header) {
-  return "#include \"" + source + "\"\n#if 0\n#include \"" + header + "\"\n#endif\n";
 }
 
 } // namespace
@@ -89,36 +84,32 @@ void Session::begin(const std::string &method, Asked &asked) {
   }
 }
 
-// The daemon looks for a header's includer in the database, so it gets an unsaved one with no other
-// entry. That has no flags for the rest of a program.
-std::filesystem::path Session::beginThrough(const Includer &includer, bool isForced,
-                                            const std::string &method, Asked &asked) {
-  QueryParams question = params;
-  question.scope = std::min(params.scope, Scope::File);
-  question.program.clear();
-  question.compile.flags.reset();
-  question.compile.directory.reset();
-  const std::filesystem::path folder = includer.file.string() + ".scev-includer";
-  question.compile.database = folder;
-  std::filesystem::path compiled = isForced ? folder / includer.file.filename() : includer.file;
-  const Json entry{{"directory", includer.command.directory.string()},
-                   {"file", compiled.string()},
-                   {"arguments", includer.command.words}};
-  try {
-    const std::string &header = asked.input.name();
-    if (!asked.input.isSource()) // Its name does not tell its language.
-      uploads.send(header, readFile(header, "the file"), Language::C, asked.lease);
-    uploads.send(folder / "compile_commands.json", serialize(Json::array({entry})), Language::C,
-                 asked.lease);
-    if (isForced)
-      uploads.send(compiled, standInFor(includer.file, header), Language::C, asked.lease);
-    Input source(includer.file, params.compile);
-    makeKnown(source, asked.lease);
-    asked.request = send(method, asked.input, question);
-  } catch (const std::runtime_error &error) {
-    asked.problem = {.code = Code::RequestFailed, .text = error.what()};
+auditing::Outcome Session::audit(std::span<const std::string> files, bool more) {
+  const AuditSettings &settings = options.audit;
+  auditing::AuditParams asked{
+      .folder = pathToUri(options.remoteFiles ? rootOf(daemon) : std::filesystem::current_path()),
+      .exclude = settings.excluded,
+      .shard = settings.shard,
+      .scope = params.scope,
+      .limits = params.limits,
+      .deadline = params.deadline,
+      .more = more,
+      .policy = settings.policy,
+      .compile = params.compile};
+  Uploads::Lease lease;
+  for (const std::string &file : files) {
+    Input input(file, params.compile);
+    try {
+      makeKnown(input, lease);
+    } catch (const UnreadableInput &error) {
+      asked.unreadable[input.requestUri()] = error.what();
+    }
+    asked.files.push_back(input.requestUri());
   }
-  return compiled;
+  const Json result =
+      await(daemon.begin("scev/audit", asked, ProgressBar(options.color).isVisible()), "files");
+  uploads.release(lease);
+  return result.get<auditing::Outcome>();
 }
 
 Json Session::resultOf(Asked &asked) {
@@ -150,13 +141,13 @@ int Session::send(const std::string &method, const Input &input, const QueryPara
   return daemon.begin(method, paramsFor(input, question), ProgressBar(options.color).isVisible());
 }
 
-Json Session::await(int request) {
+Json Session::await(int request, const std::string &unit) {
   ProgressBar bar(options.color);
   return daemon.await(request, [&](const Json &value) {
     const std::string stage = value.value("message", "");
     if (value.contains("percentage"))
       bar.show(value["percentage"].get<std::size_t>(),
-               stage + (stage.find('/') == std::string::npos ? "" : " functions"));
+               stage + (stage.find('/') == std::string::npos ? "" : " " + unit));
   });
 }
 

@@ -46,12 +46,6 @@ Json Connection::await(int id, const ProgressHandler &progress, Patience patienc
   return std::move(reply.at("result"));
 }
 
-int Connection::awaitAny() {
-  while (replies.empty())
-    receiveFor(lastId, nullptr, std::nullopt);
-  return replies.begin()->first;
-}
-
 void Connection::receiveFor(int id, const ProgressHandler &progress, Patience patience) {
   const auto message = std::make_shared<Json>(receive(patience));
   if (!message->contains("method")) // An error about the connection itself has no id.

@@ -31,8 +31,6 @@ public:
   int begin(const std::string &method, Json params, bool withProgress = false);
   /// Passes on the value of each of the request's `$/progress` until the reply.
   Json await(int id, const ProgressHandler &progress = nullptr, Patience patience = std::nullopt);
-  /// Waits until some request can be awaited at once, and gives its id.
-  int awaitAny();
   void notify(const std::string &method, Json params);
   /// Gives the daemon an unsaved document, in UTF-8.
   void open(const std::string &uri, Language language, std::string text);

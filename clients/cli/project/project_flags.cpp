@@ -45,12 +45,12 @@ void collect(std::vector<std::string> words, const path &directory, FlagPaths &f
     const auto valueOf = [&](std::string_view flag) {
       return word == flag && at + 1 < words.size() ? words[at + 1] : word.substr(flag.size());
     };
-    for (const char *flag : {"-I", "-iquote", "-isystem", "-idirafter"})
+    for (const char *flag :
+         {"-I", "-iquote", "-isystem", "-idirafter", "/I", "-Wp,-I", "--include-directory="})
       if (word.starts_with(flag))
         addOnce(found.includeFolders, directory / valueOf(flag));
-    for (const char *flag : {"-I", "-iquote"})
-      if (word.starts_with(flag))
-        addOnce(found.projectFolders, directory / valueOf(flag));
+    if (word == "--include-directory")
+      addOnce(found.includeFolders, directory / valueOf(word));
     for (const char *flag : {"-include", "-imacros"}) {
       if (!word.starts_with(flag) || word == "-include-pch")
         continue;
@@ -89,20 +89,6 @@ FlagPaths ProjectFlags::pathsFor(const path &source) {
         collect(command.words, command.directory, found);
   }
   return found;
-}
-
-std::optional<ProjectFlags::Command> ProjectFlags::commandFor(const path &source) {
-  if (options.flags) {
-    Command command{std::filesystem::current_path(), *options.flags};
-    command.words.emplace(command.words.begin());
-    return command;
-  }
-  const auto database = databaseFor(source);
-  if (!database)
-    return Command{source.parent_path(), {""}};
-  const Commands &commands = commandsOf(*database);
-  const auto found = commands.find(database->extension() == ".txt" ? *database : source);
-  return found == commands.end() ? std::nullopt : std::optional(found->second);
 }
 
 const ProjectFlags::Commands &ProjectFlags::commandsOf(const path &database) {

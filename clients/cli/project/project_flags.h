@@ -11,8 +11,6 @@ struct FlagPaths {
   /// The database and response files.
   std::vector<std::filesystem::path> flagFiles;
   std::vector<std::filesystem::path> includeFolders;
-  /// Those of them that are not for system headers.
-  std::vector<std::filesystem::path> projectFolders;
   /// Each place where a header of `-include` or `-imacros` may be.
   std::vector<std::filesystem::path> forcedHeaders;
 };
@@ -30,8 +28,6 @@ public:
   explicit ProjectFlags(CompileOptions options) : options(std::move(options)) {}
 
   FlagPaths pathsFor(const std::filesystem::path &source);
-  /// Nothing for a file that borrows its flags from another entry of the database.
-  std::optional<Command> commandFor(const std::filesystem::path &source);
 
 private:
   using Commands = std::map<std::filesystem::path, Command>;

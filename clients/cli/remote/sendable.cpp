@@ -1,21 +1,11 @@
 #include "clients/cli/remote/sendable.h"
 
 #include "clients/cli/descriptor.h"
-#include "clients/cli/project/tokens.h"
-
-#include <nlohmann/json.hpp>
+#include "protocol/text/tokens.h"
 
 #include <algorithm>
 
 namespace scevd::cli {
-
-bool isUtf8(std::string_view text) {
-  try {
-    return !nlohmann::json(text).dump().empty();
-  } catch (const nlohmann::json::type_error &) {
-    return false;
-  }
-}
 
 std::string sendable(std::string text, Language language, const std::string &name) {
   if (isUtf8(text))

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "protocol/language.h"
+#include "protocol/text/characters.h"
 
 #include <string>
 
 namespace scevd::cli {
-
-bool isUtf8(std::string_view text);
 
 /// The text as JSON can carry it, with the same meaning, lines and columns: in a comment that is
 /// not UTF-8, `_` stands for each byte beyond ASCII. Throws UnreadableInput, which speaks of

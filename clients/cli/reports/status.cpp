@@ -33,6 +33,10 @@ Table statusTable(const ServerInfo &server, const Stats &stats) {
   addFact("log", stats.logFile.value_or("standard error"));
   addFact("memory", megabytes(stats.memoryBytes) + " with workers");
   addFact("cache", megabytes(stats.cacheBytes) + " of " + megabytes(stats.cacheLimitBytes));
+  if (stats.diskCacheLimitBytes > 0)
+    addFact("on disk", megabytes(stats.diskCacheBytes) + " of " +
+                           megabytes(stats.diskCacheLimitBytes) +
+                           (stats.diskCache ? ", in " + *stats.diskCache : ""));
   addFact("connections", std::to_string(stats.connections));
   addFact("documents", std::to_string(stats.documents));
   addFact("units", std::to_string(stats.units) + " resident");

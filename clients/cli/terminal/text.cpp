@@ -75,14 +75,6 @@ std::vector<std::string_view> wrap(std::string_view text, std::size_t width) {
   }
 }
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark))
-    text.remove_prefix(mark.size());
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  return text.substr(0, text.find_last_not_of(space) + 1);
-}
-
 std::string join(const std::vector<std::string> &parts, std::string_view separator) {
   std::string joined;
   for (const std::string &part : parts)

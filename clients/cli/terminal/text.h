@@ -1,5 +1,7 @@
 #pragma once
 
+#include "protocol/text/characters.h"
+
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -17,9 +19,6 @@ std::size_t displayWidth(std::string_view text);
 /// Breaks printable text at spaces into lines of at most `width` columns. A longer word stays
 /// whole.
 std::vector<std::string_view> wrap(std::string_view text, std::size_t width);
-
-/// Without a byte order mark, and without white space at its ends.
-std::string_view trimmed(std::string_view text);
 
 std::string join(const std::vector<std::string> &parts, std::string_view separator);
 

@@ -1,6 +1,7 @@
 """Ask the scevd daemon how many times a loop runs. Begin with `scevd.connect()`."""
 
 from ._version import __version__
+from .audit import Audit, AuditedFile, AuditItem, Claim, SkippedFile, Verdict
 from .daemon import Daemon, connect
 from .documents import Document
 from .errors import (
@@ -52,6 +53,12 @@ from .queries import Options, Requests
 from .results import Loops, Result
 
 __all__ = [
+    "Audit",
+    "AuditedFile",
+    "AuditItem",
+    "Claim",
+    "SkippedFile",
+    "Verdict",
     "Assumption",
     "AuthenticationError",
     "Bounds",

@@ -46,6 +46,7 @@ class Daemon:
     value = _waiting(Requests.value)
     expansion_cost = _waiting(Requests.expansion_cost)
     instruction_cost = _waiting(Requests.instruction_cost)
+    audit = _waiting(Requests.audit)
     stats = _waiting(Requests.stats)
     call = _waiting(Requests.call)
 

@@ -374,3 +374,6 @@ class Stats:
     log_file: Optional[str]
     workers: tuple[WorkerStats, ...]
     listening: tuple[str, ...] = ()
+    disk_cache: Optional[str] = None
+    disk_cache_bytes: int = 0
+    disk_cache_limit_bytes: int = 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Optional, TypedDict, Union
@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 from ._decoding import camel_case, decode, decoder
 from ._session import Session
 from ._sources import absolute
+from .audit import Audit
 from .documents import Document, Place, Workspace, position_json
 from .errors import Error, Incomplete
 from .model import Command, ExitValue, Expansion, Instance, Instruction, Loop, Problem, Stats, Value
@@ -46,6 +47,11 @@ class Options(TypedDict, total=False):
     """Return a result that has problems, rather than raise `Incomplete`."""
     timeout: float | None
     """Seconds, in place of the connection's. None waits for ever."""
+
+
+_AUDIT_OPTIONS = Options.__annotations__.keys() - {
+    *("function", "position", "bindings", "explain", "program", "partial")
+}
 
 
 def _spelled(numbers: Mapping[Any, object] | None) -> dict[str, str] | None:
@@ -111,6 +117,33 @@ class Requests:
         own.update(target=target, cpu=cpu)
         return self._query("scev/instructionCost", "instructions", Instruction, file, options, own)
 
+    def audit(
+        self,
+        *files: File,
+        max_trips: int | None = None,
+        strict: bool = False,
+        exclude: Sequence[str] = (),
+        shard: tuple[int, int] = (1, 1),
+        **options: Unpack[Options],
+    ) -> Future[Audit]:
+        """Whether every loop of these files, or else of all in `database`, has a bound."""
+        if unknown := options.keys() - _AUDIT_OPTIONS:
+            raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+        remote = options.get("remote", False)
+        if self._session.is_remote and not remote and not files:
+            raise ValueError("name the files to send, or give remote=True for the daemon's own")
+        with self._workspace.lock:
+            params = {
+                **self._params(options),
+                "files": [self._uri(each, remote) for each in files],
+                "folder": self._path(".", remote).as_uri(),
+                "max": None if max_trips is None else str(max_trips),
+                "strict": strict,
+                "exclude": [exclude] if isinstance(exclude, str) else list(exclude),
+                "shard": {"index": shard[0], "count": shard[1]},
+            }
+            return self._request("scev/audit", params, files, options, decoder(Audit))
+
     def stats(self, *, timeout: float | None = None) -> Future[Stats]:
         """The daemon's counters."""
         seconds = self._timeout if timeout is None else timeout
@@ -149,22 +182,31 @@ class Requests:
             return result
 
         with self._workspace.lock:
-            params = {**self._params(file, options), **(own or {})}
-            given = {key: value for key, value in params.items() if value is not None}
-            if self._session.is_remote:
-                files = [] if options.get("remote") else [file, *(options.get("program") or ())]
-                paths = [
-                    each.path if isinstance(each, Document) else absolute(each) for each in files
-                ]
-                self._workspace.send(paths, given)
-            timeout = options.get("timeout", self._timeout)
-            return self._session.connection.request(method, given, convert, timeout)
+            document = {"uri": self._uri(file, options.get("remote", False))}
+            params = {"textDocument": document, **self._params(options), **(own or {})}
+            files = [file, *(options.get("program") or ())]
+            return self._request(method, params, files, options, convert)
 
-    def _params(self, file: File, options: Options) -> dict[str, Any]:
+    def _request(
+        self,
+        method: str,
+        params: Mapping[str, object],
+        files: Sequence[File],
+        options: Options,
+        convert: Callable[[Any], Any],
+    ) -> Future[Any]:
+        """Sends the files that a remote daemon needs, and asks. Hold the workspace's lock."""
+        given = {key: value for key, value in params.items() if value is not None}
+        if self._session.is_remote:
+            paths = [each.path if isinstance(each, Document) else absolute(each) for each in files]
+            self._workspace.send([] if options.get("remote") else paths, given)
+        timeout = options.get("timeout", self._timeout)
+        return self._session.connection.request(method, given, convert, timeout)
+
+    def _params(self, options: Options) -> dict[str, Any]:
         remote = options.get("remote", False)
         plain = ("function", "limits", "deadline", "allowed_compilers", "compile_deadline")
         params: dict[str, Any] = {camel_case(name): options.get(name) for name in plain}
-        params["textDocument"] = {"uri": self._uri(file, remote)}
         params["bindings"] = _spelled(options.get("bindings"))
         params["explain"] = True if options.get("explain") else None
         if (position := options.get("position")) is not None:

@@ -121,10 +121,10 @@ def test_a_loop_included_into_a_functions_body_stands_at_its_include(checkout):
     assert places(checkout.report("a.c", status=1)["findings"]) == [("a.c", 3)]
 
 
-def test_a_file_that_is_not_in_the_database_brings_only_its_own_headers(checkout):
+def test_a_file_that_is_not_in_the_database_brings_the_headers_of_the_flags_it_borrows(checkout):
     checkout.write({"new.c": '#include "own.h"\n', "own.h": function(TEN), "pch.h": "int x;\n"})
     checkout.database({"old.c": "-include pch.h"})
-    assert checkout.report("new.c", status=0)["files"] == ["new.c", "own.h"]
+    assert checkout.report("new.c", status=0)["files"] == ["new.c", "own.h", "pch.h"]
 
 
 def test_a_file_in_another_language_is_no_pass(checkout):
@@ -163,6 +163,28 @@ def test_a_remote_daemon_gives_the_same_report(project, tmp_path):
     with RemoteDaemon(tmp_path) as daemon:
         server = ["--server", daemon.address, "--token-file", daemon.token_file]
         remote = project.run(*arguments, *server)
-        assert "cannot take --remote" in project.run(*arguments, *server, "--remote").stderr
     assert (remote.returncode, remote.stderr) == (1, "")
     assert remote.stdout == project.run(*arguments).stdout
+
+
+def test_many_files_go_to_a_remote_daemon_in_parts(checkout, tmp_path):
+    sources = {f"s{it}.c": f'#define SIZE {it * 37 % 71}\n#include "shared.h"\n' for it in range(70)}
+    checkout.write({**sources, "shared.h": SHARED, "lone.h": function(OPEN)})
+    arguments = ["lone.h", *sources, "gone.c", "--all", "--max", "69"]
+    with RemoteDaemon(tmp_path) as daemon:
+        server = ["--server", daemon.address, "--token-file", daemon.token_file]
+        remote = checkout.run(*arguments, *server)
+    local = checkout.run(*arguments)
+    assert "known bound is 70" in local.stdout
+    assert (remote.returncode, remote.stdout) == (2, local.stdout)
+    assert "gone.c: error: cannot open the file" in remote.stderr
+
+
+def test_a_remote_daemon_audits_the_files_under_its_root(project, tmp_path):
+    arguments = ["-p", ".", "--all", "--max", "100", "--exclude", "vendor"]
+    with RemoteDaemon(tmp_path, "--root", project.root) as daemon:
+        server = ["--server", daemon.address, "--token-file", daemon.token_file, "--remote"]
+        assert project.run(*arguments, *server).stdout == project.run(*arguments).stdout
+        (tmp_path / "outside.c").write_text(function(OPEN))
+        done = project.run(tmp_path / "outside.c", *server)
+    assert (done.returncode, "0 loops" in done.stdout) == (2, True)

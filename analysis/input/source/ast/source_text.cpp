@@ -58,7 +58,12 @@ clang::CharSourceRange SourceText::inFile(clang::SourceRange tokens) const {
 
 Position SourceText::positionOf(clang::SourceLocation place) const {
   const unsigned offset = sources_.getFileOffset(place);
-  return {sources_.getLineNumber(file_, offset) - 1, sources_.getColumnNumber(file_, offset) - 1};
+  Position position{sources_.getLineNumber(file_, offset) - 1,
+                    sources_.getColumnNumber(file_, offset) - 1};
+  if (constexpr llvm::StringLiteral mark = "\xEF\xBB\xBF";
+      position.line == 0 && sources_.getBufferData(file_).starts_with(mark))
+    position.character -= mark.size();
+  return position;
 }
 
 Range SourceText::toFile(Range range) const {

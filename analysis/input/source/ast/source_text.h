@@ -22,6 +22,8 @@ public:
   /// As written or, inside a macro, as expanded.
   [[nodiscard]] std::string textOf(const clang::Expr &expression) const;
 
+  [[nodiscard]] clang::FileID file() const { return file_; }
+
 private:
   [[nodiscard]] clang::CharSourceRange inFile(clang::SourceRange tokens) const;
   [[nodiscard]] Position positionOf(clang::SourceLocation place) const;

@@ -182,7 +182,8 @@ void Damage::dropBodies(Decl &declaration) const {
 std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topLevel) {
   const SourceManager &sources = parse.compiler.getSourceManager();
   const auto isInSubject = [&](clang::SourceLocation place) {
-    return llvm::is_contained(parse.subjects, sources.getFileID(sources.getFileLoc(place)));
+    const FileID file = sources.getFileID(sources.getFileLoc(place));
+    return llvm::is_contained(parse.subjects, file) || parse.included.entered.contains(file);
   };
   const auto mayHoldSubjects = [&](const Decl &declaration) {
     const clang::SourceLocation place = declaration.getLocation();

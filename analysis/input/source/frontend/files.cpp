@@ -12,6 +12,9 @@ using llvm::vfs::Status;
 /// A file this new may change again without getting a new time.
 constexpr std::chrono::seconds clockTick{2};
 
+/// After a folder's path, it stands for the names in that folder.
+constexpr llvm::StringLiteral listing = "/*";
+
 class TextFile : public llvm::vfs::File {
 public:
   TextFile(Status status, const std::string &text) : status_(std::move(status)), text_(text) {}
@@ -81,6 +84,14 @@ Files::Entry Files::lookAt(const std::string &path) {
 Stamp Files::stamp(const std::string &path, const Entry &entry, bool ofContent) {
   if (entry.text)
     return {llvm::xxh3_64bits(*entry.text), true};
+  if (llvm::StringRef folder = path; !entry.status && folder.consume_back(listing)) {
+    std::uint64_t names = 0;
+    std::error_code error;
+    for (auto each = getUnderlyingFS().dir_begin(folder, error);
+         !error && each != llvm::vfs::directory_iterator(); each.increment(error))
+      names += llvm::xxh3_64bits(llvm::sys::path::filename(each->path()));
+    return {names};
+  }
   if (!entry.status)
     return {0};
   const Status &status = *entry.status;
@@ -112,6 +123,7 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> Files::openFileForRead(const llv
 }
 
 llvm::vfs::directory_iterator Files::dir_begin(const llvm::Twine &path, std::error_code &error) {
+  lookAt(resolve(path) + listing.str());
   return getUnderlyingFS().dir_begin(resolve(path), error);
 }
 
@@ -157,6 +169,20 @@ bool Files::areUnchanged(const Stamps &stamps) {
     std::string path = old.first().str();
     return stamp(path, lookAt(path), old.second.ofContent).hash == old.second.hash;
   });
+}
+
+std::uint64_t Files::contentOf(const std::string &path) {
+  // The system's files are many, and an update gives them new inodes.
+  static llvm::StringMap<std::pair<std::uint64_t, std::uint64_t>> ofSystem;
+  const Entry entry = find(path);
+  if (entry.text || !entry.status ||
+      !(path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
+        path.starts_with("/usr/bin/")))
+    return stamp(path, entry, true).hash;
+  auto &[seen, content] = ofSystem[path];
+  if (const std::uint64_t now = stamp(path, entry, false).hash; std::exchange(seen, now) != now)
+    content = stamp(path, entry, true).hash;
+  return content;
 }
 
 } // namespace scevd

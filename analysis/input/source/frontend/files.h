@@ -46,6 +46,8 @@ public:
   /// Stamps every path that `work` looks at, present or not, except the file `ignored`.
   Stamps record(llvm::StringRef ignored, llvm::function_ref<void()> work);
   bool areUnchanged(const Stamps &stamps);
+  /// A hash of what a stamped path holds, which is the same for a copy on another machine.
+  std::uint64_t contentOf(const std::string &path);
 
 private:
   struct Entry {

@@ -1,5 +1,6 @@
 #include "analysis/input/source/frontend/parse.h"
 
+#include "analysis/input/source/frontend/command/database.h"
 #include "analysis/input/source/frontend/confined_disk.h"
 #include "analysis/input/source/frontend/errors.h"
 #include "analysis/input/source/frontend/extensions/extensions.h"
@@ -7,6 +8,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 
@@ -28,58 +30,118 @@ private:
   MakeConsumer makeConsumer_;
 };
 
-std::optional<Problem>
-compile(const SourceRequest &request, const Plan &plan, Files &files, Dependencies &dependencies,
-        bool &lacksBrace,
-        llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
+class PreprocessAction : public clang::PreprocessOnlyAction {
+public:
+  explicit PreprocessAction(llvm::function_ref<void()> prepare) : prepare_(prepare) {}
+
+private:
+  bool BeginSourceFileAction(clang::CompilerInstance &compiler) override {
+    prepare_();
+    return PreprocessOnlyAction::BeginSourceFileAction(compiler);
+  }
+
+  llvm::function_ref<void()> prepare_;
+};
+
+llvm::IntrusiveRefCntPtr<Files> filesOf(const SourceRequest &request) {
+  return llvm::makeIntrusiveRefCnt<Files>(request.texts, request.readable
+                                                             ? confinedDisk(*request.readable)
+                                                             : llvm::vfs::getRealFileSystem());
+}
+
+/// Says whether a brace is never closed.
+bool compile(const SourceRequest &request, const Plan &plan, Files &files,
+             Dependencies &dependencies, CompiledSource &result,
+             llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
   clang::DiagnosticConsumer unused;
-  auto compiler = makeCompilerWithPreamble(plan, request.path, files, unused, dependencies);
+  auto compiler = request.coverage == Coverage::File
+                      ? makeCompilerWithPreamble(plan, request.path, files, unused, dependencies)
+                      : makeCompiler(plan.invocation, files, unused);
   Parse parse{*compiler, plan.invocation.semantics};
   ErrorLog errors(request, parse.errors);
   compiler->getDiagnostics().setClient(&errors, false);
 
   Inclusions inclusions{parse.subjects};
-  auto makeConsumer = [&] {
-    compiler->getPreprocessor().addPPCallbacks(
-        watchInclusions(*compiler, request.path, inclusions));
-    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+  const auto prepare = [&] {
+    clang::Preprocessor &preprocessor = compiler->getPreprocessor();
+    preprocessor.addPPCallbacks(watchInclusions(*compiler, request.path, inclusions));
+    if (request.coverage != Coverage::File)
+      preprocessor.addPPCallbacks(watchProjectFiles(*compiler, parse.included));
     installExtensions(*compiler, parse.semantics);
+  };
+  auto makeConsumer = [&] {
+    prepare();
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(makeExtensionConsumer(*compiler, parse.semantics));
     consumers.push_back(consume(parse));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   };
-  ParseAction action(makeConsumer);
-  compiler->ExecuteAction(action);
+  ParseAction parsing(makeConsumer);
+  PreprocessAction preprocessing(prepare);
+  compiler->ExecuteAction(request.coverage == Coverage::IncludesOnly
+                              ? static_cast<clang::FrontendAction &>(preprocessing)
+                              : parsing);
   compiler->getDiagnostics().setClient(&unused, false);
   dependencies.merge(inclusions.headers);
-  lacksBrace = errors.lacksBrace();
-  return errors.problem();
+  std::set<std::string> included;
+  for (const auto &[id, path] : parse.included.entered)
+    included.insert(path);
+  result.included.assign(included.begin(), included.end());
+  result.leftOut.assign(parse.included.leftOut.begin(), parse.included.leftOut.end());
+  if (auto problem = errors.problem())
+    result.problems.insert(result.problems.begin(), *problem);
+  return errors.lacksBrace();
 }
 
-} // namespace
-
-bool parse(const SourceRequest &request, CompiledSource &result,
-           llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
-  auto files = llvm::makeIntrusiveRefCnt<Files>(request.texts,
-                                                request.readable ? confinedDisk(*request.readable)
-                                                                 : llvm::vfs::getRealFileSystem());
+bool parseWith(Files &files, const SourceRequest &request, CompiledSource &result,
+               llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
   Dependencies dependencies;
   std::optional<Plan> plan;
   bool lacksBrace = false;
   try {
-    plan = makePlan(request, *files, dependencies, result.command);
+    plan = makePlan(request, files, dependencies, result);
   } catch (const BadCommand &bad) {
     result.problems.push_back({.code = bad.code, .text = bad.text, .range = Range()});
   }
   if (plan) {
     result.command = plan->invocation.command;
     dependencies.insert(result.command.file);
-    if (auto problem = compile(request, *plan, *files, dependencies, lacksBrace, consume))
-      result.problems.insert(result.problems.begin(), *problem);
+    lacksBrace = compile(request, *plan, files, dependencies, result, consume);
   }
   dependencies.erase(request.path);
   result.dependencies.assign(dependencies.begin(), dependencies.end());
   return lacksBrace;
+}
+
+} // namespace
+
+bool parse(const SourceRequest &request, CompiledSource &result,
+           llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
+  const auto files = filesOf(request);
+  if (!request.wantsReadings)
+    return parseWith(*files, request, result, consume);
+  bool lacksBrace = false;
+  const Stamps stamps =
+      files->record("", [&] { lacksBrace = parseWith(*files, request, result, consume); });
+  for (const llvm::StringRef path : stamps.keys())
+    result.readings[path.str()] = files->contentOf(path.str());
+  if (!files->areUnchanged(stamps))
+    result.readings.clear();
+  return lacksBrace;
+}
+
+bool areCurrent(const Readings &readings, const SourceRequest &request) {
+  const auto files = filesOf(request);
+  return llvm::all_of(
+      readings, [&](const auto &each) { return files->contentOf(each.first) == each.second; });
+}
+
+std::vector<std::string> sourcesOfDatabase(const SourceRequest &request) try {
+  const auto files = filesOf(request);
+  Dependencies unused;
+  return Database(request, *files, unused).sources();
+} catch (const BadCommand &bad) {
+  throw BadQuestion(bad.text);
 }
 
 } // namespace scevd

@@ -3,6 +3,7 @@
 #include "analysis/input/source/frontend/command/semantics.h"
 #include "analysis/source.h"
 
+#include "analysis/input/source/frontend/project_files.h"
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -21,6 +22,8 @@ struct Parse {
   std::vector<clang::FileID> subjects;
   /// Where the compiler found errors, those in a preamble included.
   std::vector<clang::SourceLocation> errors;
+  /// Empty unless the request covers them. Their loops are wanted as a subject's are.
+  ProjectFiles included;
 };
 
 /// Compiles the request as far as an AST, which goes to the consumer that `consume` makes. It does

@@ -30,14 +30,17 @@ Dialect guessLanguage(const std::string &text, llvm::function_ref<unsigned(Diale
 } // namespace
 
 Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
-              CompileCommand &attempt) {
+              CompiledSource &result) {
+  CompileCommand &attempt = result.command;
   attempt.file = request.path;
   Database database(request, files, dependencies);
   std::optional<Includer> includer;
-  if (isHeader(request.path) && !database.hasEntryFor(request.path))
+  result.entries = database.entriesFor(request.path);
+  if (isHeader(request.path) && result.entries == 0)
     includer = findIncluder(request, database, files, dependencies);
 
-  ProjectCommand command = database.commandFor(includer ? includer->file : request.path);
+  ProjectCommand command =
+      database.commandFor(includer ? includer->file : request.path, request.entry);
   attempt = {command.file, command.directory, command.flags, command.origin};
   Flags flags = sortFlags(command, files, dependencies);
   auto invocationAs = [&](Dialect language) {

@@ -11,8 +11,9 @@ struct Plan {
   std::size_t subjectOffset = std::string::npos;
 };
 
-/// Adds what decided it to `dependencies`. Throws BadCommand, with `attempt` set as far as known.
+/// Adds what decided it to `dependencies`. Throws BadCommand, with the result's command set
+/// as far as known.
 Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
-              CompileCommand &attempt);
+              CompiledSource &result);
 
 } // namespace scevd

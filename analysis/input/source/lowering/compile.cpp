@@ -228,8 +228,10 @@ private:
       unit.function += "~" + std::to_string(namesakes + 1);
     unit.notes = encodeNotes(notes);
     const std::optional<Range> head = text.rangeOf(survey.function->getNameInfo().getSourceRange());
-    result_.functions.push_back({notes.displayName, text.whole(),
-                                 head ? text.toFile(*head) : text.whole(), std::move(unit)});
+    const auto included = parse_.included.entered.find(text.file());
+    result_.functions.push_back(
+        {notes.displayName, text.whole(), head ? text.toFile(*head) : text.whole(), std::move(unit),
+         included != parse_.included.entered.end() ? included->second : ""});
   }
 
   const SourceRequest &request_;

@@ -31,7 +31,7 @@ Json itemJson(const Item &item) {
           {"message", verdict.message},
           {"declaredBound", item.claim ? digitsOf(item.claim->bound) : Json()},
           {"reason", item.claim ? Json(item.claim->reason) : Json()},
-          {"includer", orNull(item.includer)},
+          {"includer", item.includer ? Json(shownUri(*item.includer)) : Json()},
           {"inBaseline", item.isInBaseline}};
 }
 

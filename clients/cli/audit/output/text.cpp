@@ -76,7 +76,7 @@ std::vector<std::string> evidenceFor(const Item &item) {
   if (item.claim && !item.claim->reason.empty())
     sentences.push_back("Reason given: " + item.claim->reason);
   if (item.includer)
-    sentences.push_back("As included by " + *item.includer + ".");
+    sentences.push_back("As included by " + shownUri(*item.includer) + ".");
   return sentences;
 }
 

@@ -3,16 +3,19 @@
 #include "analysis/input/source/frontend/recent.h"
 
 #include <clang/Tooling/CompilationDatabase.h>
+#include <clang/Tooling/JSONCompilationDatabase.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/xxhash.h>
 
 namespace scevd {
 
 namespace tooling = clang::tooling;
-using Entries = std::map<std::string, tooling::CompileCommand>;
+using Entries = std::map<std::string, std::vector<tooling::CompileCommand>>;
 
 struct LoadedDatabase {
   std::string path;
@@ -20,7 +23,7 @@ struct LoadedDatabase {
   std::uint64_t hash = 0;
   /// Of a compile_flags.txt.
   std::optional<Arguments> flags;
-  /// The first entry of each file, by its absolute path.
+  /// Those of each file, by its absolute path.
   Entries entries;
   /// Answers for any file, if there are entries.
   std::unique_ptr<tooling::CompilationDatabase> lender;
@@ -38,7 +41,7 @@ public:
   getCompileCommands(llvm::StringRef file) const override {
     auto found = entries_.find(file.str());
     return found == entries_.end() ? std::vector<tooling::CompileCommand>()
-                                   : std::vector{found->second};
+                                   : std::vector{found->second.front()};
   }
   [[nodiscard]] std::vector<std::string> getAllFiles() const override {
     auto files = llvm::make_first_range(entries_);
@@ -54,25 +57,54 @@ private:
                    "cannot use the compilation database " + database + ": " + reason};
 }
 
-/// Without a launcher in front. Empty if the entry has none.
+/// Clang offers its splitter only as a part of its reader.
+Arguments splitAsClangDoes(llvm::StringRef command) {
+  const llvm::json::Value database = llvm::json::Array{
+      llvm::json::Object{{"directory", "/"}, {"file", "file"}, {"command", command}}};
+  const std::string text = llvm::formatv("{0}", database);
+  std::string error;
+  const auto read = tooling::JSONCompilationDatabase::loadFromBuffer(
+      text, error, tooling::JSONCommandLineSyntax::Gnu);
+  return read ? read->getAllCompileCommands().front().CommandLine : Arguments();
+}
+
+/// Takes off the programs that only start the compiler, with their own arguments.
+void dropLaunchers(Arguments &line) {
+  const auto startsWith = [&](std::initializer_list<llvm::StringRef> programs) {
+    return line.size() > 1 && llvm::is_contained(programs, path::filename(line[0]));
+  };
+  const auto drop = [&](std::size_t words) {
+    line.erase(line.begin(), line.begin() + static_cast<std::ptrdiff_t>(words));
+  };
+  while (line.size() > 1) {
+    if (llvm::Regex("^[A-Za-z_][A-Za-z_0-9]*=").match(line[0])) {
+      drop(1);
+    } else if (startsWith({"env", "nice", "time"})) {
+      drop(1);
+      while (line.size() > 2 && line[0].starts_with('-'))
+        drop(llvm::is_contained({"-u", "-n", "--unset"}, line[0]) ? 2 : 1);
+    } else if (startsWith({"cmake"}) && line.size() > 3 && line[1] == "-E" && line[2] == "env") {
+      drop(2);
+    } else if (startsWith({"ccache", "sccache", "distcc", "icecc", "gomacc", "buildcache"}) &&
+               !line[1].starts_with('-')) {
+      drop(1);
+    } else {
+      return;
+    }
+  }
+}
+
+/// Empty if the entry has none.
 Arguments commandLine(const llvm::json::Object &entry) {
   Arguments line;
   if (const llvm::json::Value *arguments = entry.get("arguments")) {
     llvm::json::Path::Root root;
     if (!fromJSON(*arguments, line, root))
       return {};
-  } else if (auto command = entry.getString("command")) {
-    llvm::BumpPtrAllocator allocator;
-    llvm::StringSaver saver(allocator);
-    llvm::SmallVector<const char *> words;
-    llvm::cl::TokenizeGNUCommandLine(*command, saver, words);
-    line.assign(words.begin(), words.end());
+  } else if (auto command = entry.getString("command"); command && !command->trim().empty()) {
+    line = splitAsClangDoes(*command);
   }
-  static const std::set<llvm::StringRef> launchers{"ccache", "sccache", "distcc",
-                                                   "icecc",  "gomacc",  "buildcache"};
-  while (line.size() > 1 && launchers.contains(path::filename(line[0])) &&
-         !line[1].starts_with('-'))
-    line.erase(line.begin());
+  dropLaunchers(line);
   return line;
 }
 
@@ -95,7 +127,10 @@ Entries readEntries(const std::string &database, llvm::StringRef text) {
     std::string directory =
         absolutePath(path::parent_path(database), *entry->getString("directory"));
     std::string file = absolutePath(directory, *entry->getString("file"));
-    entries.try_emplace(file, directory, file, std::move(line), "");
+    if (llvm::none_of(entries[file], [&](const tooling::CompileCommand &earlier) {
+          return earlier.Directory == directory && earlier.CommandLine == line;
+        }))
+      entries[file].emplace_back(directory, file, std::move(line), "");
   }
   return entries;
 }
@@ -150,15 +185,15 @@ std::vector<std::string> places(const SourceRequest &request, Files &files) {
 }
 
 /// Also finds an entry that reaches the file through a symbolic link.
-const tooling::CompileCommand *findEntry(const Entries &entries, const std::string &file,
-                                         Files &files) {
+llvm::ArrayRef<tooling::CompileCommand> findEntries(const Entries &entries, const std::string &file,
+                                                    Files &files) {
   if (auto found = entries.find(file); found != entries.end())
-    return &found->second;
+    return found->second;
   llvm::StringRef name = path::filename(file);
   for (const auto &[other, entry] : entries)
     if (path::filename(other) == name && files.areSame(other, file))
-      return &entry;
-  return nullptr;
+      return entry;
+  return {};
 }
 
 } // namespace
@@ -188,11 +223,12 @@ Database::Database(const SourceRequest &request, Files &files, Dependencies &dep
                          *request.database};
 }
 
-ProjectCommand Database::commandFor(const std::string &file) const {
+ProjectCommand Database::commandFor(const std::string &file, std::size_t entry) const {
   std::vector<tooling::CompileCommand> found;
   if (loaded_) {
-    const auto *entry = findEntry(loaded_->entries, file, files_);
-    found = entry ? std::vector{*entry} : loaded_->lender->getCompileCommands(file);
+    const auto own = findEntries(loaded_->entries, file, files_);
+    found =
+        entry < own.size() ? std::vector{own[entry]} : loaded_->lender->getCompileCommands(file);
   }
   if (found.empty()) {
     ProjectCommand command = fallback_;
@@ -207,8 +243,8 @@ ProjectCommand Database::commandFor(const std::string &file) const {
   return {file, found[0].Directory, line[0], flags, loaded_->path};
 }
 
-bool Database::hasEntryFor(const std::string &file) const {
-  return loaded_ && findEntry(loaded_->entries, file, files_);
+std::uint32_t Database::entriesFor(const std::string &file) const {
+  return loaded_ ? findEntries(loaded_->entries, file, files_).size() : 0;
 }
 
 std::vector<std::string> Database::sources() const {

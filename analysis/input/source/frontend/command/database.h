@@ -15,8 +15,8 @@ public:
   Database(const SourceRequest &request, Files &files, Dependencies &dependencies);
 
   /// A file without an entry borrows the flags of the most similar one.
-  [[nodiscard]] ProjectCommand commandFor(const std::string &file) const;
-  [[nodiscard]] bool hasEntryFor(const std::string &file) const;
+  [[nodiscard]] ProjectCommand commandFor(const std::string &file, std::size_t entry = 0) const;
+  [[nodiscard]] std::uint32_t entriesFor(const std::string &file) const;
   /// The files that have entries.
   [[nodiscard]] std::vector<std::string> sources() const;
   /// Differs between databases that could give different commands.

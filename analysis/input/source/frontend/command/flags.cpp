@@ -107,7 +107,10 @@ Arguments expandResponseFiles(const ProjectCommand &command, Files &files,
   for (const std::string &word : command.flags)
     words.push_back(word.c_str());
   llvm::BumpPtrAllocator allocator;
-  llvm::cl::ExpansionContext context(allocator, llvm::cl::TokenizeGNUCommandLine, &files);
+  llvm::cl::ExpansionContext context(allocator,
+                                     isClCommand(command) ? llvm::cl::TokenizeWindowsCommandLine
+                                                          : llvm::cl::TokenizeGNUCommandLine,
+                                     &files);
   context.setCurrentDir(command.directory);
   std::string error;
   Stamps read = files.record("", [&] { error = toString(context.expandResponseFiles(words)); });

@@ -1,8 +1,8 @@
-#include "clients/cli/audit/verdict.h"
+#include "server/project/verdict.h"
 
 #include <algorithm>
 
-namespace scevd::cli {
+namespace scevd::auditing {
 namespace {
 
 Verdict fail(Rule rule, std::string message) { return {Status::Failed, rule, std::move(message)}; }
@@ -82,4 +82,4 @@ Verdict judge(const TripCount &count, const std::optional<Claim> &claim, const P
   return verdict;
 }
 
-} // namespace scevd::cli
+} // namespace scevd::auditing

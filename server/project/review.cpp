@@ -1,12 +1,13 @@
-#include "clients/cli/audit/review.h"
+#include "server/project/review.h"
 
-#include "clients/cli/audit/comments.h"
-#include "clients/cli/audit/verdict.h"
-#include "clients/cli/project/tokens.h"
+#include "protocol/text/tokens.h"
+#include "server/project/comments.h"
+#include "server/project/verdict.h"
 
 #include <algorithm>
+#include <set>
 
-namespace scevd::cli {
+namespace scevd::auditing {
 namespace {
 
 /// The same for all the instances of a template: without template arguments and parameters.
@@ -58,12 +59,12 @@ bool isWorse(const Item &item, const Item &other) {
 
 class Review {
 public:
-  Review(const Target &target, Survey survey, const Policy &policy)
-      : policy(policy), survey(std::move(survey)), file{target.path}, isIr(target.isIr),
-        text(plainText(std::move(this->survey.text))) {}
+  Review(Target target, const Policy &policy)
+      : policy(policy), sightings(std::move(target.sightings)), file{target.path},
+        isIr(target.isIr), text(plainText(std::move(target.text))) {}
 
   AuditedFile run() {
-    for (const auto &[view, sighting] : survey.sightings) {
+    for (const Sighting &sighting : sightings) {
       addProblems(sighting);
       for (const Loop &loop : sighting.loops)
         if (loop.range)
@@ -72,7 +73,7 @@ public:
     if (!file.path.string().ends_with(".bc"))
       for (AuditComment &comment : auditComments(text, isIr ? Language::Ir : Language::C))
         addComment(comment);
-    for (const auto &[view, sighting] : survey.sightings)
+    for (const Sighting &sighting : sightings)
       addLoops(sighting);
     for (auto &[site, item] : loops)
       addItem(std::move(item));
@@ -170,7 +171,7 @@ private:
   }
 
   const Policy &policy;
-  Survey survey;
+  std::vector<Sighting> sightings;
   AuditedFile file;
   bool isIr;
   std::string text;
@@ -183,8 +184,8 @@ private:
 
 } // namespace
 
-AuditedFile review(const Target &target, Survey survey, const Policy &policy) {
-  return Review(target, std::move(survey), policy).run();
+AuditedFile review(Target target, const Policy &policy) {
+  return Review(std::move(target), policy).run();
 }
 
-} // namespace scevd::cli
+} // namespace scevd::auditing

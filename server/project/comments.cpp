@@ -1,12 +1,11 @@
-#include "clients/cli/audit/comments.h"
+#include "server/project/comments.h"
 
-#include "clients/cli/project/tokens.h"
-#include "clients/cli/remote/sendable.h"
-#include "clients/cli/terminal/text.h"
+#include "protocol/text/characters.h"
+#include "protocol/text/tokens.h"
 
 #include <algorithm>
 
-namespace scevd::cli {
+namespace scevd::auditing {
 namespace {
 
 constexpr std::string_view marker = "scevd:";
@@ -113,4 +112,4 @@ std::vector<AuditComment> auditComments(std::string_view text, Language language
   return found;
 }
 
-} // namespace scevd::cli
+} // namespace scevd::auditing

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace scevd::cli {
+namespace scevd {
 
 struct Token {
   std::string_view text;
@@ -27,4 +27,4 @@ bool isLoopKeyword(std::string_view word);
 /// Whether C or C++ has `for`, `goto`, or a `while` other than `while (0)`.
 bool spellsLoop(std::string_view text);
 
-} // namespace scevd::cli
+} // namespace scevd

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "clients/cli/audit/outcome.h"
+#include "protocol/audit.h"
 
-namespace scevd::cli {
+namespace scevd::auditing {
 
 bool hasReason(const TripCount &count, Code code);
 
@@ -12,4 +12,4 @@ std::optional<Count> constantBound(const TripCount &count);
 /// Judges one answer for a loop, and what its comment claims.
 Verdict judge(const TripCount &count, const std::optional<Claim> &claim, const Policy &policy);
 
-} // namespace scevd::cli
+} // namespace scevd::auditing

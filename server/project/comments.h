@@ -1,9 +1,9 @@
 #pragma once
 
-#include "clients/cli/audit/outcome.h"
+#include "protocol/audit.h"
 #include "protocol/language.h"
 
-namespace scevd::cli {
+namespace scevd::auditing {
 
 /// A line of a comment that begins with `scevd:`.
 struct AuditComment {
@@ -25,4 +25,4 @@ std::string plainText(std::string text);
 /// Takes plain text.
 std::vector<AuditComment> auditComments(std::string_view text, Language language);
 
-} // namespace scevd::cli
+} // namespace scevd::auditing

@@ -1,8 +1,8 @@
-#include "clients/cli/project/tokens.h"
+#include "protocol/text/tokens.h"
 
 #include <algorithm>
 
-namespace scevd::cli {
+namespace scevd {
 namespace {
 
 /// Up to and with `end`, or all the text.
@@ -85,4 +85,4 @@ bool spellsLoop(std::string_view text) {
   return false;
 }
 
-} // namespace scevd::cli
+} // namespace scevd

@@ -1,0 +1,346 @@
+// Each source file is compiled once for each of its entries in the database. That gives its own
+// loops, and those of the project's files that it includes.
+
+#include "server/project/audit.h"
+
+#include "protocol/rpc_error.h"
+#include "protocol/text/tokens.h"
+#include "protocol/uri.h"
+#include "server/compiling/compiler.h"
+#include "server/documents/sync.h"
+#include "server/project/survey.h"
+#include "server/queries/queries.h"
+#include "server/queries/scopes.h"
+#include "server/remote/rights.h"
+
+#include <asio/this_coro.hpp>
+
+namespace scevd::auditing {
+namespace {
+
+using std::filesystem::path;
+
+/// A file that was named to the audit.
+struct Given {
+  /// As documentName() gives it.
+  std::string name;
+  path real;
+  /// For a shard: the files of its share that this one includes.
+  std::vector<path> included;
+  bool isDone = false;
+};
+
+/// The functions that one file has in a compile, as if it had been compiled alone.
+std::shared_ptr<Compilation> partOf(const Compilation &whole, const std::string &file) {
+  auto part = std::make_shared<Compilation>();
+  std::ranges::copy_if(whole.result.functions, std::back_inserter(part->result.functions),
+                       [&](const SourceFunction &each) { return each.file == file; });
+  if (file.empty())
+    part->result.problems = whole.result.problems;
+  part->units.resize(part->result.functions.size());
+  return part;
+}
+
+class Auditor {
+public:
+  Auditor(Session &session, const AuditParams &params, Survey &survey, Request &request,
+          Request &silent)
+      : session(session), params(params), survey(survey), request(request), silent(silent),
+        buffers(openBuffers(session)) {}
+
+  Task<> run(std::vector<std::string> uris, bool isWhole) {
+    admit(uris);
+    if (params.scope == Scope::Program)
+      co_await loadProgram();
+    const bool knowsShare = isWhole && params.shard.count > 1;
+    if (knowsShare)
+      co_await findShare();
+    // A header whose first includer shows no loop in it is seen through no other.
+    for (int round = 0; round < (knowsShare ? 2 : 1); ++round)
+      co_await examineAll(knowsShare ? neededSources() : pointersTo(sources));
+    if (params.more)
+      co_return;
+    std::vector<Given> lonely;
+    for (const path &each : survey.share())
+      if (const Survey::File &file = survey.files.at(each);
+          file.isGiven && !file.isIncluded && isHeader(each))
+        lonely.push_back({each, each});
+    co_await examineAll(pointersTo(lonely));
+  }
+
+private:
+  static std::vector<Given *> pointersTo(std::vector<Given> &files) {
+    std::vector<Given *> pointers;
+    pointers.reserve(files.size());
+    for (Given &file : files)
+      pointers.push_back(&file);
+    return pointers;
+  }
+
+  /// A file that cannot be reached keeps its name, and fails later with the cause.
+  [[nodiscard]] path realPath(const std::string &name) const {
+    if (session.isRemote() && !session.confinement->allows(name))
+      return name;
+    std::error_code error;
+    const path real = std::filesystem::weakly_canonical(name, error);
+    return error ? path(name) : real;
+  }
+
+  void admit(const std::vector<std::string> &uris) {
+    std::set<path> seen;
+    for (const std::string &uri : uris) {
+      const std::string name = documentName(uri);
+      if (name == uri)
+        throw RpcError(ErrorCode::InvalidParams, "an audit takes files, and " + uri + " is none");
+      const path real = realPath(name);
+      if (!seen.insert(real).second)
+        continue;
+      if (!isAssembly(real))
+        inProgram.push_back({name, real});
+      Survey::File *file = survey.admit(real, name);
+      if (file == nullptr || std::exchange(file->isGiven, true))
+        continue;
+      if (const auto cause = params.unreadable.find(uri); cause != params.unreadable.end())
+        fail(*file, cause->second);
+      else if (!isHeader(real))
+        sources.push_back({name, real});
+    }
+    std::ranges::sort(sources, {}, &Given::name);
+  }
+
+  static void fail(Survey::File &file, std::string cause) {
+    Survey::add(file, {.problems = {{.code = Code::RequestFailed, .text = std::move(cause)}}});
+  }
+
+  Task<> inParallel(std::size_t count, std::function<Task<>(std::size_t)> step) {
+    if (count > 1)
+      request.progress.start("Auditing", count);
+    inner = count > 1 ? &silent : &request;
+    const std::function<Task<>(std::size_t)> counted = [&](std::size_t index) -> Task<> {
+      request.cancellation.throwIfRequested();
+      co_await step(index);
+      if (count > 1)
+        request.progress.advance();
+    };
+    co_await forEachConcurrently(count, session.services.workers.size(), counted);
+  }
+
+  Task<Snapshot> compiled(std::string name, Coverage coverage, std::uint32_t entry) {
+    Task<Snapshot> reading = snapshotOf(session, pathToUri(name));
+    Snapshot file = co_await std::move(reading);
+    if (file.document->isSource()) {
+      const bool wantsModule =
+          params.scope != Scope::Function && coverage != Coverage::IncludesOnly;
+      CompileOrder order{name, file, buffers, params.compile, wantsModule, coverage, entry};
+      Task<std::shared_ptr<Compilation>> compiling =
+          compile(session, std::move(order), inner->cancellation, &inner->progress);
+      file.compilation = co_await std::move(compiling);
+    }
+    co_return file;
+  }
+
+  static Coverage coverageOf(const Given &file) {
+    return isHeader(file.real) ? Coverage::File : Coverage::WithIncluded;
+  }
+
+  /// Excluded files and those of other shards run too.
+  Task<> loadProgram() {
+    session.services.files.makeRoomFor(inProgram.size());
+    const std::function<Task<>(std::size_t)> load = [&](std::size_t index) -> Task<> {
+      const Given &file = inProgram[index];
+      Task<Snapshot> loading = compiled(file.name, coverageOf(file), 0);
+      Snapshot loaded = co_await std::move(loading);
+      program[file.name] = std::move(loaded);
+    };
+    co_await inParallel(inProgram.size(), load);
+  }
+
+  /// Gives the included files that are audited.
+  std::vector<path> admitIncluded(const CompiledSource &result) {
+    for (const std::string &name : result.leftOut)
+      survey.admit(name);
+    std::vector<path> admitted;
+    for (const std::string &name : result.included)
+      if (Survey::File *file = survey.admit(name)) {
+        file->isIncluded = true;
+        admitted.emplace_back(name);
+      }
+    return admitted;
+  }
+
+  /// Whatever its name, it is source. Remembers the text.
+  Task<Snapshot> readIncluded(path name) {
+    Snapshot file;
+    if (const auto open = session.documents.find(name); open != session.documents.end()) {
+      file = open->second->snapshot();
+    } else {
+      if (session.isRemote())
+        session.confinement->require(name);
+      file = co_await session.services.files.load(name);
+    }
+    if (std::optional<std::string> &text = survey.files.at(name).text; !text)
+      text = textOf(*file.outline);
+    co_return file;
+  }
+
+  /// Preprocesses all the sources, since the files are dealt out with their headers.
+  Task<> findShare() {
+    const std::function<Task<>(std::size_t)> list = [&](std::size_t index) -> Task<> {
+      Given &source = sources[index];
+      try {
+        for (std::uint32_t entry = 0, entries = 1; entry < entries; ++entry) {
+          Task<Snapshot> listing = compiled(source.name, Coverage::IncludesOnly, entry);
+          const Snapshot file = co_await std::move(listing);
+          if (!file.compilation)
+            break;
+          entries = file.compilation->result.entries;
+          for (path &each : admitIncluded(file.compilation->result)) {
+            if (!survey.files.at(each).text)
+              co_await readIncluded(each);
+            source.included.push_back(std::move(each));
+          }
+        }
+      } catch (const RpcError &) {
+        request.cancellation.throwIfRequested(); // The shard that has the file reports it.
+      }
+    };
+    co_await inParallel(sources.size(), list);
+    const std::vector<path> own = survey.share();
+    share.emplace(own.begin(), own.end());
+    for (const path &each : own)
+      if (Survey::File &file = survey.files.at(each); file.text)
+        file.hasLoops = spellsLoop(*file.text);
+  }
+
+  [[nodiscard]] bool isOurs(const path &file) const { return !share || share->contains(file); }
+
+  std::vector<Given *> neededSources() {
+    std::vector<Given *> needed;
+    std::set<path> seen;
+    for (Given &source : sources) {
+      const auto needsIt = [&](const path &header) {
+        return isOurs(header) && (survey.files.at(header).hasLoops || !seen.contains(header));
+      };
+      if (!source.isDone && (isOurs(source.real) || std::ranges::any_of(source.included, needsIt)))
+        needed.push_back(&source);
+      seen.insert(source.included.begin(), source.included.end());
+    }
+    return needed;
+  }
+
+  Task<> examineAll(std::vector<Given *> files) {
+    const std::function<Task<>(std::size_t)> step = [&](std::size_t index) -> Task<> {
+      Given &given = *files[index];
+      given.isDone = true;
+      try {
+        for (std::uint32_t entry = 0, entries = 1; entry < entries; ++entry)
+          entries = co_await examine(given, entry);
+      } catch (const RpcError &error) {
+        request.cancellation.throwIfRequested();
+        std::string cause = error.what();
+        if (const std::size_t start = cause.find(given.name); start != std::string::npos)
+          cause.replace(start, given.name.size(), "the file");
+        fail(survey.files.at(given.real), std::move(cause));
+      }
+    };
+    co_await inParallel(files.size(), step);
+  }
+
+  /// Gives the number of the file's entries.
+  Task<std::uint32_t> examine(const Given &given, std::uint32_t entry) {
+    const bool isInProgram = entry == 0 && program.contains(given.name);
+    Snapshot source;
+    if (isInProgram) {
+      source = program.at(given.name);
+    } else {
+      Task<Snapshot> compiling = compiled(given.name, coverageOf(given), entry);
+      source = co_await std::move(compiling);
+    }
+    WiderScope wider;
+    if (const Program none; params.scope != Scope::Function) {
+      Task<WiderScope> widening =
+          widenScope(session, source, isInProgram ? program : none, params.deadline, *inner);
+      wider = co_await std::move(widening);
+    }
+    const std::shared_ptr<Compilation> whole = source.compilation;
+    if (Survey::File &own = survey.files.at(given.real); isOurs(given.real)) {
+      own.text = textOf(*source.outline);
+      own.isIr = !whole;
+      source.compilation = whole ? partOf(*whole, "") : nullptr;
+      co_await sight(given.real, source, wider, std::nullopt);
+    }
+    if (!whole)
+      co_return 0;
+    wider.problems.clear(); // They are the source's.
+    for (const path &header : admitIncluded(whole->result)) {
+      const std::shared_ptr<Compilation> part = isOurs(header) ? partOf(*whole, header) : nullptr;
+      if (!part || (part->result.functions.empty() && survey.files.at(header).text))
+        continue;
+      Snapshot included = co_await readIncluded(header);
+      included.compilation = part;
+      co_await sight(header, included, wider, pathToUri(given.name));
+      survey.units.insert(part->units.begin(), part->units.end());
+    }
+    co_return whole->result.entries;
+  }
+
+  Task<> sight(path file, Snapshot text, WiderScope wider, std::optional<std::string> includer) {
+    Subject subject{pathToUri(file), std::move(text), params.deadline, std::move(wider)};
+    const Question question{.kind = QuestionKind::Loops, .limits = params.limits};
+    Task<Findings> asking = consult(session, std::move(subject), Selection(), question, *inner);
+    Findings found = co_await std::move(asking);
+    Survey::add(survey.files.at(file), {std::move(includer), std::move(found.answer.loops),
+                                        std::move(found.answer.problems)});
+  }
+
+  Session &session;
+  const AuditParams &params;
+  Survey &survey;
+  Request &request;
+  /// Is cancelled with the request, and reports no progress.
+  Request &silent;
+  /// The one for work on a file. A single file shows its own progress.
+  Request *inner = &request;
+  Buffers buffers;
+  std::vector<Given> sources;
+  std::vector<Given> inProgram;
+  Program program;
+  /// Absent while any file may be this shard's.
+  std::optional<std::set<path>> share;
+};
+
+} // namespace
+
+Task<Outcome> audit(Session &session, AuditParams params, Request &request) {
+  std::shared_ptr<Survey> survey = std::exchange(session.audit, nullptr);
+  checkRights(session, params.deadline, params.compile);
+  const bool isWhole = !survey && !params.more;
+  if (params.scope == Scope::Program && !isWhole)
+    throw BadQuestion("a whole program comes in one request, without `more`");
+  if (params.files.empty() && !survey) {
+    if (!params.compile.database)
+      throw BadQuestion("give `files`, or a `database` for all of its files");
+    Task<std::vector<std::string>> listing = listSources(session, params.compile);
+    for (const std::string &file : co_await std::move(listing))
+      params.files.push_back(pathToUri(file));
+    if (params.files.empty())
+      throw BadQuestion("the compilation database lists no file");
+  }
+  if (!survey)
+    survey = std::make_shared<Survey>(
+        params, (params.folder ? uriToPath(*params.folder) : session.root).value_or("/"));
+  const Executor executor = co_await asio::this_coro::executor;
+  Request silent{{}, Progress(executor, session.client, "", false)};
+  const auto subscription = request.cancellation.onCancel([&] { silent.cancellation.cancel(); });
+  Auditor auditor(session, params, *survey, request, silent);
+  co_await auditor.run(params.files, isWhole);
+  Outcome outcome;
+  const std::function<void()> conclude = [&] { outcome = survey->conclude(params.policy); };
+  if (params.more)
+    session.audit = survey;
+  else
+    co_await offload(conclude);
+  co_return outcome;
+}
+
+} // namespace scevd::auditing

@@ -1,0 +1,44 @@
+#include "server/project/selection.h"
+
+#include <fnmatch.h>
+
+namespace scevd::auditing {
+namespace {
+
+using std::filesystem::path;
+
+/// Only an absolute glob sees what lies above the folder, whose names are an accident.
+bool matches(std::string glob, const path &file, const path &folder) {
+  while (glob.ends_with('/'))
+    glob.pop_back();
+  const auto fits = [&](const path &name) {
+    return fnmatch(glob.c_str(), name.c_str(), FNM_LEADING_DIR) == 0;
+  };
+  if (glob.starts_with('/'))
+    return fits(file);
+  const path nearby = file.lexically_proximate(folder);
+  return fits(nearby) || fits("." / nearby) ||
+         (glob.find('/') == std::string::npos && std::any_of(nearby.begin(), nearby.end(), fits));
+}
+
+} // namespace
+
+std::optional<std::string> firstMatch(const std::vector<std::string> &globs, const path &file,
+                                      const path &folder) {
+  const auto glob =
+      std::ranges::find_if(globs, [&](const auto &each) { return matches(each, file, folder); });
+  return glob != globs.end() ? std::optional(*glob) : std::nullopt;
+}
+
+std::vector<path> shareOf(Shard shard, const std::set<path> &files, const path &folder) {
+  std::map<path, path> sorted;
+  for (const path &file : files)
+    sorted[file.lexically_proximate(folder)] = file;
+  std::vector<path> share;
+  for (std::size_t turn = 0; const auto &[name, file] : sorted)
+    if (turn++ % shard.count == shard.index - 1)
+      share.push_back(file);
+  return share;
+}
+
+} // namespace scevd::auditing

@@ -1,0 +1,98 @@
+"""The audit sees what the compiler sees: each include, each entry, and each word of a command."""
+
+import json
+
+import pytest
+
+from tests.e2e.audit.checkout import OPEN, PRELUDE, function, places
+
+UP_TO_SIZE = "for (int i = 0; i < SIZE; i++) use(i);"
+
+
+def with_commands(checkout, *commands, file="a.c"):
+    entries = [{"directory": ".", "file": file, "command": it} for it in commands]
+    checkout.write({"compile_commands.json": json.dumps(entries)})
+
+
+def bounds(checkout, *arguments):
+    loops = checkout.report(*arguments, status=0)["loops"]
+    return [loop["tripCount"]["constantMax"] for loop in loops]
+
+
+@pytest.mark.parametrize(
+    ("command", "text"),
+    [
+        ("clang-cl /Iinc", "#include <poll.h>"),
+        ("cc -Wp,-Iinc", "#include <poll.h>"),
+        ("cc -Xclang -I -Xclang inc", "#include <poll.h>"),
+        ("cc --include-directory=inc", "#include <poll.h>"),
+        ("cc -Iinc", "#define NAME <poll.h>\n#include NAME"),
+        ("cc -Iwrap -Iinc", "#include <poll.h>"),
+        ("cc -Iinc", "#import <poll.h>"),
+        ("cc -Iinc", "#inc\\\nlude \\\n <poll.h>"),
+        ("cc", '#include "link/../poll.h"'),
+    ],
+)
+def test_a_header_is_audited_however_it_is_included(checkout, command, text):
+    files = {"inc/poll.h": function(OPEN), "wrap/poll.h": "#include_next <poll.h>\n"}
+    checkout.write({**files, "a.c": text + "\n", "inc/deep/keep": ""})
+    (checkout.root / "link").symlink_to("inc/deep")
+    with_commands(checkout, f"{command} -c a.c")
+    assert places(checkout.report("-p", ".", status=1)["findings"]) == [("inc/poll.h", 3)]
+
+
+@pytest.mark.parametrize("name", ["body.c", "body.h"])
+@pytest.mark.parametrize("scope", [[], ["--whole-program"]])
+def test_an_included_file_has_its_includers_macros(checkout, name, scope):
+    body = "#ifndef SIZE\n#define SIZE 4\n#endif\n" + function(UP_TO_SIZE)
+    checkout.write({name: body, "a.c": f'#define SIZE 4000\n#include "{name}"\n', "b.c": "int b;"})
+    checkout.database({"b.c": ""})
+    assert bounds(checkout, "a.c", *scope) == ["4000"]
+
+
+def test_a_source_file_that_a_condition_leaves_out_is_skipped(checkout):
+    checkout.write({"a.c": '#ifdef WIDE\n#include "wide.c"\n#endif\n', "wide.c": "LANE x;\n"})
+    skipped = checkout.report("a.c", status=0)["skipped"]
+    assert [(it["file"], it["reason"]) for it in skipped] == [("wide.c", "not-included")]
+
+
+def test_each_entry_of_a_file_is_audited(checkout):
+    checkout.write({"a.c": function(UP_TO_SIZE)})
+    with_commands(checkout, *(f"cc -DSIZE={size} -c a.c" for size in (4, 400, 40)))
+    assert bounds(checkout, "-p", ".") == ["400"]
+
+
+@pytest.mark.parametrize(
+    ("command", "size", "bound"),
+    [
+        ("env X=1 avr-gcc", "sizeof(int)", "2"),
+        ("/usr/bin/env -u LANG X=1 ccache avr-gcc", "sizeof(int)", "2"),
+        ("X=1 nice -n 5 avr-gcc", "sizeof(int)", "2"),
+        ("cmake -E env X=1 avr-gcc", "sizeof(int)", "2"),
+        (r"""cc '-DTEXT="a\\b"'""", "sizeof TEXT", "4"),
+        ("cc -o '' -DTEXT=7", "TEXT", "7"),
+        ("clang-cl @flags.rsp", "sizeof TEXT", "4"),
+    ],
+)
+def test_a_command_is_read_as_a_shell_would(checkout, command, size, bound):
+    checkout.write({"a.c": f"#define SIZE {size}\n" + function(UP_TO_SIZE)})
+    checkout.write({"flags.rsp": r'/DTEXT=\"a\\b\"'})
+    with_commands(checkout, f"{command} -c a.c")
+    assert bounds(checkout, "-p", ".") == [bound]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: text + b"// \xe9t\xe9\n",
+    ],
+)
+def test_a_header_gives_the_same_however_it_is_saved(checkout, saved):
+    header = f"void f(void) {{ {OPEN} }}\n// scevd: accept why\nvoid g(void) {{ {OPEN} }}\n".encode()
+    checkout.write({"a.c": PRELUDE + '#include "h.h"\n', "h.h": header})
+    clean = checkout.report("a.c", status=1)
+    checkout.write({"h.h": saved(header)})
+    assert checkout.report("a.c", status=1) == clean
+    assert [loop["status"] for loop in clean["loops"]] == ["failed", "accepted"]
