@@ -36,6 +36,8 @@ struct SourceRequest {
   /// If set, the disk seems to hold nothing but these folders and the system's include folders.
   /// They have no symbolic link in their paths.
   std::optional<std::vector<std::string>> readable;
+  /// The values of `CPATH` and the like. The process's own are not looked at.
+  std::map<std::string, std::string> includePaths;
   Coverage coverage = Coverage::File;
   /// Which of the file's entries in the database gives the flags.
   std::uint32_t entry = 0;

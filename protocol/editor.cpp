@@ -40,17 +40,18 @@ EditorSupport editorSupportIn(const Json &capabilities) {
     return list.is_array() && std::find(list.begin(), list.end(), wanted) != list.end();
   };
   const Json formats = at("/textDocument/hover/contentFormat");
-  return {.isEditor = !at("/textDocument").empty(),
-          .markdown = formats.is_array() && !formats.empty() && formats[0] == "markdown",
-          .symbolTree =
-              at("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true,
-          .operatorSymbols = listed(at("/textDocument/documentSymbol/symbolKind/valueSet"),
-                                    static_cast<int>(DocumentSymbol::Operator)),
-          .hintRefresh = at("/workspace/inlayHint/refreshSupport") == true,
-          .lensRefresh = at("/workspace/codeLens/refreshSupport") == true,
-          .configuration = at("/workspace/configuration") == true,
-          .configurationRegistration =
-              at("/workspace/didChangeConfiguration/dynamicRegistration") == true};
+  return {
+      .isEditor = !at("/textDocument").empty(),
+      .markdown = formats.is_array() && !formats.empty() && formats[0] == "markdown",
+      .symbolTree = at("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport") == true,
+      .operatorSymbols = listed(at("/textDocument/documentSymbol/symbolKind/valueSet"),
+                                static_cast<int>(DocumentSymbol::Operator)),
+      .hintRefresh = at("/workspace/inlayHint/refreshSupport") == true,
+      .lensRefresh = at("/workspace/codeLens/refreshSupport") == true,
+      .configuration = at("/workspace/configuration") == true,
+      .configurationRegistration =
+          at("/workspace/didChangeConfiguration/dynamicRegistration") == true,
+      .codeActionLiterals = at("/textDocument/codeAction/codeActionLiteralSupport").is_object()};
 }
 
 } // namespace scevd

@@ -164,6 +164,7 @@ struct EditorSupport {
   bool lensRefresh = false;
   bool configuration = false;
   bool configurationRegistration = false;
+  bool codeActionLiterals = false;
 };
 
 /// Reads LSP's `ClientCapabilities`.

@@ -56,6 +56,14 @@ std::filesystem::path programDirectory() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path();
 }
 
+std::map<std::string, std::string> includePathsOfEnvironment() {
+  std::map<std::string, std::string> paths;
+  for (const char *name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    if (const char *value = std::getenv(name))
+      paths[name] = value;
+  return paths;
+}
+
 std::string buildId(const std::filesystem::path &directory) {
   std::string id;
   for (const char *program : {"scevd", "scevd-worker"}) {

@@ -3,6 +3,7 @@
 // How a client finds its daemon, and tells whether it is of the same build.
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 namespace scevd {
@@ -23,5 +24,8 @@ std::filesystem::path programDirectory();
 
 /// Changes whenever `scevd` or `scevd-worker` in this folder does.
 std::string buildId(const std::filesystem::path &directory);
+
+/// The variables of this process's environment that give a compiler further include folders.
+std::map<std::string, std::string> includePathsOfEnvironment();
 
 } // namespace scevd

@@ -8,12 +8,16 @@ SCEVD_DEFINE_JSON(GeneralCapabilities, positionEncodings)
 SCEVD_DEFINE_JSON(WindowCapabilities, workDoneProgress)
 SCEVD_DEFINE_JSON(ClientCapabilities, general, window)
 
+SCEVD_DEFINE_JSON(WorkspaceFolder, uri)
+
 void from_json(const Json &json, InitializeParams &value) {
   fields::expect(json.is_object(), "an object", json);
   fields::readMember(json, "capabilities", value.capabilities);
   fields::readMember(json, "rootUri", value.rootUri);
+  fields::readMember(json, "workspaceFolders", value.workspaceFolders);
   value.editor = editorSupportIn(json.value("capabilities", Json::object()));
   value.initializationOptions = std::make_shared<Json>(json.value("initializationOptions", Json()));
+  fields::readMember(*value.initializationOptions, "includePaths", value.includePaths);
 }
 
 SCEVD_DEFINE_JSON(CodeLensOptions, resolveProvider)

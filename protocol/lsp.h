@@ -20,10 +20,17 @@ struct ClientCapabilities {
   WindowCapabilities window;
 };
 
+struct WorkspaceFolder {
+  std::string uri;
+};
+
 struct InitializeParams {
   ClientCapabilities capabilities;
   EditorSupport editor;
   std::string rootUri;
+  std::vector<WorkspaceFolder> workspaceFolders;
+  /// From `initializationOptions`: the client's own `CPATH` and the like.
+  std::optional<std::map<std::string, std::string>> includePaths;
   /// Never null.
   std::shared_ptr<const Json> initializationOptions;
 };

@@ -16,21 +16,28 @@ Problem problemOf(const JobReply &failure) {
           .text = "compiling failed: " + failure.text};
 }
 
-/// The request without its texts. Relative folders start from the client's root, or else from the
+/// The request without its texts. Relative folders start from the workspace folder that holds the
+/// file, else from the client's root, or else from the
 /// file's own folder. A document that is no file is compiled as if it lay in that root.
 SourceRequest requestFor(const Session &session, const CompileOrder &order) {
   const CompileOptions &options = order.options;
   const bool isFile = order.name.starts_with('/');
+  const auto folder = std::ranges::find_if(session.folders, [&](const auto &each) {
+    return order.name.starts_with((each / "").native());
+  });
   const std::filesystem::path base =
-      session.root.value_or(isFile ? std::filesystem::path(order.name).parent_path() : "/");
-  const auto absolute = [&](const std::optional<std::string> &folder) {
-    return folder ? std::optional((base / *folder).lexically_normal().string()) : std::nullopt;
+      folder != session.folders.end()
+          ? *folder
+          : session.root.value_or(isFile ? std::filesystem::path(order.name).parent_path() : "/");
+  const auto absolute = [&](const std::optional<std::string> &named) {
+    return named ? std::optional((base / *named).lexically_normal().string()) : std::nullopt;
   };
   SourceRequest request{.path = order.name,
                         .flags = options.flags,
                         .directory = absolute(options.directory),
                         .database = absolute(options.database),
                         .allowedCompilers = session.services.allowedCompilers,
+                        .includePaths = session.includePaths,
                         .coverage = order.coverage,
                         .entry = order.entry,
                         .wantsModule = order.wantsModule};
@@ -52,8 +59,9 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
 std::string optionsKey(const SourceRequest &request) {
   const CompileOptions options{request.flags, request.directory, request.database,
                                request.allowedCompilers};
-  return serialize(Json::array({options, static_cast<int>(request.coverage), request.entry,
-                                request.readable ? Json(*request.readable) : Json()}));
+  return serialize(
+      Json::array({options, static_cast<int>(request.coverage), request.entry, request.includePaths,
+                   request.readable ? Json(*request.readable) : Json()}));
 }
 
 /// One request's way to its compilation.

@@ -40,6 +40,14 @@ std::unique_ptr<Gate> gateFor(asio::io_context &io, const RemoteOptions &options
   return gate;
 }
 
+/// Workers must not inherit them, since each client may have its own.
+std::map<std::string, std::string> takeIncludePaths() {
+  auto paths = includePathsOfEnvironment();
+  for (const auto &[name, value] : paths)
+    unsetenv(name.c_str());
+  return paths;
+}
+
 /// The process as a whole: its listeners, its connections, and when it ends.
 class Daemon {
 public:
@@ -197,6 +205,7 @@ private:
   asio::io_context &io;
   const DaemonOptions &options;
   std::optional<StoreSettings> store = storeSettings();
+  std::map<std::string, std::string> includePaths = takeIncludePaths();
   asio::signal_set signals{io, SIGINT, SIGTERM, SIGHUP};
   std::unique_ptr<Gate> gate;
   std::unique_ptr<SocketListener> listener;
@@ -207,6 +216,7 @@ private:
                     units,
                     files,
                     options.allowedCompilers,
+                    includePaths,
                     {"scevd", SCEVD_VERSION, SCEVD_LLVM_VERSION, buildId(programDirectory())},
                     [this] { return stats(); },
                     [this] { stop(); }};

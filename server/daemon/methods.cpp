@@ -23,7 +23,15 @@ Json initialize(Session &session, InitializeParams params) {
       break;
     }
   session.showsProgress = params.capabilities.window.workDoneProgress;
+  for (const WorkspaceFolder &folder : params.workspaceFolders)
+    if (const auto path = uriToPath(folder.uri))
+      session.folders.push_back(*path);
   session.root = uriToPath(params.rootUri);
+  if (!session.root && !session.folders.empty())
+    session.root = session.folders.front();
+  std::ranges::sort(session.folders, std::greater(),
+                    [](const auto &folder) { return folder.native().size(); });
+  session.includePaths = params.includePaths.value_or(session.services.includePaths);
   session.editor.support = params.editor;
   applySettings(session, *params.initializationOptions);
   session.phase = Session::Phase::Running;

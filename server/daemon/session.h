@@ -18,6 +18,8 @@ struct Services {
   DiskDocuments &files;
   /// Globs, which hold for every client.
   std::vector<std::string> allowedCompilers;
+  /// `CPATH` and the like, for a client that tells none of its own.
+  std::map<std::string, std::string> includePaths;
   ServerInfo info;
   std::function<Stats()> stats;
   /// Gives up the socket at once, and ends the daemon when the replies under way are written.
@@ -42,6 +44,9 @@ struct Session {
   bool showsProgress = false;
   /// The client's workspace.
   std::optional<std::filesystem::path> root;
+  /// The longest first.
+  std::vector<std::filesystem::path> folders;
+  std::map<std::string, std::string> includePaths;
   EditorState editor;
   /// The open documents, by documentName().
   std::map<std::string, std::shared_ptr<Document>> documents;

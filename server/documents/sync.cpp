@@ -32,16 +32,6 @@ Task<Snapshot> loadChecked(DiskDocuments &files, std::string path) {
   co_return snapshot;
 }
 
-/// Gives up a document for the exception being handled. A notification has no reply, so the user
-/// is told, and so is each later question.
-void refuse(Session &session, const std::string &name) {
-  constexpr int errorType = 1;
-  session.documents.erase(name);
-  const std::string &why = session.refused[name] =
-      "cannot hold " + name + ": " + currentError().what();
-  session.client.notify("window/showMessage", {{"type", errorType}, {"message", why}});
-}
-
 Document &openDocument(Session &session, const std::string &name, Language language) {
   if (session.documents.size() >= maxOpenDocuments && !session.documents.contains(name))
     throw RpcError(ErrorCode::RequestFailed, "this connection is at its limit of " +
@@ -56,6 +46,15 @@ Document &openDocument(Session &session, const std::string &name, Language langu
 
 } // namespace
 
+// A notification has no reply, so the user is told, and so is each later question.
+void loseDocument(Session &session, const std::string &uri, const std::string &cause) {
+  constexpr int errorType = 1;
+  const std::string name = documentName(uri);
+  session.documents.erase(name);
+  const std::string &why = session.refused[name] = "cannot hold " + name + ": " + cause;
+  session.client.notify("window/showMessage", {{"type", errorType}, {"message", why}});
+}
+
 Task<> didOpen(Session &session, DidOpenParams params) {
   const std::string name = documentName(params.textDocument.uri);
   try {
@@ -64,7 +63,7 @@ Task<> didOpen(Session &session, DidOpenParams params) {
     co_await replaceText(document, std::move(params.textDocument.text));
     document.setVersion(params.textDocument.version);
   } catch (const std::exception &) {
-    refuse(session, name);
+    loseDocument(session, params.textDocument.uri, currentError().what());
   }
 }
 
@@ -83,7 +82,7 @@ Task<> didChange(Session &session, DidChangeParams params) {
     }
     document.setVersion(params.textDocument.version);
   } catch (const std::bad_alloc &) {
-    refuse(session, name);
+    loseDocument(session, params.textDocument.uri, currentError().what());
   }
 }
 

@@ -11,6 +11,9 @@ Task<> didOpen(Session &session, DidOpenParams params);
 Task<> didChange(Session &session, DidChangeParams params);
 Task<> didClose(Session &session, DidCloseParams params);
 
+/// Gives up a document whose text is no longer known, so that no old answer passes for current.
+void loseDocument(Session &session, const std::string &uri, const std::string &cause);
+
 /// A file's path, so that every spelling of its URI names the same document; else the URI.
 std::string documentName(const std::string &uri);
 

@@ -168,7 +168,9 @@ Task<RawJson> codeActions(Session &session, const CodeActionParams &params, Requ
   const std::string &uri = params.textDocument.uri;
   const auto &only = params.context.only;
   const auto open = session.documents.find(documentName(uri));
-  const bool wanted = (!only || only->empty() || std::ranges::count(*only, "quickfix") > 0) &&
+  const EditorSupport &support = session.editor.support;
+  const bool wanted = (support.codeActionLiterals || !support.isEditor) &&
+                      (!only || only->empty() || std::ranges::count(*only, "quickfix") > 0) &&
                       open != session.documents.end() && open->second->isSource();
   return actionsIn(View(session, uri), wanted ? open->second->snapshot() : Snapshot(), params.range,
                    request);

@@ -45,7 +45,8 @@ CompileOptions compileOptionsOf(const Session &session) {
                          .compileDeadline = settings.compileDeadline};
   if (!settings.flags.empty()) {
     options.flags = settings.flags;
-    options.directory = session.root;
+    if (session.root)
+      options.directory = "";
   }
   return options;
 }

@@ -1,6 +1,7 @@
 #include "server/rpc/connection.h"
 
 #include "protocol/framing.h"
+#include "server/documents/sync.h"
 
 #include <spdlog/spdlog.h>
 
@@ -125,6 +126,8 @@ Task<> Connection::receive(std::string body) {
 
   if (admission && !admits(message))
     co_return;
+  if (message.lostDocument && message.error)
+    loseDocument(state, *message.lostDocument, message.error->what());
   if (message.kind == Message::Kind::Response)
     takeResponse(message);
   else if (message.error)

@@ -54,6 +54,22 @@ std::string idOfUnparsed(std::string_view text) {
   return json.contains("id") && json["id"].is_primitive() ? serialize(json["id"]) : "null";
 }
 
+/// The document that a message which cannot be parsed whole was to open or change.
+std::optional<std::string> documentOfUnparsed(std::string_view text) {
+  constexpr std::size_t depthOfUri = 3;
+  bool setsText = false;
+  std::string_view before;
+  Json uri;
+  scan(text, [&](std::string_view token, std::size_t depth) {
+    if (!token.starts_with('"'))
+      return;
+    setsText |= depth == 1 && (token.ends_with("/didChange\"") || token.ends_with("/didOpen\""));
+    if (std::exchange(before, token) == "\"uri\"" && depth == depthOfUri)
+      uri = Json::parse(token, nullptr, /*allow_exceptions=*/false);
+  });
+  return setsText && uri.is_string() ? std::optional(uri.get<std::string>()) : std::nullopt;
+}
+
 void require(bool holds, const std::string &otherwise) {
   if (!holds)
     throw RpcError(ErrorCode::InvalidRequest, otherwise);
@@ -112,6 +128,7 @@ Message parseMessage(std::string_view body) {
     message.error.emplace(ErrorCode::ParseError,
                           "the message is not JSON: " +
                               std::string(text.substr(text.find(' ') + 1, shownBytes)));
+    message.lostDocument = documentOfUnparsed(body);
   }
   return message;
 }

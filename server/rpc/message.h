@@ -22,6 +22,8 @@ struct Message {
   Json params;
   /// What is wrong with an invalid message, or that a response is an error.
   std::optional<RpcError> error;
+  /// The URI of the document, if an invalid message was to open or change one.
+  std::optional<std::string> lostDocument;
 };
 
 Message parseMessage(std::string_view body);

@@ -44,12 +44,12 @@ ContentKey keyOfCompile(ContentKey key, const SourceRequest &request) {
                   .database = request.database,
                   .allowedCompilers = request.allowedCompilers,
                   .readable = request.readable,
+                  .includePaths = request.includePaths,
                   .coverage = request.coverage,
                   .entry = request.entry,
                   .wantsModule = request.wantsModule};
   // Clang's driver reads these.
-  for (const char *name :
-       {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "COMPILER_PATH", "PATH"})
+  for (const char *name : {"COMPILER_PATH", "PATH"})
     key = joined(key, std::getenv(name) != nullptr ? std::getenv(name) : "");
   return joined(joined(key, encodeJob(bare)), request.texts.at(request.path));
 }

@@ -25,8 +25,8 @@ namespace scevd {
 #include "protocol/model_fields.def"
 
 STRUCT(IrUnitText, text, function, line, notes)
-STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable, coverage,
-       entry, wantsReadings, wantsModule)
+STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
+       includePaths, coverage, entry, wantsReadings, wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(SourceFunction, name, range, head, unit, file)
 STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, leftOut)

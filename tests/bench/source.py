@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from tests.bench import projects
 from tests.bench.ir import BASELINE, about
 from tests.bench.measure import Wire, cold_daemon, encode, run, seconds
 from tests.bench.report import Report, duration
@@ -102,9 +103,8 @@ def sqlite(report: Report, folder: Path) -> None:
         baselines.append(
             seconds(lambda: reference.compile_to(module)) + run([*BASELINE, module])[0]
         )
-        with private_socket() as path:
-            env = {**os.environ, "SCEVD_SOCKET": str(path)}
-            ours.append(run([BIN / "scev", "loops", source, "--"], env)[0])
+        with tempfile.TemporaryDirectory(dir=folder) as empty:
+            ours.append(projects.cold(Path(empty), "loops", source, "--"))
     report.note("Baseline: making SQLite's module, and opt", duration(median(baselines)))
     report.faster("scev loops sqlite3.c, cold", median(ours), median(baselines), 1)
 

@@ -58,7 +58,9 @@ class Claims:
         assert self.count["exact"] is None
         likely = self.count["likely"]
         assert likely is not None
-        assert (likely["exact"]["text"] if likely["exact"] else "≤ " + likely["max"]["text"]) == text
+        assert (
+            likely["exact"]["text"] if likely["exact"] else "≤ " + likely["max"]["text"]
+        ) == text
 
     def claim_likely_total(self, text):
         assert self.loop["total"]["likely"]["exact"]["text"] == text
@@ -199,7 +201,10 @@ def test_case(shared_client, path, line, annotation):
 @pytest.mark.parametrize("library", ["libstdc++", "libc++"])
 @pytest.mark.parametrize(
     ("name", "standard"),
-    [*(("containers.cpp", it) for it in (11, 14, 17, 23)), *((f"{it}.cpp", 23) for it in ("everyday", "views", "container_traps"))],
+    [
+        *(("containers.cpp", it) for it in (11, 14, 17, 23)),
+        *((f"{it}.cpp", 23) for it in ("everyday", "views", "container_traps")),
+    ],
 )
 def test_each_library_and_standard_gives_the_same(shared_client, name, standard, library):
     flags = [f"-std=c++{standard}", f"-stdlib={library}"]

@@ -5,7 +5,18 @@ import re
 from tests.support import ROOT
 
 ORDER = [
-    *("model", "formula", "ir", "library", "system", "bounds", "program", "causes", "values", "cost"),
+    *(
+        "model",
+        "formula",
+        "ir",
+        "library",
+        "system",
+        "bounds",
+        "program",
+        "causes",
+        "values",
+        "cost",
+    ),
     *("naming", "input", "driver"),
 ]
 

@@ -40,6 +40,13 @@ def test_the_schema_is_one_and_has_every_documented_method_and_error():
     assert codes <= set(SCHEMA["$defs"]["Error"]["properties"]["code"]["enum"])
 
 
+def test_audit(shared_client, tmp_path):
+    (tmp_path / "a.c").write_text("// scevd: bound 3\nvoid f(int n) { while (n--) {} }\n// scevd:")
+    files = [it.as_uri() for it in (C, IR, tmp_path / "a.c", tmp_path / "b.S")]
+    result = checked(shared_client, "scev/audit", {"files": files, "max": 10, "exclude": ["x"]})
+    assert (len(result["files"]), len(result["skipped"])) == (3, 1)
+
+
 @pytest.mark.parametrize("name", ["shapes.ll", "nests.c", "counts.cpp"])
 @pytest.mark.parametrize(
     ("method", "member"),

@@ -7,7 +7,12 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 PUBLISH = "textDocument/publishDiagnostics"
 REFRESH = "workspace/inlayHint/refresh"
 
-MARKDOWN = {"textDocument": {"hover": {"contentFormat": ["markdown", "plaintext"]}}}
+MARKDOWN = {
+    "textDocument": {
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+    }
+}
 REFRESHING = {**MARKDOWN, "workspace": {"inlayHint": {"refreshSupport": True}}}
 
 

@@ -1,5 +1,6 @@
 #include "clients/cli/daemon/connection.h"
 
+#include "protocol/endpoint.h"
 #include "protocol/rpc_error.h"
 #include "protocol/uri.h"
 
@@ -17,6 +18,8 @@ Connection::Connection(std::unique_ptr<Stream> stream, const std::optional<std::
               {"capabilities", Json::object()}};
   if (token)
     params["initializationOptions"]["token"] = *token;
+  else
+    params["initializationOptions"]["includePaths"] = includePathsOfEnvironment();
   Json result = request("initialize", std::move(params), patience);
   result.at("serverInfo").get_to(serverInfo);
   if (result["root"].is_string())

@@ -77,6 +77,9 @@ bool isFile(const path &path) {
 
 FlagPaths ProjectFlags::pathsFor(const path &source) {
   FlagPaths found;
+  for (path folder = source; !options.flags && folder.has_relative_path();)
+    if (folder = folder.parent_path(); isFile(folder / ".clangd"))
+      found.flagFiles.push_back(folder / ".clangd");
   if (options.flags) {
     collect(*options.flags, std::filesystem::current_path(), found);
   } else if (const auto database = databaseFor(source)) {

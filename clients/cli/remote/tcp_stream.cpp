@@ -55,6 +55,9 @@ asio::ssl::context trusting(const std::string &caFile) {
     context.set_default_verify_paths();
   else if (SSL_CTX_load_verify_file(context.native_handle(), caFile.c_str()) != 1)
     throw std::runtime_error("cannot read a PEM certificate from the CA file " + caFile);
+  else // The file may hold the server's own certificate, whoever issued it.
+    X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context.native_handle()),
+                                X509_V_FLAG_PARTIAL_CHAIN);
   return context;
 }
 

@@ -28,11 +28,17 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+_PARTIAL_CHAIN = 0x80000  # Python 3.9 has no name for it.
+
+
 def _tls_context(ca_file: str | os.PathLike[str] | None) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=ca_file and os.fspath(ca_file))
+        context = ssl.create_default_context(cafile=ca_file and os.fspath(ca_file))
     except OSError as error:
         raise CertificateError(f"cannot read certificates from {ca_file}: {error}") from error
+    if ca_file:  # It may hold the server's own certificate, whoever issued it.
+        context.verify_flags |= _PARTIAL_CHAIN
+    return context
 
 
 def reach(

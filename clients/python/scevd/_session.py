@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any
 
 from ._decoding import decode, decoder
@@ -19,13 +20,15 @@ def prompt(timeout: float | None) -> float:
 
 class Session:
     def __init__(self, connection: Connection, timeout: float, token: str | None = None) -> None:
+        names = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
+        paths = {name: os.environ[name] for name in names if name in os.environ}
         params = {
             "processId": None,
             "rootUri": None,
             "clientInfo": {"name": "scevd-python", "version": __version__},
             # Columns are then indices into Python's strings.
             "capabilities": {"general": {"positionEncodings": ["utf-32"]}},
-            "initializationOptions": {} if token is None else {"token": token},
+            "initializationOptions": {"includePaths": paths} if token is None else {"token": token},
         }
         try:
             result = connection.wait(

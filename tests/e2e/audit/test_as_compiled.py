@@ -76,7 +76,7 @@ def test_each_entry_of_a_file_is_audited(checkout):
 )
 def test_a_command_is_read_as_a_shell_would(checkout, command, size, bound):
     checkout.write({"a.c": f"#define SIZE {size}\n" + function(UP_TO_SIZE)})
-    checkout.write({"flags.rsp": r'/DTEXT=\"a\\b\"'})
+    checkout.write({"flags.rsp": r"/DTEXT=\"a\\b\""})
     with_commands(checkout, f"{command} -c a.c")
     assert bounds(checkout, "-p", ".") == [bound]
 
@@ -90,9 +90,50 @@ def test_a_command_is_read_as_a_shell_would(checkout, command, size, bound):
     ],
 )
 def test_a_header_gives_the_same_however_it_is_saved(checkout, saved):
-    header = f"void f(void) {{ {OPEN} }}\n// scevd: accept why\nvoid g(void) {{ {OPEN} }}\n".encode()
+    header = (
+        f"void f(void) {{ {OPEN} }}\n// scevd: accept why\nvoid g(void) {{ {OPEN} }}\n".encode()
+    )
     checkout.write({"a.c": PRELUDE + '#include "h.h"\n', "h.h": header})
     clean = checkout.report("a.c", status=1)
     checkout.write({"h.h": saved(header)})
     assert checkout.report("a.c", status=1) == clean
     assert [loop["status"] for loop in clean["loops"]] == ["failed", "accepted"]
+
+
+@pytest.mark.parametrize(
+    ("config", "bound"),
+    [
+        ("CompileFlags:\n  Add: -DSIZE=9", "9"),
+        ("\ufeffCompileFlags:\r\n  Add: [-USIZE, -DSIZE=9]\r\n", "9"),
+        ("CompileFlags:\n  Remove: [-DSI*]", "1"),
+        ("CompileFlags:\n  Remove: -D", "1"),
+        ("CompileFlags:\n  CompilationDatabase: out", "77"),
+        ("CompileFlags:\n  CompilationDatabase: None", "1"),
+        ("If:\n  PathMatch: b.*\nCompileFlags:\n  Add: -DSIZE=9", "4"),
+        ("Index: {}\n---\nIf: {PathMatch: [x, 'a\\.c']}\nCompileFlags: {Add: -DSIZE=9}", "9"),
+        ("If: {PathExclude: a.c}\nCompileFlags: {Add: -DSIZE=9}", "4"),
+    ],
+)
+def test_clangds_settings_apply(checkout, config, bound):
+    text = "#ifndef SIZE\n#define SIZE 1\n#endif\n" + function(UP_TO_SIZE)
+    checkout.write({"a.c": text, "out/compile_flags.txt": "-DSIZE=77\n"})
+    with_commands(checkout, "cc -DSIZE=4 -c a.c")
+    assert bounds(checkout, "a.c") == ["4"]
+    checkout.write({".clangd": config})
+    assert bounds(checkout, "a.c") == [bound]
+
+
+def test_bad_settings_of_clangd_are_named_with_their_line(checkout):
+    checkout.write({"a.c": function(OPEN), ".clangd": 'CompileFlags:\n  Add: [-DA, "-DB\n'})
+    done = checkout.run("a.c")
+    assert (done.returncode, ".clangd: line 2" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("variable", ["CPATH", "C_INCLUDE_PATH"])
+def test_each_client_has_its_own_include_path(checkout, variable):
+    checkout.write({"a.c": "#include <size.h>\n" + function(UP_TO_SIZE)})
+    for size in (3, 5):
+        checkout.write({f"{size}/size.h": f"#define SIZE {size}\n"})
+        env = {**checkout.scev.env, variable: str(checkout.root / str(size))}
+        assert f"× {size}" in checkout.run("a.c", "--all", env=env).stdout
+    assert checkout.run("a.c").returncode == 2

@@ -30,7 +30,10 @@ def project(checkout):
 
 @contextmanager
 def started(cache=None, megabytes=100):
-    environment = {"SCEVD_CACHE_DIR": str(cache), "SCEVD_CACHE_SIZE": str(megabytes if cache else 0)}
+    environment = {
+        "SCEVD_CACHE_DIR": str(cache),
+        "SCEVD_CACHE_SIZE": str(megabytes if cache else 0),
+    }
     with pytest.MonkeyPatch.context() as patch, private_socket() as socket:
         for name, value in environment.items():
             patch.setenv(name, value)
@@ -121,7 +124,10 @@ def test_the_status_tells_of_it(project, tmp_path):
     with started(tmp_path / "cache") as client:
         audit(client, project)
         stats = client.request("scev/stats")
-    assert (stats["diskCache"], stats["diskCacheLimitBytes"]) == (str(tmp_path / "cache"), 100 << 20)
+    assert (stats["diskCache"], stats["diskCacheLimitBytes"]) == (
+        str(tmp_path / "cache"),
+        100 << 20,
+    )
     assert stats["diskCacheBytes"] > 0
 
 

@@ -168,7 +168,9 @@ def test_a_remote_daemon_gives_the_same_report(project, tmp_path):
 
 
 def test_many_files_go_to_a_remote_daemon_in_parts(checkout, tmp_path):
-    sources = {f"s{it}.c": f'#define SIZE {it * 37 % 71}\n#include "shared.h"\n' for it in range(70)}
+    sources = {
+        f"s{it}.c": f'#define SIZE {it * 37 % 71}\n#include "shared.h"\n' for it in range(70)
+    }
     checkout.write({**sources, "shared.h": SHARED, "lone.h": function(OPEN)})
     arguments = ["lone.h", *sources, "gone.c", "--all", "--max", "69"]
     with RemoteDaemon(tmp_path) as daemon:

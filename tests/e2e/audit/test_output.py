@@ -73,11 +73,12 @@ def test_a_reason_cannot_drive_the_terminal(checkout):
 
 
 def test_a_terminal_shows_progress(checkout):
-    checkout.write({"a.c": function(TEN), "b.c": function(TEN)})
+    # Progress is shown after a moment, so the second file takes seconds to compile.
+    checkout.write({"a.c": function(TEN), "b.cpp": '#include <regex>\nstd::regex one("1");\n'})
     reader, terminal = pty.openpty()
     with os.fdopen(reader, "rb", buffering=0) as screen, os.fdopen(terminal, "wb") as tty:
         env = {**checkout.scev.env, "TERM": "xterm"}
-        checkout.run("a.c", "b.c", capture_output=False, stderr=tty, env=env)
+        checkout.run("a.c", "b.cpp", capture_output=False, stderr=tty, env=env)
         os.write(terminal, b"\0")
         shown = b""
         while not shown.endswith(b"\0"):

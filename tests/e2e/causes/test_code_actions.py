@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.editor import MARKDOWN, TIMES, diagnostics, span
 
+HOVER_ONLY = {"textDocument": {"hover": {}}}
 ALIASED = """void f(int *a, int *len) {
   for (int i = 0; i < *len; i++)
     a[i] = 0;
@@ -280,3 +281,11 @@ void f(W &w, int *a) {
 }
 """
     assert "Copy" not in actions(opened(text, "cpp"))
+
+
+@pytest.mark.parametrize(("capabilities", "gets"), [(MARKDOWN, True), (HOVER_ONLY, False)])
+def test_an_editor_gets_fixes_only_if_it_takes_their_form(opened, capabilities, gets):
+    line = {"start": {"line": 1, "character": 0}, "end": {"line": 1, "character": 9}}
+    document = opened(ALIASED, capabilities=capabilities)
+    actions = document.ask("textDocument/codeAction", range=line, context={"diagnostics": []})
+    assert bool(actions) == gets

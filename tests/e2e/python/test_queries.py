@@ -58,9 +58,9 @@ def test_flags_start_from_the_current_folder(local):
 
 
 def test_scope_is_file_unless_given(local):
-    assert local.submit._params(C, {})["scope"] == "file"
-    assert local.submit._params(C, {"scope": "function"})["scope"] == "function"
-    whole = local.submit._params(C, {"program": [IR]})
+    assert local.submit._params({})["scope"] == "file"
+    assert local.submit._params({"scope": "function"})["scope"] == "function"
+    whole = local.submit._params({"program": [IR]})
     assert (whole["scope"], whole["program"]) == ("program", [IR.as_uri()])
 
 
@@ -130,7 +130,7 @@ def test_an_older_daemons_answers_are_read(local):
 
 
 def test_proofs_come_when_asked_for(local):
-    assert local.submit._params(C, {"explain": True})["explain"] is True
+    assert local.submit._params({"explain": True})["explain"] is True
     assert local.loops(C, function="clear", explain=False)[0].trip_count.proof is None
     step = {"rule": "step", "text": "i rises by 1.", "range": None}
     total = {"exact": None, "max": None, "assumptions": [], "constantMax": "8", "proof": [step]}
@@ -146,3 +146,15 @@ def test_the_dataclasses_follow_the_schema(name):
 def test_the_options_follow_the_schema():
     ours = {*map(camel_case, scevd.Options.__annotations__), "textDocument", "workDoneToken"}
     assert ours - {"remote", "partial", "timeout"} == set(SHAPES["QueryParams"]["properties"])
+
+
+def test_audit(local):
+    assert local.audit(C, IR).passed
+    audit = local.audit(C, IR, max_trips=64, exclude=["*.ll"])
+    assert not audit.passed
+    assert [(file.uri, item.verdict.rule) for file, item in audit.findings] == [
+        (C.as_uri(), "over-max")
+    ] * 2
+    assert [(file.uri, file.glob) for file in audit.skipped] == [(IR.as_uri(), "*.ll")]
+    with pytest.raises(TypeError, match="bindings"):
+        local.audit(C, bindings={"n": 1})

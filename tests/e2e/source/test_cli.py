@@ -38,7 +38,11 @@ def test_no_ir_is_shown_unless_asked_for(scev, tmp_path, command):
 def test_instances_are_named(scev, tmp_path):
     (tmp_path / "a.cpp").write_text(TEMPLATE)
     shown = lines(scev("loops", "a.cpp"))
-    assert [line.partition("× ")[2].split()[0] for line in shown if "for (" in line] == ["3", "4", "8"]
+    assert [line.partition("× ")[2].split()[0] for line in shown if "for (" in line] == [
+        "3",
+        "4",
+        "8",
+    ]
     assert [line for line in shown if line.startswith("the same in") and "fill<8>" in line]
 
 

@@ -86,7 +86,9 @@ def fixed_arrays(f: Writer) -> None:
 
 
 SEQUENCES = (VECTOR, "std::deque<int>", "std::list<int>", "std::string", "std::vector<bool>")
-SETS = tuple(f"std::{order}{name}<int>" for order in ("", "unordered_") for name in ("set", "multiset"))
+SETS = tuple(
+    f"std::{order}{name}<int>" for order in ("", "unordered_") for name in ("set", "multiset")
+)
 # In these, `@` and `#` are two containers that may be the same. All are defined for any size.
 CHANGES = (
     *("@.clear();", "@.swap(#);", "std::swap(@, #);", "@ = #;", "@ = {1, 1, 0};", "@ = {};"),
@@ -103,7 +105,13 @@ OWN_CHANGES = {
     VECTOR: ("@.reserve(40);", "@.shrink_to_fit();", "@.emplace_back();"),
     "std::deque<int>": ("@.push_front(1);", "if (!@.empty()) @.pop_front();"),
     "std::list<int>": ("if (&@ != &#) @.splice(@.end(), #);", "@.unique();", "@.remove(1);"),
-    "std::string": ('@ += "ab";', "@ += 'c';", "@.append(#, 0, 2);", '@ = "word";', "@.erase(0, 1);"),
+    "std::string": (
+        '@ += "ab";',
+        "@ += 'c';",
+        "@.append(#, 0, 2);",
+        '@ = "word";',
+        "@.erase(0, 1);",
+    ),
 }
 
 
@@ -115,12 +123,22 @@ def change(f: Writer, of: str) -> str:
 
 def traverse(f: Writer, of: str) -> None:
     v, it = f.pick("v", "w"), f.fresh("it")
-    forms = ["each", "forward", "erasing", "draining", "counting", "found" if of in SETS else "each"]
+    forms = [
+        "each",
+        "forward",
+        "erasing",
+        "draining",
+        "counting",
+        "found" if of in SETS else "each",
+    ]
     match f.pick(*forms, "each" if "unordered" in of else "backward"):
         case "each":
             loop, body = f.loop("each", f"auto x : {v}"), f.pick("", "if (sample() == 3) break;")
         case "forward":
-            loop, body = f.loop("for", f"{it} != {v}.end()", f"++{it}", f"auto {it} = {v}.begin()"), ""
+            loop, body = (
+                f.loop("for", f"{it} != {v}.end()", f"++{it}", f"auto {it} = {v}.begin()"),
+                "",
+            )
         case "backward":
             start = f"auto {it} = {v}.rbegin()"
             loop, body = f.loop("for", f"{it} != {v}.rend()", f"{it}++", start), ""

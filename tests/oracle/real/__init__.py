@@ -106,7 +106,12 @@ def site_of(*claims: Json | None) -> Site:
 
 
 def build(
-    text: str, loops: list[Json], sites: list[Site], library: Library, binary: Path, outcome: Outcome
+    text: str,
+    loops: list[Json],
+    sites: list[Site],
+    library: Library,
+    binary: Path,
+    outcome: Outcome,
 ) -> None:
     """Compile the counted text. A proved count's name that does not compile is a violation."""
     source, counters = binary.with_suffix(".cpp" if library.is_cpp else ".c"), binary.parent / "c.o"

@@ -27,6 +27,17 @@ Dialect guessLanguage(const std::string &text, llvm::function_ref<unsigned(Diale
   return plainlyCxx.match(text) || errorsAs(Dialect::Cxx) < errorsAsC ? Dialect::Cxx : Dialect::C;
 }
 
+/// An empty part of a path stands for the working folder.
+Flags withIncludePaths(Flags flags, const SourceRequest &request, Dialect language) {
+  const char *own = language == Dialect::Cxx ? "CPLUS_INCLUDE_PATH" : "C_INCLUDE_PATH";
+  for (const auto &[name, folders] : request.includePaths)
+    if (!folders.empty() && (name == "CPATH" || name == own))
+      for (const llvm::StringRef folder : llvm::split(folders, ':'))
+        flags.kept.insert(flags.kept.end(),
+                          {name == own ? "-isystem" : "-I", folder.empty() ? "." : folder.str()});
+  return flags;
+}
+
 } // namespace
 
 Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
@@ -44,7 +55,8 @@ Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependen
   attempt = {command.file, command.directory, command.flags, command.origin};
   Flags flags = sortFlags(command, files, dependencies);
   auto invocationAs = [&](Dialect language) {
-    return makeInvocation(command, flags, language, request.allowedCompilers, files);
+    return makeInvocation(command, withIncludePaths(flags, request, language), language,
+                          request.allowedCompilers, files);
   };
   std::optional<Dialect> language = languageOf(command, flags);
   if (!language)

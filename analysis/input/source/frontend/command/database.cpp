@@ -169,12 +169,15 @@ std::shared_ptr<const LoadedDatabase> load(const std::string &database, Files &f
 }
 
 /// In order of preference.
-std::vector<std::string> places(const SourceRequest &request, Files &files) {
+std::vector<std::string> places(const SourceRequest &request,
+                                const std::optional<std::string> &configured, Files &files) {
+  if (!request.database && configured && configured->empty())
+    return {};
   if (request.database && files.isFile(*request.database))
     return {*request.database};
-  if (request.database)
-    return {absolutePath(*request.database, "compile_commands.json"),
-            absolutePath(*request.database, "compile_flags.txt")};
+  if (const auto &folder = request.database ? request.database : configured)
+    return {absolutePath(*folder, "compile_commands.json"),
+            absolutePath(*folder, "compile_flags.txt")};
   std::vector<std::string> result;
   for (auto folder = path::parent_path(request.path); !folder.empty();
        folder = path::parent_path(folder))
@@ -207,7 +210,8 @@ Database::Database(const SourceRequest &request, Files &files, Dependencies &dep
     fallback_.directory = request.directory.value_or(fallback_.directory);
     return;
   }
-  for (const std::string &place : places(request, files)) {
+  config_.emplace(request.path, files, dependencies);
+  for (const std::string &place : places(request, config_->database, files)) {
     dependencies.insert(place);
     if (!files.isFile(place))
       continue;
@@ -224,6 +228,13 @@ Database::Database(const SourceRequest &request, Files &files, Dependencies &dep
 }
 
 ProjectCommand Database::commandFor(const std::string &file, std::size_t entry) const {
+  ProjectCommand command = writtenFor(file, entry);
+  if (config_)
+    config_->apply(command);
+  return command;
+}
+
+ProjectCommand Database::writtenFor(const std::string &file, std::size_t entry) const {
   std::vector<tooling::CompileCommand> found;
   if (loaded_) {
     const auto own = findEntries(loaded_->entries, file, files_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/input/source/frontend/command/clangd_config.h"
 #include "analysis/input/source/frontend/command/command.h"
 #include "analysis/input/source/frontend/files.h"
 #include "analysis/source.h"
@@ -23,7 +24,11 @@ public:
   [[nodiscard]] std::string identity() const;
 
 private:
+  [[nodiscard]] ProjectCommand writtenFor(const std::string &file, std::size_t entry) const;
+
   Files &files_;
+  /// That of the requested file. Absent if flags are given.
+  std::optional<ClangdConfig> config_;
   std::shared_ptr<const LoadedDatabase> loaded_;
   /// For a file that `loaded_` has no command for.
   ProjectCommand fallback_;
