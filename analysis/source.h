@@ -11,7 +11,7 @@ namespace scevd {
 /// Whose loops a compile gives.
 enum class Coverage : std::uint8_t {
   File,
-  /// With those of the project's files that it includes.
+  /// With those of the project's files that it includes, unless it is seen through an includer.
   WithIncluded,
   /// None: it is only preprocessed, to learn what it includes.
   IncludesOnly,
@@ -86,6 +86,8 @@ struct CompiledSource {
   /// `#include` names which a condition leaves out. They are named without symbolic links.
   std::vector<std::string> included;
   std::vector<std::string> leftOut;
+  /// For each of those, the path by which it was found.
+  std::map<std::string, std::string> foundAs;
   /// Empty unless wanted, and if a file changed during the compile.
   Readings readings;
 };

@@ -15,21 +15,7 @@ std::filesystem::path pathIn(const Json &json) {
   return uriToPath(json.at("uri").get<std::string>()).value_or("");
 }
 
-bool hasExtension(const std::filesystem::path &file,
-                  std::initializer_list<std::string_view> extensions) {
-  return std::ranges::count(extensions, file.extension().string()) > 0;
-}
-
 } // namespace
-
-bool isAssembly(const std::filesystem::path &file) {
-  return hasExtension(file, {".s", ".S", ".sx", ".asm", ".ASM", ".nasm"});
-}
-
-bool isHeader(const std::filesystem::path &file) {
-  return hasExtension(
-      file, {".h", ".H", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp"});
-}
 
 void to_json(Json &json, const Count &value) { json = value.digits; }
 

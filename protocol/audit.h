@@ -156,10 +156,6 @@ struct Outcome {
   std::vector<SkippedFile> skipped;
 };
 
-/// By the extension.
-bool isAssembly(const std::filesystem::path &file);
-bool isHeader(const std::filesystem::path &file);
-
 SCEVD_DECLARE_JSON(Shard);
 SCEVD_DECLARE_JSON(AuditParams);
 SCEVD_DECLARE_JSON(Outcome);

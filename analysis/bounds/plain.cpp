@@ -28,7 +28,7 @@ Expr withoutWideWraps(const Expr &value, LoopModel &model, Premises &premises) {
     if (atom.op != Op::Mod || !atom.args[1].isConstant() || atom.args[1].offset() < powerOfTwo(32))
       return std::nullopt;
     Premises more = premises;
-    const Expr inner = withoutWideWraps(atom.args[0], model, more);
+    Expr inner = withoutWideWraps(atom.args[0], model, more);
     const llvm::Value *subject = nullptr;
     (void)inner.any([&](const Atom &each) {
       subject = each.symbol ? model.lifter().meaningOf(each).value : nullptr;

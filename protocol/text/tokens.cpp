@@ -75,14 +75,4 @@ bool isLoopKeyword(std::string_view word) {
   return word == "for" || word == "while" || word == "do";
 }
 
-bool spellsLoop(std::string_view text) {
-  const std::vector<std::string_view> tokens = codeTokens(text);
-  for (std::size_t at = 0; at + 3 < tokens.size(); ++at) {
-    const bool isZero = tokens[at + 2] == "0" && tokens[at + 3] == ")";
-    if (tokens[at] == "for" || tokens[at] == "goto" || (tokens[at] == "while" && !isZero))
-      return true;
-  }
-  return false;
-}
-
 } // namespace scevd

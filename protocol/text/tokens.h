@@ -24,7 +24,4 @@ std::vector<std::string_view> codeTokens(std::string_view text);
 
 bool isLoopKeyword(std::string_view word);
 
-/// Whether C or C++ has `for`, `goto`, or a `while` other than `while (0)`.
-bool spellsLoop(std::string_view text);
-
 } // namespace scevd

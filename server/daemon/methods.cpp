@@ -31,7 +31,8 @@ Json initialize(Session &session, InitializeParams params) {
     session.root = session.folders.front();
   std::ranges::sort(session.folders, std::greater(),
                     [](const auto &folder) { return folder.native().size(); });
-  session.includePaths = params.includePaths.value_or(session.services.includePaths);
+  if (!session.isRemote()) // They lie outside its root.
+    session.includePaths = params.includePaths.value_or(session.services.includePaths);
   session.editor.support = params.editor;
   applySettings(session, *params.initializationOptions);
   session.phase = Session::Phase::Running;

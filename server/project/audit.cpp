@@ -4,7 +4,6 @@
 #include "server/project/audit.h"
 
 #include "protocol/rpc_error.h"
-#include "protocol/text/tokens.h"
 #include "protocol/uri.h"
 #include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
@@ -25,9 +24,8 @@ struct Given {
   /// As documentName() gives it.
   std::string name;
   path real;
-  /// For a shard: the files of its share that this one includes.
+  /// For a shard: the audited files that it includes.
   std::vector<path> included;
-  bool isDone = false;
 };
 
 /// The functions that one file has in a compile, as if it had been compiled alone.
@@ -50,33 +48,27 @@ public:
 
   Task<> run(std::vector<std::string> uris, bool isWhole) {
     admit(uris);
-    if (params.scope == Scope::Program)
-      co_await loadProgram();
-    const bool knowsShare = isWhole && params.shard.count > 1;
-    if (knowsShare)
-      co_await findShare();
-    // A header whose first includer shows no loop in it is seen through no other.
-    for (int round = 0; round < (knowsShare ? 2 : 1); ++round)
-      co_await examineAll(knowsShare ? neededSources() : pointersTo(sources));
-    if (params.more)
-      co_return;
-    std::vector<Given> lonely;
-    for (const path &each : survey.share())
-      if (const Survey::File &file = survey.files.at(each);
-          file.isGiven && !file.isIncluded && isHeader(each))
-        lonely.push_back({each, each});
-    co_await examineAll(pointersTo(lonely));
+    if (isWhole && params.shard.count > 1)
+      co_await keepToShare();
+    // Where files have several entries, the first of each make one program, the second another.
+    for (std::uint32_t variant = 0; variant < variants; ++variant) {
+      if (params.scope == Scope::Program)
+        co_await loadProgram(variant);
+      co_await examineAll(sources);
+    }
+    // A header is compiled by itself if nothing includes it, or if the build does so.
+    std::vector<Given> alone;
+    for (Given &header : headers) {
+      bool isAlone = isOurs(header.real) && !survey.files.at(header.real).isIncluded;
+      if (!isAlone && isOurs(header.real))
+        isAlone = co_await hasEntry(header);
+      if (isAlone)
+        alone.push_back(std::move(header));
+    }
+    co_await examineAll(alone);
   }
 
 private:
-  static std::vector<Given *> pointersTo(std::vector<Given> &files) {
-    std::vector<Given *> pointers;
-    pointers.reserve(files.size());
-    for (Given &file : files)
-      pointers.push_back(&file);
-    return pointers;
-  }
-
   /// A file that cannot be reached keeps its name, and fails later with the cause.
   [[nodiscard]] path realPath(const std::string &name) const {
     if (session.isRemote() && !session.confinement->allows(name))
@@ -87,23 +79,25 @@ private:
   }
 
   void admit(const std::vector<std::string> &uris) {
-    std::set<path> seen;
+    std::set<std::string> names;
+    std::set<path> linked;
     for (const std::string &uri : uris) {
       const std::string name = documentName(uri);
       if (name == uri)
         throw RpcError(ErrorCode::InvalidParams, "an audit takes files, and " + uri + " is none");
+      if (!names.insert(name).second)
+        continue;
       const path real = realPath(name);
-      if (!seen.insert(real).second)
-        continue;
-      if (!isAssembly(real))
+      if (!isAssembly(name) && linked.insert(real).second)
         inProgram.push_back({name, real});
-      Survey::File *file = survey.admit(real, name);
-      if (file == nullptr || std::exchange(file->isGiven, true))
+      Survey::File *file = survey.admit(real, name, true);
+      if (file == nullptr)
         continue;
+      file->isGiven = true;
       if (const auto cause = params.unreadable.find(uri); cause != params.unreadable.end())
         fail(*file, cause->second);
-      else if (!isHeader(real))
-        sources.push_back({name, real});
+      else
+        (isHeader(name) ? headers : sources).push_back({name, real});
     }
     std::ranges::sort(sources, {}, &Given::name);
   }
@@ -139,29 +133,60 @@ private:
     co_return file;
   }
 
-  static Coverage coverageOf(const Given &file) {
-    return isHeader(file.real) ? Coverage::File : Coverage::WithIncluded;
+  /// The shards have dealt the files out before any header is compiled, so it must add none.
+  [[nodiscard]] Coverage coverageOf(const Given &file) const {
+    return isHeader(file.name) && params.shard.count > 1 ? Coverage::File : Coverage::WithIncluded;
   }
 
-  /// Excluded files and those of other shards run too.
-  Task<> loadProgram() {
+  Task<bool> hasEntry(const Given &header) {
+    try {
+      Task<Snapshot> listing = compiled(header.name, Coverage::IncludesOnly, 0);
+      const Snapshot file = co_await std::move(listing);
+      co_return file.compilation &&file.compilation->result.entries > 0;
+    } catch (const RpcError &) {
+      request.cancellation.throwIfRequested(); // By its name it is no source.
+    }
+    co_return false;
+  }
+
+  /// Excluded files and those of other shards run too. If one cannot be read, there is no program.
+  Task<> loadProgram(std::uint32_t variant) {
     session.services.files.makeRoomFor(inProgram.size());
+    bool isWhole = true;
     const std::function<Task<>(std::size_t)> load = [&](std::size_t index) -> Task<> {
       const Given &file = inProgram[index];
-      Task<Snapshot> loading = compiled(file.name, coverageOf(file), 0);
-      Snapshot loaded = co_await std::move(loading);
-      program[file.name] = std::move(loaded);
+      const auto earlier = program.find(file.name);
+      if (earlier != program.end() && variant >= entriesOf(earlier->second))
+        co_return;
+      try {
+        Task<Snapshot> loading = compiled(file.name, coverageOf(file), variant);
+        Snapshot loaded = co_await std::move(loading);
+        variants = std::max(variants, entriesOf(loaded));
+        program[file.name] = std::move(loaded);
+      } catch (const RpcError &) {
+        if (request.cancellation.requested() || !survey.files.contains(file.real))
+          throw;
+        isWhole = false; // It fails again when it is examined, and is reported then.
+      }
     };
     co_await inParallel(inProgram.size(), load);
+    if (!isWhole) {
+      program.clear();
+      variants = 1;
+    }
+  }
+
+  static std::uint32_t entriesOf(const Snapshot &file) {
+    return file.compilation ? file.compilation->result.entries : 0;
   }
 
   /// Gives the included files that are audited.
   std::vector<path> admitIncluded(const CompiledSource &result) {
     for (const std::string &name : result.leftOut)
-      survey.admit(name);
+      survey.admit(name, result.foundAs.at(name), false);
     std::vector<path> admitted;
     for (const std::string &name : result.included)
-      if (Survey::File *file = survey.admit(name)) {
+      if (Survey::File *file = survey.admit(name, result.foundAs.at(name), false)) {
         file->isIncluded = true;
         admitted.emplace_back(name);
       }
@@ -183,8 +208,9 @@ private:
     co_return file;
   }
 
-  /// Preprocesses all the sources, since the files are dealt out with their headers.
-  Task<> findShare() {
+  /// Preprocesses all the sources, since the files are dealt out with their headers. Keeps those
+  /// that this shard has, or that include a file which it has.
+  Task<> keepToShare() {
     const std::function<Task<>(std::size_t)> list = [&](std::size_t index) -> Task<> {
       Given &source = sources[index];
       try {
@@ -194,11 +220,8 @@ private:
           if (!file.compilation)
             break;
           entries = file.compilation->result.entries;
-          for (path &each : admitIncluded(file.compilation->result)) {
-            if (!survey.files.at(each).text)
-              co_await readIncluded(each);
+          for (path &each : admitIncluded(file.compilation->result))
             source.included.push_back(std::move(each));
-          }
         }
       } catch (const RpcError &) {
         request.cancellation.throwIfRequested(); // The shard that has the file reports it.
@@ -207,31 +230,17 @@ private:
     co_await inParallel(sources.size(), list);
     const std::vector<path> own = survey.share();
     share.emplace(own.begin(), own.end());
-    for (const path &each : own)
-      if (Survey::File &file = survey.files.at(each); file.text)
-        file.hasLoops = spellsLoop(*file.text);
+    std::erase_if(sources, [&](const Given &source) {
+      return !isOurs(source.real) &&
+             std::ranges::none_of(source.included, [&](const path &each) { return isOurs(each); });
+    });
   }
 
   [[nodiscard]] bool isOurs(const path &file) const { return !share || share->contains(file); }
 
-  std::vector<Given *> neededSources() {
-    std::vector<Given *> needed;
-    std::set<path> seen;
-    for (Given &source : sources) {
-      const auto needsIt = [&](const path &header) {
-        return isOurs(header) && (survey.files.at(header).hasLoops || !seen.contains(header));
-      };
-      if (!source.isDone && (isOurs(source.real) || std::ranges::any_of(source.included, needsIt)))
-        needed.push_back(&source);
-      seen.insert(source.included.begin(), source.included.end());
-    }
-    return needed;
-  }
-
-  Task<> examineAll(std::vector<Given *> files) {
+  Task<> examineAll(const std::vector<Given> &files) {
     const std::function<Task<>(std::size_t)> step = [&](std::size_t index) -> Task<> {
-      Given &given = *files[index];
-      given.isDone = true;
+      const Given &given = files[index];
       try {
         for (std::uint32_t entry = 0, entries = 1; entry < entries; ++entry)
           entries = co_await examine(given, entry);
@@ -246,9 +255,9 @@ private:
     co_await inParallel(files.size(), step);
   }
 
-  /// Gives the number of the file's entries.
+  /// Gives how many of the file's entries are to be examined in turn.
   Task<std::uint32_t> examine(const Given &given, std::uint32_t entry) {
-    const bool isInProgram = entry == 0 && program.contains(given.name);
+    const bool isInProgram = program.contains(given.name);
     Snapshot source;
     if (isInProgram) {
       source = program.at(given.name);
@@ -281,7 +290,7 @@ private:
       co_await sight(header, included, wider, pathToUri(given.name));
       survey.units.insert(part->units.begin(), part->units.end());
     }
-    co_return whole->result.entries;
+    co_return isInProgram ? 1 : whole->result.entries;
   }
 
   Task<> sight(path file, Snapshot text, WiderScope wider, std::optional<std::string> includer) {
@@ -303,7 +312,9 @@ private:
   Request *inner = &request;
   Buffers buffers;
   std::vector<Given> sources;
+  std::vector<Given> headers;
   std::vector<Given> inProgram;
+  std::uint32_t variants = 1;
   Program program;
   /// Absent while any file may be this shard's.
   std::optional<std::set<path>> share;

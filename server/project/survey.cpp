@@ -8,22 +8,21 @@ namespace scevd::auditing {
 
 using std::filesystem::path;
 
-Survey::File *Survey::admit(const path &path, const std::filesystem::path &alias) {
-  if (const auto known = files.find(path); known != files.end())
+Survey::File *Survey::admit(const path &real, const path &alias, bool isGiven) {
+  if (const auto known = files.find(real); known != files.end())
     return &known->second;
-  if (skipped.contains(path))
+  std::optional<std::string> glob = firstMatch(excluded, alias, folder);
+  if (!glob)
+    glob = firstMatch(excluded, real, folder);
+  if (glob || (isGiven && isAssembly(alias))) {
+    skipped[real] = {real, glob ? "excluded" : "assembly", glob};
     return nullptr;
-  std::optional<std::string> glob = firstMatch(excluded, path, folder);
-  if (!glob && !alias.empty())
-    glob = firstMatch(excluded, alias, folder);
-  if (!glob && !isAssembly(path))
-    return &files[path];
-  skipped[path] = {path, glob ? "excluded" : "assembly", glob};
-  return nullptr;
+  }
+  skipped.erase(real);
+  return &files[real];
 }
 
 void Survey::add(File &file, Sighting sighting) {
-  file.hasLoops |= !sighting.loops.empty();
   const ContentKey content = contentKey(serialize({sighting.loops, sighting.problems}));
   // Compiles end in any order, and the report must not.
   if (const auto [known, isNew] = file.sightings.try_emplace(content);
@@ -32,10 +31,14 @@ void Survey::add(File &file, Sighting sighting) {
 }
 
 std::vector<path> Survey::share() const {
-  std::set<path> all;
-  for (const auto &[path, file] : files)
-    all.insert(path);
-  return shareOf(shard, all, folder);
+  std::map<path, path> sorted;
+  for (const auto &[name, file] : files)
+    sorted[name.lexically_proximate(folder)] = name;
+  std::vector<path> own;
+  for (std::size_t turn = 0; const auto &[nearby, name] : sorted)
+    if (turn++ % shard.count == shard.index - 1)
+      own.push_back(name);
+  return own;
 }
 
 Outcome Survey::conclude(const Policy &policy) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "protocol/audited_files.h"
 #include "server/project/review.h"
-#include "server/project/selection.h"
 #include "server/workers/unit_cache.h"
+
+#include <set>
 
 namespace scevd::auditing {
 
@@ -15,7 +17,6 @@ public:
     /// Whether it was named to the audit, and whether a file that was includes it.
     bool isGiven = false;
     bool isIncluded = false;
-    bool hasLoops = false;
     /// Equal ones are held once, by their content.
     std::map<ContentKey, Sighting> sightings;
   };
@@ -24,9 +25,10 @@ public:
       : excluded(params.exclude), shard(params.shard), folder(std::move(folder)) {}
 
   /// Null if the file is skipped. `alias` is another of its names.
-  File *admit(const std::filesystem::path &path, const std::filesystem::path &alias = {});
+  File *admit(const std::filesystem::path &real, const std::filesystem::path &alias, bool isGiven);
   static void add(File &file, Sighting sighting);
-  /// This shard's part of the files that are admitted so far.
+  /// This shard's part of the files that are admitted so far. They are dealt out in turn, in an
+  /// order that does not depend on where the folder lies.
   [[nodiscard]] std::vector<std::filesystem::path> share() const;
   /// Uses up the sightings.
   Outcome conclude(const Policy &policy);

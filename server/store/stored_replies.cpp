@@ -98,9 +98,10 @@ void StoredReplies::keep(ContentKey key, const Job &job, const JobReply &reply,
     store->put(key, frames);
     return;
   }
-  // A compiler that was run may have failed for no lasting cause.
-  if (reply.compiled.readings.empty() ||
-      std::ranges::count(reply.compiled.problems, Code::BadFlags, &Problem::code) > 0)
+  // No file shows what a compiler that is run will answer, nor which processor this is.
+  const auto isNative = [](const std::string &flag) { return flag.ends_with("=native"); };
+  if (reply.compiled.readings.empty() || !job.compile.allowedCompilers.empty() ||
+      std::ranges::any_of(reply.compiled.command.arguments, isNative))
     return;
   const std::string readings = encodeReadings(reply.compiled.readings);
   store->put(joined(key, readings), frames);

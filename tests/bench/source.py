@@ -1,6 +1,5 @@
 """The daemon on C and C++, beside running the compiler and then opt."""
 
-import os
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -9,8 +8,6 @@ from tests.bench import projects
 from tests.bench.ir import BASELINE, about
 from tests.bench.measure import Wire, cold_daemon, encode, run, seconds
 from tests.bench.report import Report, duration
-from tests.support import BIN
-from tests.support.daemon import private_socket
 from tests.tools import reference
 
 FIVE_HEADERS = """#include <algorithm>

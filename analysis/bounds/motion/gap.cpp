@@ -105,6 +105,15 @@ bool Motion::always(llvm::function_ref<Expr(const Move &)> value) const {
 
 namespace {
 
+Premises withFixedTestsOnly(const Premises &premises, const Lifter &lifter) {
+  Premises kept;
+  for (const Premise &premise : premises)
+    kept.add(premise.holds && lifter.isFixed(*premise.holds)
+                 ? premise
+                 : Premise{premise.kind, premise.subject});
+  return kept;
+}
+
 /// A gap that `!=` tests is no less than a number which divides its start and all its moves.
 Int grainOf(const Motion &motion, const Steps &steps, const Facts &facts) {
   const Expr &side = *motion.gap.side;
@@ -135,10 +144,7 @@ std::optional<Motion> motionOf(const TestFacts &test, const Gap &gap, Detail det
     if (state->sign == Sign::Signed && test.facts().proves(start))
       kept.push_back(state->symbol);
   }
-  for (const Premise &premise : used)
-    motion.premises.add(premise.holds && test.lifter.isFixed(*premise.holds)
-                            ? premise
-                            : Premise{premise.kind, premise.subject});
+  motion.premises = withFixedTestsOnly(used, test.lifter);
   if (gap.side) {
     if (!test.lifter.isFixed(motion.atStart(*gap.side)))
       return std::nullopt;

@@ -3,6 +3,7 @@
 #include "clients/cli/commands/commands.h"
 #include "clients/cli/commands/session.h"
 #include "clients/cli/reports/reports.h"
+#include "protocol/audited_files.h"
 
 #include <nlohmann/json.hpp>
 

@@ -2,6 +2,7 @@
 
 #include "clients/cli/remote/remote_daemon.h"
 #include "clients/cli/terminal/progress_bar.h"
+#include "protocol/audited_files.h"
 #include "protocol/rpc_error.h"
 #include "protocol/uri.h"
 
@@ -99,8 +100,14 @@ auditing::Outcome Session::audit(std::span<const std::string> files, bool more) 
   Uploads::Lease lease;
   for (const std::string &file : files) {
     Input input(file, params.compile);
+    // What is excluded stays here, unless it is a part of the program.
+    const bool isWithheld =
+        !options.remoteFiles && params.scope != Scope::Program &&
+        auditing::firstMatch(settings.excluded, std::filesystem::absolute(file).lexically_normal(),
+                             std::filesystem::current_path());
     try {
-      makeKnown(input, lease);
+      if (!isWithheld)
+        makeKnown(input, lease);
     } catch (const UnreadableInput &error) {
       asked.unreadable[input.requestUri()] = error.what();
     }

@@ -22,13 +22,14 @@ class Session:
     def __init__(self, connection: Connection, timeout: float, token: str | None = None) -> None:
         names = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
         paths = {name: os.environ[name] for name in names if name in os.environ}
+        options: dict[str, object] = {"includePaths": paths} if token is None else {"token": token}
         params = {
             "processId": None,
             "rootUri": None,
             "clientInfo": {"name": "scevd-python", "version": __version__},
             # Columns are then indices into Python's strings.
             "capabilities": {"general": {"positionEncodings": ["utf-32"]}},
-            "initializationOptions": {"includePaths": paths} if token is None else {"token": token},
+            "initializationOptions": options,
         }
         try:
             result = connection.wait(

@@ -183,7 +183,8 @@ class Requests:
 
         with self._workspace.lock:
             document = {"uri": self._uri(file, options.get("remote", False))}
-            params = {"textDocument": document, **self._params(options), **(own or {})}
+            params: dict[str, object] = {"textDocument": document, **self._params(options)}
+            params.update(own or {})
             files = [file, *(options.get("program") or ())]
             return self._request(method, params, files, options, convert)
 

@@ -1,10 +1,11 @@
 """The audit sees what the compiler sees: each include, each entry, and each word of a command."""
 
 import json
+import time
 
 import pytest
 
-from tests.e2e.audit.checkout import OPEN, PRELUDE, function, places
+from tests.e2e.audit.checkout import OPEN, PRELUDE, UP_TO_N, function, places
 
 UP_TO_SIZE = "for (int i = 0; i < SIZE; i++) use(i);"
 
@@ -12,6 +13,11 @@ UP_TO_SIZE = "for (int i = 0; i < SIZE; i++) use(i);"
 def with_commands(checkout, *commands, file="a.c"):
     entries = [{"directory": ".", "file": file, "command": it} for it in commands]
     checkout.write({"compile_commands.json": json.dumps(entries)})
+
+
+def queried(checkout):
+    (loop,) = checkout.scev.json("loops", "a.c", cwd=checkout.root)["loops"]
+    return loop["tripCount"]["constantMax"]
 
 
 def bounds(checkout, *arguments):
@@ -118,9 +124,10 @@ def test_clangds_settings_apply(checkout, config, bound):
     text = "#ifndef SIZE\n#define SIZE 1\n#endif\n" + function(UP_TO_SIZE)
     checkout.write({"a.c": text, "out/compile_flags.txt": "-DSIZE=77\n"})
     with_commands(checkout, "cc -DSIZE=4 -c a.c")
-    assert bounds(checkout, "a.c") == ["4"]
+    assert queried(checkout) == "4"
     checkout.write({".clangd": config})
-    assert bounds(checkout, "a.c") == [bound]
+    assert queried(checkout) == bound
+    assert bounds(checkout, "a.c") == ["4"]  # The build does not read them.
 
 
 def test_bad_settings_of_clangd_are_named_with_their_line(checkout):
@@ -137,3 +144,63 @@ def test_each_client_has_its_own_include_path(checkout, variable):
         env = {**checkout.scev.env, variable: str(checkout.root / str(size))}
         assert f"× {size}" in checkout.run("a.c", "--all", env=env).stdout
     assert checkout.run("a.c").returncode == 2
+
+
+def test_an_edit_behind_a_system_header_is_seen(checkout):
+    marked = '#pragma GCC system_header\n#include "b.h"\n'
+    checkout.write({"a.c": '#include "a.h"\n', "a.h": marked, "b.h": "int x;\n"})
+    time.sleep(2.1)  # A newer file is read again in any case.
+    assert checkout.run("a.c").returncode == 0
+    checkout.write({"b.h": function(OPEN)})
+    assert checkout.run("a.c").returncode == 1
+
+
+def test_a_header_with_an_entry_of_its_own_is_compiled_with_it(checkout):
+    header = f"#ifdef BODY\n{function(OPEN)}#endif\n"
+    checkout.write({"a.c": '#include "lib.h"\n', "lib.h": header})
+    checkout.database({"a.c": "", "lib.h": "-DBODY -x c"})
+    assert checkout.verdicts("-p", ".") == ["unbounded"]
+
+
+def test_a_header_that_is_audited_alone_brings_its_own(checkout):
+    checkout.write({"a.h": '#include "b.h"\n', "b.h": function(OPEN)})
+    assert checkout.verdicts("a.h") == ["unbounded"]
+
+
+def test_the_calls_of_a_later_entry_count_in_the_program(checkout):
+    main = "void f(int);\nint main(void) { f(SIZE); }\nvoid use(int i) {}\n"
+    checkout.write({"a.c": main, "f.c": function(UP_TO_N)})
+    with_commands(checkout, "cc -DSIZE=4 -c a.c", "cc -DSIZE=4000 -c a.c")
+    assert bounds(checkout, "a.c", "f.c", "--whole-program") == ["4000"]
+
+
+def test_a_program_with_a_missing_file_is_still_reported(checkout):
+    checkout.write({"a.c": function(OPEN)})
+    report = checkout.report("a.c", "gone.c", "--whole-program", status=2)
+    assert (len(report["findings"]), report["problems"][0]["file"]) == (1, "gone.c")
+
+
+def test_each_link_to_a_source_file_is_compiled_where_it_lies(checkout):
+    text = '#include "size.h"\n' + function(UP_TO_SIZE)
+    checkout.write({"x.inc": text, "a/size.h": "#define SIZE 4", "b/size.h": "#define SIZE 40"})
+    for folder in "ab":
+        (checkout.root / folder / "x.c").symlink_to("../x.inc")
+    assert bounds(checkout, "a/x.c", "b/x.c") == ["40"]
+
+
+def test_a_header_is_excluded_by_the_link_that_leads_to_it(checkout):
+    checkout.write({"a.c": '#include "vendor/h.h"\n', "elsewhere/h.h": function(OPEN)})
+    (checkout.root / "vendor").symlink_to("elsewhere")
+    assert checkout.verdicts("a.c", "--exclude", "vendor") == []
+
+
+def test_a_shard_finds_the_loop_that_one_includer_puts_in_a_header(checkout):
+    checkout.write(
+        {
+            "a.c": '#define WAIT\n#include "h.h"\n',
+            "b.c": f'#define WAIT {OPEN}\n#include "h.h"\n',
+            "h.h": function("WAIT"),
+        }
+    )
+    shards = [checkout.verdicts("a.c", "b.c", "--shard", f"{it}/2") for it in (1, 2)]
+    assert shards == [["unbounded"], []]

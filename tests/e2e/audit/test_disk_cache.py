@@ -161,3 +161,11 @@ def test_after_edits_restarts_and_kills_it_equals_an_empty_one(project, tmp_path
                 stats = client.request("scev/stats")
                 client.send("scev/audit", {"database": str(project.root)})
                 os.kill(rng.choice(stats["workers"])["pid"], signal.SIGKILL)
+
+
+def test_a_link_that_leads_elsewhere_to_the_same_text_is_noticed(project, tmp_path):
+    for name in ("one", "other"):
+        project.write({f"{name}/size.h": HEADER % 5})
+        (project.root / "first").unlink(missing_ok=True)
+        (project.root / "first").symlink_to(name)
+        assert audit_afresh(project, tmp_path / "cache") == audit_afresh(project)

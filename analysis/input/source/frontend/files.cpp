@@ -175,10 +175,12 @@ std::uint64_t Files::contentOf(const std::string &path) {
   // The system's files are many, and an update gives them new inodes.
   static llvm::StringMap<std::pair<std::uint64_t, std::uint64_t>> ofSystem;
   const Entry entry = find(path);
-  if (entry.text || !entry.status ||
-      !(path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
-        path.starts_with("/usr/bin/")))
-    return stamp(path, entry, true).hash;
+  if (!entry.status || entry.text || !isInstalled(path)) {
+    // Results name files without links, so where a link leads counts too.
+    llvm::SmallString<256> real;
+    const bool isReal = entry.status && !getUnderlyingFS().getRealPath(path, real);
+    return stamp(path, entry, true).hash + (isReal ? llvm::xxh3_64bits(real) : 0);
+  }
   auto &[seen, content] = ofSystem[path];
   if (const std::uint64_t now = stamp(path, entry, false).hash; std::exchange(seen, now) != now)
     content = stamp(path, entry, true).hash;

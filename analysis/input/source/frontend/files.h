@@ -10,6 +10,12 @@ namespace scevd {
 /// `path` as seen from `directory`, without `.` and `..`.
 std::string absolutePath(llvm::StringRef directory, llvm::StringRef path);
 
+/// Whether the path is one of those that the system's packages fill.
+inline bool isInstalled(llvm::StringRef path) {
+  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
+         path.starts_with("/usr/bin/");
+}
+
 /// What a path held when it was looked at.
 struct Stamp {
   /// Of the file's kind, identity, size and time; or, if `ofContent`, of its bytes.
@@ -46,7 +52,7 @@ public:
   /// Stamps every path that `work` looks at, present or not, except the file `ignored`.
   Stamps record(llvm::StringRef ignored, llvm::function_ref<void()> work);
   bool areUnchanged(const Stamps &stamps);
-  /// A hash of what a stamped path holds, which is the same for a copy on another machine.
+  /// A hash of what a stamped path holds and where it leads, which another machine can share.
   std::uint64_t contentOf(const std::string &path);
 
 private:

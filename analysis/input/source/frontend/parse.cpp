@@ -65,7 +65,7 @@ bool compile(const SourceRequest &request, const Plan &plan, Files &files,
   const auto prepare = [&] {
     clang::Preprocessor &preprocessor = compiler->getPreprocessor();
     preprocessor.addPPCallbacks(watchInclusions(*compiler, request.path, inclusions));
-    if (request.coverage != Coverage::File)
+    if (request.coverage != Coverage::File && plan.subjectOffset == std::string::npos)
       preprocessor.addPPCallbacks(watchProjectFiles(*compiler, parse.included));
     installExtensions(*compiler, parse.semantics);
   };
@@ -86,6 +86,9 @@ bool compile(const SourceRequest &request, const Plan &plan, Files &files,
   std::set<std::string> included;
   for (const auto &[id, path] : parse.included.entered)
     included.insert(path);
+  result.foundAs = parse.included.foundAs;
+  // Behind a system header, they are not yet among the dependencies.
+  dependencies.insert(included.begin(), included.end());
   result.included.assign(included.begin(), included.end());
   result.leftOut.assign(parse.included.leftOut.begin(), parse.included.leftOut.end());
   if (auto problem = errors.problem())

@@ -1,5 +1,7 @@
 #include "analysis/input/source/frontend/project_files.h"
 
+#include "analysis/input/source/frontend/files.h"
+
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/Preprocessor.h>
@@ -61,15 +63,16 @@ private:
   }
 
   /// Empty for a file that was installed with the system.
-  [[nodiscard]] std::string pathOf(FileEntryRef file) const {
-    llvm::SmallString<256> path;
-    if (compiler_.getVirtualFileSystem().getRealPath(file.getName(), path)) { // It is unsaved.
-      path = file.getName();
-      compiler_.getFileManager().makeAbsolutePath(path);
-      llvm::sys::path::remove_dots(path, true);
-    }
-    return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ? ""
-                                                                              : path.str().str();
+  std::string pathOf(FileEntryRef file) {
+    llvm::SmallString<256> found = file.getName();
+    compiler_.getFileManager().makeAbsolutePath(found);
+    llvm::sys::path::remove_dots(found, true);
+    llvm::SmallString<256> real;
+    if (compiler_.getVirtualFileSystem().getRealPath(file.getName(), real))
+      real = found; // It is unsaved.
+    if (isInstalled(real))
+      return "";
+    return files_.foundAs.try_emplace(real.str().str(), found.str()).first->first;
   }
 
   /// `rest` follows the word `include`.

@@ -20,6 +20,8 @@ struct ProjectFiles {
   std::map<clang::FileID, std::string> entered;
   /// Those named where a condition leaves the `#include` out.
   std::set<std::string> leftOut;
+  /// For each of either kind, its absolute path as it was first found.
+  std::map<std::string, std::string> foundAs;
 };
 
 /// Callbacks that fill `files`. The compiler has its preprocessor.

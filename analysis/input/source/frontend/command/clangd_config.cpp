@@ -89,10 +89,11 @@ ClangdConfig::ClangdConfig(const std::string &file, Files &files, Dependencies &
   for (const llvm::StringRef folder : llvm::reverse(folders)) {
     const std::string place = absolutePath(folder, ".clangd");
     dependencies.insert(place);
-    const auto text = files.getBufferForFile(place, -1, true, true);
-    if (!text)
+    const auto content = files.getBufferForFile(place, -1, true, true);
+    if (!content)
       continue;
-    for (Fragment &fragment : read(place, (*text)->getBuffer())) {
+    text.append(place).append((*content)->getBuffer());
+    for (Fragment &fragment : read(place, (*content)->getBuffer())) {
       if (!appliesTo(fragment, llvm::StringRef(file).substr(folder.size()).ltrim('/')))
         continue;
       for (const std::string &named : valuesOf(fragment, "CompileFlags.CompilationDatabase"))

@@ -15,6 +15,8 @@ public:
 
   /// The folder of the database, or empty if there is to be none. Absent if it is searched for.
   std::optional<std::string> database;
+  /// That of all the files, each after its path.
+  std::string text;
 
   /// One YAML document. Each list may be written as a single word.
   struct Fragment {

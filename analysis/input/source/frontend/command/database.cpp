@@ -77,7 +77,10 @@ void dropLaunchers(Arguments &line) {
     line.erase(line.begin(), line.begin() + static_cast<std::ptrdiff_t>(words));
   };
   while (line.size() > 1) {
-    if (llvm::Regex("^[A-Za-z_][A-Za-z_0-9]*=").match(line[0])) {
+    const bool isCache =
+        startsWith({"ccache", "sccache", "distcc", "icecc", "gomacc", "buildcache"}) &&
+        !line[1].starts_with('-');
+    if (isCache || llvm::Regex("^[A-Za-z_][A-Za-z_0-9]*=").match(line[0])) {
       drop(1);
     } else if (startsWith({"env", "nice", "time"})) {
       drop(1);
@@ -85,9 +88,6 @@ void dropLaunchers(Arguments &line) {
         drop(llvm::is_contained({"-u", "-n", "--unset"}, line[0]) ? 2 : 1);
     } else if (startsWith({"cmake"}) && line.size() > 3 && line[1] == "-E" && line[2] == "env") {
       drop(2);
-    } else if (startsWith({"ccache", "sccache", "distcc", "icecc", "gomacc", "buildcache"}) &&
-               !line[1].starts_with('-')) {
-      drop(1);
     } else {
       return;
     }
@@ -210,18 +210,31 @@ Database::Database(const SourceRequest &request, Files &files, Dependencies &dep
     fallback_.directory = request.directory.value_or(fallback_.directory);
     return;
   }
-  config_.emplace(request.path, files, dependencies);
-  for (const std::string &place : places(request, config_->database, files)) {
-    dependencies.insert(place);
-    if (!files.isFile(place))
-      continue;
-    loaded_ = load(place, files);
-    if (loaded_->flags)
-      fallback_ = {
-          .directory = path::parent_path(place).str(), .flags = *loaded_->flags, .origin = place};
-    return;
-  }
-  if (request.database)
+  const auto search = [&](const std::optional<std::string> &configured) {
+    loaded_ = nullptr;
+    for (const std::string &place : places(request, configured, files)) {
+      dependencies.insert(place);
+      if (files.isFile(place)) {
+        loaded_ = load(place, files);
+        return;
+      }
+    }
+  };
+  // An audit is of the real build, which reads no `.clangd`.
+  const auto isOfBuild = [&] {
+    return request.coverage != Coverage::File && entriesFor(request.path) > 0;
+  };
+  if (request.coverage != Coverage::File)
+    search(std::nullopt);
+  if (!isOfBuild())
+    search(config_.emplace(request.path, files, dependencies).database);
+  if (isOfBuild())
+    config_.reset();
+  if (loaded_ && loaded_->flags)
+    fallback_ = {.directory = path::parent_path(loaded_->path).str(),
+                 .flags = *loaded_->flags,
+                 .origin = loaded_->path};
+  if (request.database && !loaded_)
     throw BadCommand{Code::BadDatabase,
                      "there is no compile_commands.json or compile_flags.txt in " +
                          *request.database};
@@ -263,9 +276,10 @@ std::vector<std::string> Database::sources() const {
 }
 
 std::string Database::identity() const {
+  const std::string configured = config_ ? config_->text : "";
   if (loaded_)
-    return loaded_->path + '\n' + std::to_string(loaded_->hash);
-  return fallback_.directory + '\n' + llvm::join(fallback_.flags, "\n");
+    return configured + loaded_->path + '\n' + std::to_string(loaded_->hash);
+  return configured + fallback_.directory + '\n' + llvm::join(fallback_.flags, "\n");
 }
 
 } // namespace scevd

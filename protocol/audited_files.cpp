@@ -1,11 +1,17 @@
-#include "server/project/selection.h"
+#include "protocol/audited_files.h"
 
 #include <fnmatch.h>
+
+#include <algorithm>
 
 namespace scevd::auditing {
 namespace {
 
 using std::filesystem::path;
+
+bool hasExtension(const path &file, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::count(extensions, file.extension().string()) > 0;
+}
 
 /// Only an absolute glob sees what lies above the folder, whose names are an accident.
 bool matches(std::string glob, const path &file, const path &folder) {
@@ -23,22 +29,20 @@ bool matches(std::string glob, const path &file, const path &folder) {
 
 } // namespace
 
+bool isAssembly(const path &file) {
+  return hasExtension(file, {".s", ".S", ".sx", ".asm", ".ASM", ".nasm"});
+}
+
+bool isHeader(const path &file) {
+  return hasExtension(
+      file, {".h", ".H", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp"});
+}
+
 std::optional<std::string> firstMatch(const std::vector<std::string> &globs, const path &file,
                                       const path &folder) {
   const auto glob =
       std::ranges::find_if(globs, [&](const auto &each) { return matches(each, file, folder); });
   return glob != globs.end() ? std::optional(*glob) : std::nullopt;
-}
-
-std::vector<path> shareOf(Shard shard, const std::set<path> &files, const path &folder) {
-  std::map<path, path> sorted;
-  for (const path &file : files)
-    sorted[file.lexically_proximate(folder)] = file;
-  std::vector<path> share;
-  for (std::size_t turn = 0; const auto &[name, file] : sorted)
-    if (turn++ % shard.count == shard.index - 1)
-      share.push_back(file);
-  return share;
 }
 
 } // namespace scevd::auditing
