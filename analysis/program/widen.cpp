@@ -197,6 +197,8 @@ std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool
   std::string error;
   llvm::LLVMContext context;
   context.setDiagnosticHandlerCallBack(keepError, &error);
+  // Facts name values by their position. Only text cannot be read without their names.
+  context.setDiscardValueNames(llvm::all_of(modules, std::mem_fn(&WholeModule::fromSource)));
   std::unique_ptr<llvm::Module> all;
   std::optional<llvm::Linker> linker;
   Replacements replacements;
