@@ -23,8 +23,11 @@ bool hasConstantContainer(const clang::Stmt *code) {
 }
 
 /// A temporary has no declaration, and only a string can be both constant and not empty.
-bool mayBeBuiltByCompiler(const llvm::AllocaInst &local) {
-  if (const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(declarationOf(local)))
+bool mayBeBuiltByCompiler(const llvm::AllocaInst &local, const Declarations &declarations) {
+  // The parameters of a helper that Clang makes were declared on its stack, and are gone.
+  const clang::Decl *declared =
+      declarations.contains(local.getFunction()) ? declarationOf(local) : nullptr;
+  if (const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(declared))
     return holdsContainer(variable->getType()) &&
            (variable->isConstexpr() || hasConstantContainer(variable->getInit()));
   const auto *type = llvm::dyn_cast<llvm::StructType>(local.getAllocatedType());
@@ -34,7 +37,7 @@ bool mayBeBuiltByCompiler(const llvm::AllocaInst &local) {
 
 /// A container that the compiler builds has the library's layout, so its cells are unknown. An
 /// empty one that is all zeros has the same in both.
-void hideConstantContainers(llvm::Module &module) {
+void hideConstantContainers(llvm::Module &module, const Declarations &declarations) {
   for (const auto &[value, declaration] : globalsOf(module)) {
     auto &global = *const_cast<llvm::GlobalVariable *>(llvm::cast<llvm::GlobalVariable>(value));
     if (global.hasInitializer() && !global.getInitializer()->isNullValue() &&
@@ -47,7 +50,7 @@ void hideConstantContainers(llvm::Module &module) {
     llvm::SmallPtrSet<const llvm::Value *, 4> locals;
     for (llvm::Instruction &each : llvm::make_early_inc_range(llvm::instructions(function))) {
       if (const auto *local = llvm::dyn_cast<llvm::AllocaInst>(&each);
-          local != nullptr && mayBeBuiltByCompiler(*local))
+          local != nullptr && mayBeBuiltByCompiler(*local, declarations))
         locals.insert(local);
       else if (!locals.empty() && llvm::isa<llvm::StoreInst, llvm::MemIntrinsic>(each))
         if (llvm::Value *written = llvm::getUnderlyingObject(
@@ -121,7 +124,7 @@ PointingIterators modelLibrary(llvm::Module &module, llvm::ArrayRef<Survey> subj
   if (replacesAllocator(module))
     for (Routine &routine : routines)
       routine.conduct.reachesOut |= routine.conduct.allocates;
-  hideConstantContainers(module);
+  hideConstantContainers(module, declarations);
   replaceByModels(routines, hasTypes);
   deleteUnused(module, declarations);
   return pointing;
