@@ -75,18 +75,16 @@ private:
     }
     job.compile.wantsReadings &= key.has_value();
     std::string frames;
-    const auto send = [&](const JobReply &reply) {
-      const std::string frame = encodeReply(reply);
-      sendAll(frame);
-      if (key)
-        frames += frame;
-    };
     const JobReply reply = run(job, [&](std::string bitcode, bool hasLoops) {
-      send({.module = EarlyModule{std::move(bitcode), hasLoops}});
+      frames = encodeReply({.module = EarlyModule{std::move(bitcode), hasLoops}});
+      sendAll(frames);
     });
-    send(reply);
+    const std::size_t sent = frames.size();
+    frames += encodeReply(reply);
+    // Once it has the reply, the daemon may stop, and kill this worker.
     if (key)
       stored.keep(*key, job, reply, frames);
+    sendAll(std::string_view(frames).substr(sent));
   }
 
   JobReply run(const Job &job, const ModuleSink &sendModule) {
