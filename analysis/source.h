@@ -82,11 +82,10 @@ struct CompiledSource {
   CompileCommand command;
   /// How many entries the database has for the file.
   std::uint32_t entries = 0;
-  /// Unless only the file is covered: the project's files that it includes, and those that an
-  /// `#include` names which a condition leaves out. They are named without symbolic links.
+  /// Unless only the file is covered: the project's files that it includes, sorted and named
+  /// without links.
   std::vector<std::string> included;
-  std::vector<std::string> leftOut;
-  /// For each of those, the path by which it was found.
+  /// Those, and the ones whose `#include` a condition leaves out, each with the path that found it.
   std::map<std::string, std::string> foundAs;
   /// Empty unless wanted, and if a file changed during the compile.
   Readings readings;

@@ -90,7 +90,7 @@ private:
     const llvm::Instruction &writer = *clobber->writer;
     if (!unsupportedCause(writer).empty())
       return Reason{Code::UnsupportedFlag, unsupportedCause(writer).str(), words_.rangeOf(*load)};
-    const Code code = isPartOfCall(writer) ? Code::CallMayChangeBound : Code::AliasedBound;
+    const Code code = codeOfChangeBy(writer);
     const std::string read = words_.describeMemory(*load);
     const std::string changed = words_.describeMemory(*clobber->load);
     if (!clobber->isShown && model_.function().copy.isInterrupted(*clobber->load))
@@ -133,7 +133,7 @@ private:
     for (const llvm::Instruction *writer : writers)
       if (model_.loop().contains(writer) && !isPop(*writer) &&
           (!isShown || model_.function().copy.isShown(*writer, reader)))
-        return Reason{isPartOfCall(*writer) ? Code::CallMayChangeBound : Code::AliasedBound,
+        return Reason{codeOfChangeBy(*writer),
                       dependsOn(isBounded_) + read + ", which " + words_.describe(*writer) +
                           (isShown ? " changes." : " may change."),
                       words_.rangeOf(*writer)};
@@ -178,6 +178,10 @@ private:
 };
 
 } // namespace
+
+Code codeOfChangeBy(const llvm::Instruction &writer) {
+  return isPartOfCall(writer) ? Code::CallMayChangeBound : Code::AliasedBound;
+}
 
 std::string dependsOn(bool isBounded) {
   return isBounded ? "The exact count depends on " : "It depends on ";

@@ -12,4 +12,7 @@ std::optional<Reason> diagnose(LoopModel &model, llvm::ArrayRef<llvm::Value *> r
 /// How a reason begins. With `isBounded`, the loop lacks only its exact count.
 std::string dependsOn(bool isBounded);
 
+/// The code for a bound that this instruction may change.
+Code codeOfChangeBy(const llvm::Instruction &writer);
+
 } // namespace scevd

@@ -2,6 +2,7 @@
 
 #include "analysis/bounds/plain.h"
 #include "analysis/bounds/sums/choice.h"
+#include "analysis/causes/diagnosis.h"
 #include "analysis/formula/text.h"
 #include "analysis/ir/tags.h"
 
@@ -106,10 +107,9 @@ private:
 
   [[nodiscard]] Doubt doubtOf(const Hope &hope) const {
     const llvm::Instruction &writer = *hope.writer;
-    const bool isCall = isPartOfCall(writer);
-    const std::string callee = isCall ? words_.shortNameOf(writer) : "";
+    const std::string callee = isPartOfCall(writer) ? words_.shortNameOf(writer) : "";
     const std::string memory = memoryReadBy(*hope.reader);
-    Doubt doubt{isCall ? Code::CallMayChangeBound : Code::AliasedBound,
+    Doubt doubt{codeOfChangeBy(writer),
                 (callee.empty() ? words_.describe(writer) : callee) + " changes " + memory,
                 words_.rangeOf(writer),
                 {callee, memory}};

@@ -17,8 +17,8 @@ Problem problemOf(const JobReply &failure) {
 }
 
 /// The request without its texts. Relative folders start from the workspace folder that holds the
-/// file, else from the client's root, or else from the
-/// file's own folder. A document that is no file is compiled as if it lay in that root.
+/// file, else from the client's root, or else from the file's own folder. A document that is no
+/// file is compiled as if it lay in that root.
 SourceRequest requestFor(const Session &session, const CompileOrder &order) {
   const CompileOptions &options = order.options;
   const bool isFile = order.name.starts_with('/');

@@ -59,8 +59,10 @@ public:
     // A header is compiled by itself if nothing includes it, or if the build does so.
     std::vector<Given> alone;
     for (Given &header : headers) {
-      bool isAlone = isOurs(header.real) && !survey.files.at(header.real).isIncluded;
-      if (!isAlone && isOurs(header.real))
+      if (!isOurs(header.real))
+        continue;
+      bool isAlone = !survey.files.at(header.real).isIncluded;
+      if (!isAlone)
         isAlone = co_await hasEntry(header);
       if (isAlone)
         alone.push_back(std::move(header));
@@ -142,7 +144,7 @@ private:
     try {
       Task<Snapshot> listing = compiled(header.name, Coverage::IncludesOnly, 0);
       const Snapshot file = co_await std::move(listing);
-      co_return file.compilation &&file.compilation->result.entries > 0;
+      co_return entriesOf(file) > 0;
     } catch (const RpcError &) {
       request.cancellation.throwIfRequested(); // By its name it is no source.
     }
@@ -182,11 +184,10 @@ private:
 
   /// Gives the included files that are audited.
   std::vector<path> admitIncluded(const CompiledSource &result) {
-    for (const std::string &name : result.leftOut)
-      survey.admit(name, result.foundAs.at(name), false);
     std::vector<path> admitted;
-    for (const std::string &name : result.included)
-      if (Survey::File *file = survey.admit(name, result.foundAs.at(name), false)) {
+    for (const auto &[name, alias] : result.foundAs)
+      if (Survey::File *file = survey.admit(name, alias, false);
+          file != nullptr && std::ranges::binary_search(result.included, name)) {
         file->isIncluded = true;
         admitted.emplace_back(name);
       }

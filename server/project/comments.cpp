@@ -78,8 +78,6 @@ std::string_view leadingPragma(std::string_view text) {
 } // namespace
 
 std::string plainText(std::string text) {
-  if (constexpr std::string_view mark = "\xEF\xBB\xBF"; text.starts_with(mark))
-    text.erase(0, mark.size());
   if (text.find('\n') == std::string::npos)
     std::ranges::replace(text, '\r', '\n');
   return text;

@@ -19,7 +19,7 @@ struct AuditComment {
   bool isAboveLoopKeyword = false;
 };
 
-/// Without a byte order mark, and with every line ending in LF or CRLF.
+/// With every line ending in LF or CRLF.
 std::string plainText(std::string text);
 
 /// Takes plain text.

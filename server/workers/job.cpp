@@ -29,8 +29,7 @@ STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers,
        includePaths, coverage, entry, wantsReadings, wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(SourceFunction, name, range, head, unit, file)
-STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, leftOut,
-       foundAs)
+STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs)
 STRUCT(WholeModule, bytes, fromSource)
 STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram)
 STRUCT(EarlyModule, bitcode, hasLoops)

@@ -8,6 +8,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from tests.bench.ir import BASELINE
+from tests.bench.measure import run
 from tests.bench.report import Report, duration
 from tests.support import BIN
 from tests.support.daemon import private_socket
@@ -54,11 +56,7 @@ def googletest(report: Report, folder: Path) -> None:
 
 
 def module(report: Report, folder: Path) -> None:
-    passes = ["-passes=print<scalar-evolution>", "-scalar-evolution-classify-expressions=0"]
-    opt = ["opt-22", "-disable-output", *passes, reference.module()]
-    start = time.perf_counter()
-    subprocess.run(opt, stderr=subprocess.DEVNULL, check=True)
-    baseline = time.perf_counter() - start
+    baseline = run([*BASELINE, reference.module()])[0]
     for label, bar in (("scev loops sqlite3.ll, cold", 1), ("  after a restart", 8)):
         elapsed = cold(folder, "loops", reference.module())
         text = f"{duration(elapsed)}, {baseline / elapsed:.1f} times sooner than opt (bar {bar})"

@@ -70,11 +70,7 @@ private:
 
   [[nodiscard]] bool isInProjectFolder(clang::FileEntryRef file, StringRef name) const {
     StringRef folder = file.getName();
-    return folder.consume_back(name) &&
-           llvm::any_of(compiler_.getHeaderSearchOpts().UserEntries, [&](const auto &entry) {
-             return entry.Group <= clang::frontend::Angled &&
-                    StringRef(entry.Path).rtrim('/') == folder.rtrim('/');
-           });
+    return folder.consume_back(name) && isProjectFolder(compiler_, folder);
   }
 
   /// Those of the project, in order.
@@ -133,6 +129,13 @@ std::unique_ptr<clang::CompilerInstance> makeCompiler(const Invocation &invocati
                                                       clang::DiagnosticConsumer &diagnostics) {
   return makeCompiler(std::make_shared<clang::CompilerInvocation>(*invocation.options), &files,
                       diagnostics);
+}
+
+bool isProjectFolder(const clang::CompilerInstance &compiler, StringRef folder) {
+  return llvm::any_of(compiler.getHeaderSearchOpts().UserEntries, [&](const auto &entry) {
+    return entry.Group <= clang::frontend::Angled &&
+           StringRef(entry.Path).rtrim('/') == folder.rtrim('/');
+  });
 }
 
 std::unique_ptr<clang::PPCallbacks> watchInclusions(clang::CompilerInstance &compiler,

@@ -16,6 +16,9 @@ makeCompiler(std::shared_ptr<clang::CompilerInvocation> options,
 std::unique_ptr<clang::CompilerInstance> makeCompiler(const Invocation &invocation, Files &files,
                                                       clang::DiagnosticConsumer &diagnostics);
 
+/// Whether `-I` or `-iquote` names the folder.
+bool isProjectFolder(const clang::CompilerInstance &compiler, llvm::StringRef folder);
+
 /// What the preprocessor did with files.
 struct Inclusions {
   /// Each time that it entered the requested file.

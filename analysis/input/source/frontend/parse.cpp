@@ -90,7 +90,6 @@ bool compile(const SourceRequest &request, const Plan &plan, Files &files,
   // Behind a system header, they are not yet among the dependencies.
   dependencies.insert(included.begin(), included.end());
   result.included.assign(included.begin(), included.end());
-  result.leftOut.assign(parse.included.leftOut.begin(), parse.included.leftOut.end());
   if (auto problem = errors.problem())
     result.problems.insert(result.problems.begin(), *problem);
   return errors.lacksBrace();

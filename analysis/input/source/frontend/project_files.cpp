@@ -1,6 +1,6 @@
 #include "analysis/input/source/frontend/project_files.h"
 
-#include "analysis/input/source/frontend/files.h"
+#include "analysis/input/source/frontend/compiler.h"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/HeaderSearch.h>
@@ -28,7 +28,7 @@ public:
     const OptionalFileEntryRef around = sources_.getFileEntryRefForID(includer);
     const bool isBeside = files_.entered.contains(includer) &&
                           (name.starts_with('/') || around->getDir().getName() == folder);
-    if (!SrcMgr::isSystem(kind) || isBeside || isProjectFolder(folder))
+    if (!SrcMgr::isSystem(kind) || isBeside || isProjectFolder(compiler_, folder))
       own_.insert(&file->getFileEntry());
   }
 
@@ -36,7 +36,7 @@ public:
                         clang::SourceLocation) override {
     if (const OptionalFileEntryRef file = sources_.getFileEntryRefForID(id);
         reason == LexedFileChangeReason::EnterFile && file && own_.contains(&file->getFileEntry()))
-      if (std::string path = pathOf(*file); !path.empty())
+      if (std::string path = note(*file); !path.empty())
         files_.entered[id] = std::move(path);
   }
 
@@ -55,15 +55,8 @@ public:
   }
 
 private:
-  [[nodiscard]] bool isProjectFolder(StringRef folder) const {
-    return llvm::any_of(compiler_.getHeaderSearchOpts().UserEntries, [&](const auto &entry) {
-      return entry.Group <= frontend::Angled &&
-             StringRef(entry.Path).rtrim('/') == folder.rtrim('/');
-    });
-  }
-
-  /// Empty for a file that was installed with the system.
-  std::string pathOf(FileEntryRef file) {
+  /// Adds it to `foundAs`, and gives its path. Empty for one that was installed with the system.
+  std::string note(FileEntryRef file) {
     llvm::SmallString<256> found = file.getName();
     compiler_.getFileManager().makeAbsolutePath(found);
     llvm::sys::path::remove_dots(found, true);
@@ -88,8 +81,7 @@ private:
         folders.push_back(entry.Path);
     for (const std::string &folder : folders)
       if (const auto file = compiler_.getFileManager().getOptionalFileRef(folder + "/" + name)) {
-        if (std::string path = pathOf(*file); !path.empty())
-          files_.leftOut.insert(std::move(path));
+        note(*file);
         return;
       }
   }

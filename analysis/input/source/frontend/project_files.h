@@ -4,7 +4,6 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 
 namespace clang {
@@ -18,9 +17,8 @@ namespace scevd {
 /// the project's if `-I`, `-iquote` or `-include` finds it, or it lies beside one that includes it.
 struct ProjectFiles {
   std::map<clang::FileID, std::string> entered;
-  /// Those named where a condition leaves the `#include` out.
-  std::set<std::string> leftOut;
-  /// For each of either kind, its absolute path as it was first found.
+  /// Those, and the ones named where a condition leaves the `#include` out, each with its absolute
+  /// path as it was first found.
   std::map<std::string, std::string> foundAs;
 };
 

@@ -70,6 +70,7 @@ Arguments splitAsClangDoes(llvm::StringRef command) {
 
 /// Takes off the programs that only start the compiler, with their own arguments.
 void dropLaunchers(Arguments &line) {
+  static const llvm::Regex assignment("^[A-Za-z_][A-Za-z_0-9]*=");
   const auto startsWith = [&](std::initializer_list<llvm::StringRef> programs) {
     return line.size() > 1 && llvm::is_contained(programs, path::filename(line[0]));
   };
@@ -80,7 +81,7 @@ void dropLaunchers(Arguments &line) {
     const bool isCache =
         startsWith({"ccache", "sccache", "distcc", "icecc", "gomacc", "buildcache"}) &&
         !line[1].starts_with('-');
-    if (isCache || llvm::Regex("^[A-Za-z_][A-Za-z_0-9]*=").match(line[0])) {
+    if (isCache || assignment.match(line[0])) {
       drop(1);
     } else if (startsWith({"env", "nice", "time"})) {
       drop(1);
