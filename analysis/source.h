@@ -17,9 +17,6 @@ enum class Coverage : std::uint8_t {
   IncludesOnly,
 };
 
-/// A hash of what each path held when a compile looked at it.
-using Readings = std::map<std::string, std::uint64_t>;
-
 /// A source file or header to compile. Paths are absolute.
 struct SourceRequest {
   std::string path;
@@ -39,10 +36,14 @@ struct SourceRequest {
   /// The values of `CPATH` and the like. The process's own are not looked at.
   std::map<std::string, std::string> includePaths;
   Coverage coverage = Coverage::File;
+  /// For an audit: a file that has an entry ignores `.clangd`, and the result has its `comments`.
+  bool isAudited = false;
   /// Which of the file's entries in the database gives the flags.
   std::uint32_t entry = 0;
-  /// Whether the result is to have its `readings`, so that it can be stored.
-  bool wantsReadings = false;
+  /// For a header: one of its `otherIncluders`. There are no functions if that does not enter it.
+  std::optional<std::string> includer;
+  /// Whether it is likely to be asked for again, so that a CompileMemory is worth using.
+  bool mayRecur = false;
   /// Whether the ModuleSink is to be called.
   bool wantsModule = false;
 };
@@ -72,6 +73,25 @@ struct SourceFunction {
   std::string file;
 };
 
+/// A function's names, whether or not it has loops.
+struct FunctionName {
+  std::string plain;
+  /// The same, where it has no code.
+  std::string linkage;
+};
+
+/// A comment with `scevd:` in it.
+struct SourceComment {
+  std::uint32_t line = 0;
+  /// With its delimiters.
+  std::string text;
+  bool followsCode = false;
+  /// The line of the code that follows, past other comments and `#pragma` lines.
+  std::optional<std::uint32_t> codeLine;
+  /// Whether that code is written as a loop. It may still not be compiled, as under `#if 0`.
+  bool isAboveLoopKeyword = false;
+};
+
 struct CompiledSource {
   /// In text order. A lambda's range lies in its function's, and instances share theirs.
   std::vector<SourceFunction> functions;
@@ -87,22 +107,59 @@ struct CompiledSource {
   std::vector<std::string> included;
   /// Those, and the ones whose `#include` a condition leaves out, each with the path that found it.
   std::map<std::string, std::string> foundAs;
-  /// Empty unless wanted, and if a file changed during the compile.
-  Readings readings;
+  /// The functions that the covered files define.
+  std::vector<FunctionName> defined;
+  /// Whether one of those with loops is a template.
+  bool hasTemplates = false;
+  /// For a header: more source files that may include it, and so make other instances.
+  std::vector<std::string> otherIncluders;
+  /// By file, as a function names its own.
+  std::map<std::string, std::vector<SourceComment>> comments;
 };
 
 /// Takes all the file's code as bitcode, for widen(), before the units are cut out. A file with
 /// errors gives none, since its calls and stores are then not all seen.
 using ModuleSink = std::function<void(std::string bitcode, bool hasLoops)>;
 
+struct EarlyModule {
+  std::string bitcode;
+  bool hasLoops = false;
+};
+
+/// A hash of what each path held when a compile looked at it.
+using Readings = std::map<std::string, std::uint64_t>;
+
+/// What a compile gave. Its paths are spelt so that another checkout folder can use them.
+struct KeptCompile {
+  CompiledSource result;
+  std::optional<EarlyModule> module;
+};
+
+/// Holds compiles from earlier runs. An identity is all that decides one, but for its readings.
+class CompileMemory {
+public:
+  virtual ~CompileMemory() = default;
+
+  virtual std::optional<KeptCompile>
+  recall(std::string_view identity, const std::function<bool(const Readings &)> &areCurrent) = 0;
+  virtual void keep(std::string_view identity, const Readings &readings,
+                    const KeptCompile &compile) = 0;
+};
+
 /// Keeps the precompiled preambles of the latest files, so a file is best sent to the same process.
-CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink);
+/// `memory` may be null.
+CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink,
+                             CompileMemory *memory);
 
-/// Whether a compile of the request would now read the same.
-bool areCurrent(const Readings &readings, const SourceRequest &request);
+/// A file that has an entry in a database.
+struct ListedFile {
+  std::string path;
+  /// Whether its command has `-x c` or `-x c++`.
+  bool isNamedSource = false;
+};
 
-/// The files that have entries in the request's database. Throws BadQuestion if there is none.
-std::vector<std::string> sourcesOfDatabase(const SourceRequest &request);
+/// Those of the request's database. Throws BadQuestion if that is broken.
+std::vector<ListedFile> filesOfDatabase(const SourceRequest &request);
 
 /// Loads a SourceFunction's unit.
 std::unique_ptr<Unit> loadSourceUnit(IrUnitText source);

@@ -9,10 +9,6 @@ namespace {
 
 using std::filesystem::path;
 
-bool hasExtension(const path &file, std::initializer_list<std::string_view> extensions) {
-  return std::ranges::count(extensions, file.extension().string()) > 0;
-}
-
 /// Only an absolute glob sees what lies above the folder, whose names are an accident.
 bool matches(std::string glob, const path &file, const path &folder) {
   while (glob.ends_with('/'))
@@ -30,12 +26,8 @@ bool matches(std::string glob, const path &file, const path &folder) {
 } // namespace
 
 bool isAssembly(const path &file) {
-  return hasExtension(file, {".s", ".S", ".sx", ".asm", ".ASM", ".nasm"});
-}
-
-bool isHeader(const path &file) {
-  return hasExtension(
-      file, {".h", ".H", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp"});
+  constexpr std::string_view extensions[] = {".s", ".S", ".sx", ".asm", ".ASM", ".nasm"};
+  return std::ranges::count(extensions, file.extension().native()) > 0;
 }
 
 std::optional<std::string> firstMatch(const std::vector<std::string> &globs, const path &file,

@@ -2,6 +2,8 @@
 
 // Which files an audit takes for what, by their paths.
 
+#include "analysis/model/paths.h"
+
 #include <filesystem>
 #include <optional>
 #include <vector>
@@ -9,7 +11,6 @@
 namespace scevd::auditing {
 
 bool isAssembly(const std::filesystem::path &file);
-bool isHeader(const std::filesystem::path &file);
 
 /// The first of the globs that matches the path from `folder`, or a folder on that path.
 std::optional<std::string> firstMatch(const std::vector<std::string> &globs,

@@ -20,4 +20,19 @@ Language languageOf(std::string_view name, std::string_view languageId) {
   return languageId == "c" ? Language::C : Language::Ir;
 }
 
+bool tellsLanguage(std::string_view name) { return languageOf(name) == languageOf(name, "c"); }
+
+std::optional<Language> languageOfFlags(const std::vector<std::string> &flags) {
+  std::optional<Language> named;
+  for (std::size_t at = 0; at < flags.size(); ++at) {
+    const std::string flag =
+        flags[at] == "-x" && at + 1 < flags.size() ? "-x" + flags[at + 1] : flags[at];
+    if (flag == "-xc" || flag == "-xc-header")
+      named = Language::C;
+    else if (flag == "-xc++" || flag == "-xc++-header")
+      named = Language::Cpp;
+  }
+  return named;
+}
+
 } // namespace scevd

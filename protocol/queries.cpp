@@ -9,7 +9,7 @@ namespace {
 struct SpelledParams : QueryParams {};
 
 SCEVD_DEFINE_JSON(SpelledParams, textDocument, function, position, scope, program, bindings, limits,
-                  explain, name, iteration, budget, target, cpu, operands, kind, deadline)
+                  explain, included, name, iteration, budget, target, cpu, operands, kind, deadline)
 
 void spellInteger(Json &value) {
   if (value.is_number_integer())
@@ -18,7 +18,8 @@ void spellInteger(Json &value) {
 
 } // namespace
 
-SCEVD_DEFINE_JSON(CompileOptions, flags, directory, database, allowedCompilers, compileDeadline)
+SCEVD_DEFINE_JSON(CompileOptions, flags, directory, database, allowedCompilers, compileDeadline,
+                  lendsFiles)
 SCEVD_DEFINE_JSON(CompileCommand, file, directory, arguments, origin, dropped)
 SCEVD_DEFINE_JSON(Instance, id, function, displayName)
 
@@ -50,6 +51,8 @@ SCEVD_DEFINE_JSON(ExpansionCostResult, version, scope, problems, command, instan
 SCEVD_DEFINE_JSON(InstructionCostResult, version, scope, problems, command, instances, instructions)
 SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, command, instances, values)
 
+SCEVD_DEFINE_JSON(DatabaseFiles, sources, others)
+SCEVD_DEFINE_JSON(LentFile, text, error)
 SCEVD_DEFINE_JSON(WorkerStats, pid, units, memoryBytes)
 SCEVD_DEFINE_JSON(Stats, hits, misses, invalidations, units, documents, connections, pid,
                   uptimeSeconds, socket, workers, restarts, evictions, memoryBytes, cacheBytes,

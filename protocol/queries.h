@@ -25,6 +25,8 @@ struct CompileOptions {
   std::vector<std::string> allowedCompilers;
   /// Seconds, in place of the daemon's own limit.
   std::optional<double> compileDeadline;
+  /// The client answers `scev/readFiles` for what a compile lacks.
+  bool lendsFiles = false;
 };
 
 /// The params of all five queries. Each ignores what does not bear on it.
@@ -39,6 +41,8 @@ struct QueryParams {
   Bindings bindings;
   Limits limits;
   bool explain = false;
+  /// For `scev/loops`: those of the project's files that it includes, too.
+  bool included = false;
   std::optional<std::string> name;
   std::optional<std::string> iteration;
   std::optional<std::uint32_t> budget;
@@ -98,6 +102,19 @@ struct ValueResult : QueryResult {
   std::vector<ValueEvolution> values;
 };
 
+/// The result of `scev/files`, whose params are CompileOptions.
+struct DatabaseFiles {
+  /// The URIs of the C and C++ files.
+  std::vector<std::string> sources;
+  std::vector<std::string> others;
+};
+
+/// The client's answer to `scev/readFiles` for one path. It has neither if there is no such file.
+struct LentFile {
+  std::optional<std::string> text;
+  std::optional<std::string> error;
+};
+
 struct WorkerStats {
   std::int64_t pid = 0;
   std::uint64_t units = 0;
@@ -155,6 +172,8 @@ SCEVD_DECLARE_JSON(ExitValuesResult);
 SCEVD_DECLARE_JSON(ExpansionCostResult);
 SCEVD_DECLARE_JSON(InstructionCostResult);
 SCEVD_DECLARE_JSON(ValueResult);
+SCEVD_DECLARE_JSON(DatabaseFiles);
+SCEVD_DECLARE_JSON(LentFile);
 SCEVD_DECLARE_JSON(WorkerStats);
 SCEVD_DECLARE_JSON(Stats);
 SCEVD_DECLARE_JSON(ServerInfo);

@@ -7,6 +7,8 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 # What the daemon and a worker say to each other.
 add_library(scevd_jobs STATIC workers/job.cpp workers/content_key.cpp)
 target_link_libraries(scevd_jobs PUBLIC scevd_protocol PRIVATE ${XXHASH_LIBRARY})
+# The cache on disk tells builds apart by this note.
+target_link_options(scevd_jobs INTERFACE LINKER:--build-id)
 
 # The daemon. Of LLVM it links only the demangler, which stands alone.
 scevd_sources(server_sources compiling daemon documents editor project queries remote rpc workers)
@@ -32,8 +34,6 @@ target_link_libraries(scevd PRIVATE scevd_server CLI11::CLI11)
 
 scevd_sources(store_sources store)
 add_executable(scevd-worker worker_main.cpp ${store_sources})
-# The cache on disk tells builds apart by this note.
-target_link_options(scevd-worker PRIVATE LINKER:--build-id)
 target_include_directories(scevd-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 # Clang, LLVM and isl make many small objects. A sanitizer brings an allocator of its own.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Instrumented")

@@ -69,32 +69,36 @@ private:
     const auto unit = units.find(job.unit);
     const std::optional<ContentKey> key =
         stored.keyOf(job, unit != units.end() ? unit->second.content : ContentKey());
-    if (const std::optional<std::string> frames = key ? stored.find(*key, job) : std::nullopt) {
-      sendAll(*frames);
+    if (const std::optional<std::string> frame =
+            key && job.kind != Job::Kind::Keep ? stored.find(*key) : std::nullopt) {
+      sendAll(*frame);
       return;
     }
-    job.compile.wantsReadings &= key.has_value();
-    std::string frames;
-    const JobReply reply = run(job, [&](std::string bitcode, bool hasLoops) {
-      frames = encodeReply({.module = EarlyModule{std::move(bitcode), hasLoops}});
-      sendAll(frames);
-    });
-    const std::size_t sent = frames.size();
-    frames += encodeReply(reply);
+    const JobReply reply = run(job);
+    const std::string frame = encodeReply(reply);
     // Once it has the reply, the daemon may stop, and kill this worker.
-    if (key)
-      stored.keep(*key, job, reply, frames);
-    sendAll(std::string_view(frames).substr(sent));
+    if (key && job.kind == Job::Kind::Keep)
+      stored.put(*key, encodeReply({.text = std::move(job.value)}));
+    else if (key && job.kind != Job::Kind::Recall && reply.status == JobReply::Status::Done)
+      stored.put(*key, frame);
+    sendAll(frame);
   }
 
-  JobReply run(const Job &job, const ModuleSink &sendModule) {
+  static void sendModule(std::string bitcode, bool hasLoops) {
+    sendAll(encodeReply({.module = EarlyModule{std::move(bitcode), hasLoops}}));
+  }
+
+  JobReply run(const Job &job) {
     try {
+      if (job.kind == Job::Kind::Recall || job.kind == Job::Kind::Keep)
+        return {};
       if (job.kind == Job::Kind::Disassemble)
         return {.text = disassemble(job.bitcode)};
       if (job.kind == Job::Kind::Compile)
-        return {.compiled = compileSource(job.compile, sendModule)};
-      if (job.kind == Job::Kind::ListSources)
-        return {.compiled = {.included = sourcesOfDatabase(job.compile)}};
+        return {.compiled =
+                    compileSource(job.compile, sendModule, stored.isInUse() ? &stored : nullptr)};
+      if (job.kind == Job::Kind::ListFiles)
+        return {.listed = filesOfDatabase(job.compile)};
       if (job.kind == Job::Kind::Widen)
         return {.facts = widen(job.modules, job.wholeProgram)};
       HeldUnit &unit = units.at(job.unit);

@@ -27,6 +27,9 @@ struct Compilation {
   /// For each function, its unit once that was asked.
   std::vector<std::shared_ptr<ResidentUnit>> units;
 
+  /// For a header: this with the instances of its other includers, once they were compiled.
+  std::shared_ptr<Compilation> withAllInstances;
+
   /// Holds those of an earlier one's units that are still its own, and counts the rest as dropped.
   void inheritUnits(const Compilation &earlier, UnitCache &cache);
 };

@@ -7,6 +7,8 @@
 namespace scevd {
 namespace {
 
+std::uint64_t lastSerial = 0;
+
 Problem problemOf(const JobReply &failure) {
   if (failure.status == JobReply::Status::BadQuestion)
     return {.code = Code::BadFlags, .text = failure.text};
@@ -16,52 +18,13 @@ Problem problemOf(const JobReply &failure) {
           .text = "compiling failed: " + failure.text};
 }
 
-/// The request without its texts. Relative folders start from the workspace folder that holds the
-/// file, else from the client's root, or else from the file's own folder. A document that is no
-/// file is compiled as if it lay in that root.
-SourceRequest requestFor(const Session &session, const CompileOrder &order) {
-  const CompileOptions &options = order.options;
-  const bool isFile = order.name.starts_with('/');
-  const auto folder = std::ranges::find_if(session.folders, [&](const auto &each) {
-    return order.name.starts_with((each / "").native());
-  });
-  const std::filesystem::path base =
-      folder != session.folders.end()
-          ? *folder
-          : session.root.value_or(isFile ? std::filesystem::path(order.name).parent_path() : "/");
-  const auto absolute = [&](const std::optional<std::string> &named) {
-    return named ? std::optional((base / *named).lexically_normal().string()) : std::nullopt;
-  };
-  SourceRequest request{.path = order.name,
-                        .flags = options.flags,
-                        .directory = absolute(options.directory),
-                        .database = absolute(options.database),
-                        .allowedCompilers = session.services.allowedCompilers,
-                        .includePaths = session.includePaths,
-                        .coverage = order.coverage,
-                        .entry = order.entry,
-                        .wantsModule = order.wantsModule};
-  if (!isFile)
-    request.path =
-        std::filesystem::path(request.directory.value_or(base)) /
-        (order.snapshot.document->language == Language::C ? "untitled.c" : "untitled.cpp");
-  request.allowedCompilers.insert(request.allowedCompilers.end(), options.allowedCompilers.begin(),
-                                  options.allowedCompilers.end());
-  if (session.isRemote()) {
-    request.readable.emplace();
-    if (const auto &root = session.confinement->root())
-      request.readable->push_back(*root);
-  }
-  return request;
-}
-
 /// Equal for requests that compile the same texts alike.
 std::string optionsKey(const SourceRequest &request) {
   const CompileOptions options{request.flags, request.directory, request.database,
                                request.allowedCompilers};
   return serialize(
-      Json::array({options, static_cast<int>(request.coverage), request.entry, request.includePaths,
-                   request.readable ? Json(*request.readable) : Json()}));
+      Json::array({options, static_cast<int>(request.coverage), request.entry, request.isAudited,
+                   request.includePaths, request.readable ? Json(*request.readable) : Json()}));
 }
 
 /// One request's way to its compilation.
@@ -132,15 +95,11 @@ private:
   }
 
   std::shared_ptr<Compilation> begin() {
-    SourceRequest whole = request;
+    SourceRequest whole = withTexts(request, order);
     // Of an open text, only the first version is likely to be seen again.
-    whole.wantsReadings = !order.snapshot.version || !slot->latest;
-    for (const auto &[path, text] : order.buffers)
-      if (path != request.path)
-        whole.texts[path] = textOf(*text);
-    whole.texts[request.path] = textOf(*order.snapshot.outline);
+    whole.mayRecur = !order.snapshot.version || !slot->latest;
     auto compilation = std::make_shared<Compilation>(
-        Compilation{.serial = ++lastSerial,
+        Compilation{.serial = nextSerial(),
                     .text = order.snapshot.outline,
                     .start = FileStamp::Clock::now(),
                     .deadline = deadline,
@@ -178,8 +137,6 @@ private:
     slot->latest = compilation;
   }
 
-  static inline std::uint64_t lastSerial = 0;
-
   WorkerPool &workers;
   UnitCache &cache;
   const Confinement *confinement;
@@ -191,6 +148,56 @@ private:
 
 } // namespace
 
+// Relative folders start from the workspace folder that holds the
+// file, else from the client's root, or else from the file's own folder. A document that is no
+// file is compiled as if it lay in that root.
+SourceRequest requestFor(const Session &session, const CompileOrder &order) {
+  const CompileOptions &options = order.options;
+  const bool isFile = order.name.starts_with('/');
+  const auto folder = std::ranges::find_if(session.folders, [&](const auto &each) {
+    return order.name.starts_with((each / "").native());
+  });
+  const std::filesystem::path base =
+      folder != session.folders.end()
+          ? *folder
+          : session.root.value_or(isFile ? std::filesystem::path(order.name).parent_path() : "/");
+  const auto absolute = [&](const std::optional<std::string> &named) {
+    return named ? std::optional((base / *named).lexically_normal().string()) : std::nullopt;
+  };
+  SourceRequest request{.path = order.name,
+                        .flags = options.flags,
+                        .directory = absolute(options.directory),
+                        .database = absolute(options.database),
+                        .allowedCompilers = session.services.allowedCompilers,
+                        .includePaths = session.includePaths,
+                        .coverage = order.coverage,
+                        .isAudited = order.isAudited,
+                        .entry = order.entry,
+                        .wantsModule = order.wantsModule};
+  if (!isFile)
+    request.path =
+        std::filesystem::path(request.directory.value_or(base)) /
+        (order.snapshot.document->language == Language::C ? "untitled.c" : "untitled.cpp");
+  request.allowedCompilers.insert(request.allowedCompilers.end(), options.allowedCompilers.begin(),
+                                  options.allowedCompilers.end());
+  if (session.isRemote()) {
+    request.readable.emplace();
+    if (const auto &root = session.confinement->root())
+      request.readable->push_back(*root);
+  }
+  return request;
+}
+
+SourceRequest withTexts(SourceRequest request, const CompileOrder &order) {
+  for (const auto &[path, text] : order.buffers)
+    if (path != request.path)
+      request.texts[path] = textOf(*text);
+  request.texts[request.path] = textOf(*order.snapshot.outline);
+  return request;
+}
+
+std::uint64_t nextSerial() { return ++lastSerial; }
+
 Buffers openBuffers(const Session &session) {
   Buffers buffers;
   for (const auto &[name, document] : session.documents)
@@ -199,25 +206,34 @@ Buffers openBuffers(const Session &session) {
   return buffers;
 }
 
-Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
-                                           Cancellation &cancellation, Progress *progress) {
-  Compiler compiler(session, std::move(order));
-  co_return co_await compiler.run(cancellation, progress);
+Buffers buffersFor(const Session &session, const CompileOptions &options) {
+  return options.lendsFiles ? session.lent.addedTo(openBuffers(session)) : openBuffers(session);
 }
 
-Task<std::vector<std::string>> listSources(Session &session, CompileOptions options) {
-  WorkerPool &workers = session.services.workers;
-  Job job{.kind = Job::Kind::ListSources,
-          .compile = requestFor(session, {.name = "/", .options = std::move(options)})};
-  for (const auto &[path, text] : openBuffers(session))
-    job.compile.texts[path] = textOf(*text);
-  const PendingReply ticket = workers.submit(
-      std::move(job), {},
-      std::make_shared<Requester>(Requester{.deadline = workers.limits().compileDeadline}));
-  const JobReply *reply = co_await ticket->get();
-  if (reply->status != JobReply::Status::Done)
-    throw BadQuestion(reply->text);
-  co_return reply->compiled.included;
+Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
+                                           Cancellation &cancellation, Progress *progress) {
+  if (!order.options.lendsFiles) {
+    Compiler compiler(session, std::move(order));
+    co_return co_await compiler.run(cancellation, progress);
+  }
+  // Each round finds the files that those of the last one name. Preprocessing is enough for that.
+  const std::vector<std::string> none;
+  co_await session.lent.borrow(session.client, none, cancellation);
+  for (bool isLast = order.coverage == Coverage::IncludesOnly;;) {
+    CompileOrder round = order;
+    round.buffers = session.lent.addedTo(order.buffers);
+    if (!isLast) {
+      round.coverage = Coverage::IncludesOnly;
+      round.wantsModule = false;
+    }
+    Compiler compiler(session, std::move(round));
+    const std::shared_ptr<Compilation> done = co_await compiler.run(cancellation, progress);
+    Task<bool> borrowing =
+        session.lent.borrow(session.client, done->inputs.soughtOnDisk(), cancellation);
+    const bool hasMore = co_await std::move(borrowing);
+    if (!hasMore && std::exchange(isLast, true))
+      co_return done;
+  }
 }
 
 std::string textOf(const Outline &outline) {

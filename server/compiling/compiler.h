@@ -7,6 +7,9 @@ namespace scevd {
 /// The session's open source files, as they are now.
 Buffers openBuffers(const Session &session);
 
+/// With the files that the client has lent so far, if the options say that it lends.
+Buffers buffersFor(const Session &session, const CompileOptions &options);
+
 /// What a request wants compiled.
 struct CompileOrder {
   /// As documentName() gives it.
@@ -18,6 +21,7 @@ struct CompileOrder {
   bool wantsModule = false;
   Coverage coverage = Coverage::File;
   std::uint32_t entry = 0;
+  bool isAudited = false;
   /// Called if the module of a file with loops comes while the compile still runs.
   std::function<void(const std::string &bitcode)> onModule;
 };
@@ -27,8 +31,12 @@ struct CompileOrder {
 Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
                                            Cancellation &cancellation, Progress *progress);
 
-/// The files that have entries in the options' database. Throws BadQuestion.
-Task<std::vector<std::string>> listSources(Session &session, CompileOptions options);
+/// The request without its texts.
+SourceRequest requestFor(const Session &session, const CompileOrder &order);
+/// Adds the texts.
+SourceRequest withTexts(SourceRequest request, const CompileOrder &order);
+/// Higher than any before.
+std::uint64_t nextSerial();
 
 std::string textOf(const Outline &outline);
 

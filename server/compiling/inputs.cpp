@@ -1,16 +1,11 @@
 #include "server/compiling/inputs.h"
 
+#include "analysis/model/paths.h"
+
 #include <algorithm>
 #include <filesystem>
 
 namespace scevd {
-namespace {
-
-bool isSystemFile(const std::string &name) {
-  return name.starts_with("/usr/include/") || name.starts_with("/usr/lib/");
-}
-
-} // namespace
 
 Inputs::Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
                FileStamp::Clock::time_point start, const Confinement *confinement)
@@ -24,7 +19,7 @@ Inputs::Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
     read.emplace(name, nullptr);
     const File file{path, stampOf(path)};
     changed = changed || (file.stamp && !file.stamp->isSettled(start));
-    (isSystemFile(name) ? systemFiles : projectFiles).push_back(file);
+    (isInstalled(name) ? systemFiles : projectFiles).push_back(file);
   }
   for (const auto &buffer : buffers)
     if (!read.contains(buffer.first) && isAlias(buffer.first))
@@ -35,7 +30,7 @@ std::optional<FileStamp> Inputs::stampOf(const std::string &path) const {
   if (confinement == nullptr || confinement->allows(path))
     return FileStamp::of(path);
   const std::string name = std::filesystem::path(path).lexically_normal();
-  return isSystemFile(name) ? FileStamp::of(name) : std::nullopt;
+  return isInstalled(name) ? FileStamp::of(name) : std::nullopt;
 }
 
 bool Inputs::isAlias(const std::string &path) {
@@ -67,6 +62,23 @@ bool Inputs::areCurrent(const Buffers &buffers) {
     changed = changed || std::ranges::any_of(systemFiles, differs);
   }
   return !changed && stillOpen == buffersRead;
+}
+
+std::vector<std::string> Inputs::soughtOnDisk() const {
+  std::vector<std::string> all;
+  all.reserve(projectFiles.size());
+  for (const File &file : projectFiles)
+    all.push_back(file.path);
+  return all;
+}
+
+void Inputs::add(const Inputs &other) {
+  for (const auto &[path, text] : other.read)
+    buffersRead += read.emplace(path, text).second && text ? 1 : 0;
+  for (const File &file : other.projectFiles)
+    if (std::ranges::count(projectFiles, file.path, &File::path) == 0)
+      projectFiles.push_back(file);
+  changed = changed || other.changed;
 }
 
 std::vector<std::string> Inputs::paths() const {

@@ -24,6 +24,10 @@ public:
   /// Whether a compile with these buffers would read the same.
   [[nodiscard]] bool areCurrent(const Buffers &buffers);
   [[nodiscard]] std::vector<std::string> paths() const;
+  /// Those that no buffer stood in for, but for the system's, as the compiler spelt them.
+  [[nodiscard]] std::vector<std::string> soughtOnDisk() const;
+  /// Takes in the project's files of another compile with the same buffers.
+  void add(const Inputs &other);
 
 private:
   struct File {

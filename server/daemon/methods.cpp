@@ -5,6 +5,7 @@
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
 #include "server/project/audit.h"
+#include "server/project/files.h"
 #include "server/queries/queries.h"
 
 namespace scevd {
@@ -55,6 +56,7 @@ Task<> changeAndCheck(Session &session, Params params) {
   const std::string uri = params.textDocument.uri;
   co_await Change(session, std::move(params));
   scheduleDiagnostics(session, uri);
+  noteUse(session, uri);
   recheckOutdated(session);
 }
 
@@ -104,6 +106,8 @@ Router makeRouter() {
   router.request("scev/instructionCost", queryInstructionCost);
   router.request("scev/value", queryValue);
   router.request("scev/audit", auditing::audit);
+  router.request("scev/files", listFiles);
+  router.request("scev/includes", listIncludes);
   router.request("scev/symbols", loopSymbols);
   router.request("scev/stats", stats);
   router.request("scev/stop", stop);

@@ -3,6 +3,7 @@
 #include "server/documents/disk_documents.h"
 #include "server/editor/state.h"
 #include "server/remote/confinement.h"
+#include "server/remote/lent_files.h"
 #include "server/rpc/peer.h"
 
 namespace scevd {
@@ -52,6 +53,7 @@ struct Session {
   std::map<std::string, std::shared_ptr<Document>> documents;
   /// Why each document that the client has open and we do not was refused. Its file is no stand-in.
   std::map<std::string, std::string> refused;
+  LentFiles lent;
   /// Of an audit whose last request said that more files follow.
   std::shared_ptr<auditing::Survey> audit;
 };

@@ -5,6 +5,7 @@
 #include "protocol/rpc_error.h"
 #include "server/documents/file_kind.h"
 #include "server/documents/file_stamp.h"
+#include "server/documents/line_ends.h"
 
 #include <fcntl.h>
 
@@ -43,8 +44,9 @@ std::string readFile(const std::string &path, std::size_t size) {
     throw unreadable(path, std::strerror(errno));
   if (bytes.starts_with(byteOrderMark)) // No editor counts it as a column.
     bytes.erase(0, byteOrderMark.size());
-  if (!isBitcode(bytes) && bytes.find('\n') == std::string::npos) // Its lines end in CR alone.
-    std::ranges::replace(bytes, '\r', '\n');
+  // In IR, a CR ends a line only where no LF does.
+  if (!isBitcode(bytes) && (!path.ends_with(".ll") || bytes.find('\n') == std::string::npos))
+    replaceLoneReturns(bytes);
   return bytes;
 }
 

@@ -1,5 +1,9 @@
 #include "server/documents/document.h"
 
+#include "protocol/limits.h"
+#include "protocol/rpc_error.h"
+#include "server/documents/line_ends.h"
+
 #include <set>
 
 namespace scevd {
@@ -7,19 +11,50 @@ namespace {
 
 constexpr std::size_t resultsPerDocument = 16;
 
+std::size_t sizeOf(const Sections &sections) {
+  std::size_t size = 0;
+  for (const auto &section : sections)
+    size += section->text().size();
+  return size;
+}
+
 } // namespace
 
 void Document::edit(Range range, std::string_view text, PositionEncoding encoding) {
-  if (outline.use_count() > 1) // A query is still reading it.
-    outline = std::make_shared<Outline>(*outline);
   range = {toBytes(*outline, range.start, encoding), toBytes(*outline, range.end, encoding)};
-  dropChangedUnits(outline->replace(range, text));
+  if (asTyped || (isSource() && hasLoneReturn(text))) {
+    std::string whole = asTyped.value_or("");
+    for (std::size_t i = 0; !asTyped && i < outline->sections().size(); ++i)
+      whole += (*outline)[i].text();
+    const std::size_t start = offsetOf(range.start, whole, *outline);
+    whole.replace(start, std::max(offsetOf(range.end, whole, *outline), start) - start, text);
+    replaceAllAsTyped(std::move(whole));
+  } else {
+    if (outline.use_count() > 1) // A query is still reading it.
+      outline = std::make_shared<Outline>(*outline);
+    const Splice splice = outline->replace(range, text);
+    bytes += sizeOf(splice.added) - sizeOf(splice.removed);
+    dropChangedUnits(splice);
+  }
+  if (bytes > maxFileBytes)
+    throw RpcError(ErrorCode::RequestFailed,
+                   "it is over the limit of " + std::to_string(maxFileBytes) + " bytes");
 }
 
 void Document::replaceAll(std::shared_ptr<Outline> text, bool isDisassembly) {
   const std::shared_ptr<Outline> old = std::exchange(outline, std::move(text));
   fromBitcode = isDisassembly;
+  bytes = sizeOf(outline->sections());
+  asTyped.reset();
   dropChangedUnits({old->sections(), outline->sections()});
+}
+
+void Document::replaceAllAsTyped(std::string text) {
+  std::string plain = text;
+  replaceLoneReturns(plain);
+  replaceAll(std::make_shared<Outline>(std::move(plain)));
+  if (hasLoneReturn(text))
+    asTyped = std::move(text);
 }
 
 void Document::setVersion(std::optional<std::int64_t> number) {
@@ -40,20 +75,20 @@ std::shared_ptr<ResidentUnit> Document::acquireUnit(const Snapshot &from, const 
   return unit;
 }
 
-const Document::Result *Document::findResult(const Snapshot &from,
-                                             const std::string &request) const {
-  for (const auto &[earlier, result] : results)
-    if (earlier == request && isCurrent(from))
+const KeptResult *Document::findResult(const Snapshot &from, const std::string &request) const {
+  for (const KeptResult &result : results)
+    if (result.request == request && !result.json.empty() && isCurrent(from))
       return &result;
   return nullptr;
 }
 
-void Document::keepResult(const Snapshot &from, std::string request, Result result) {
+void Document::keepResult(const Snapshot &from, std::string request, std::string json,
+                          std::size_t units) {
   if (!isCurrent(from) || findResult(from, request) != nullptr)
     return;
   if (results.size() == resultsPerDocument)
     results.pop_front();
-  results.emplace_back(std::move(request), std::move(result));
+  results.emplace_back(cache, std::move(request), std::move(json), units);
 }
 
 void Document::dropChangedUnits(const Splice &splice) {

@@ -26,18 +26,15 @@ struct Snapshot {
 /// changes them, and the latest results, until any edit. Of source, the outline is only the lines.
 class Document : public std::enable_shared_from_this<Document> {
 public:
-  /// A query's result as it was sent, and how many units it came from.
-  struct Result {
-    std::string json;
-    std::size_t units = 0;
-  };
-
   Document(UnitCache &cache, Language language) : language(language), cache(cache) {}
 
   [[nodiscard]] bool isSource() const { return language != Language::Ir; }
 
+  /// Throws RpcError if the text grows past the limit for a file.
   void edit(Range range, std::string_view text, PositionEncoding encoding);
   void replaceAll(std::shared_ptr<Outline> text, bool isDisassembly = false);
+  /// For source with a lone CR.
+  void replaceAllAsTyped(std::string text);
   void setVersion(std::optional<std::int64_t> number);
   [[nodiscard]] Snapshot snapshot() { return {shared_from_this(), outline, version, fromBitcode}; }
 
@@ -45,8 +42,10 @@ public:
   std::shared_ptr<ResidentUnit> acquireUnit(const Snapshot &from, const std::string &symbol,
                                             const UnitText &text);
 
-  [[nodiscard]] const Result *findResult(const Snapshot &from, const std::string &request) const;
-  void keepResult(const Snapshot &from, std::string request, Result result);
+  [[nodiscard]] const KeptResult *findResult(const Snapshot &from,
+                                             const std::string &request) const;
+  void keepResult(const Snapshot &from, std::string request, std::string json,
+                  std::size_t units = 0);
 
   [[nodiscard]] bool isCurrent(const Snapshot &snapshot) const {
     return snapshot.outline == outline && snapshot.version == version;
@@ -77,6 +76,9 @@ private:
 
   UnitCache &cache;
   std::shared_ptr<Outline> outline = std::make_shared<Outline>();
+  std::size_t bytes = 0;
+  /// The client's text, while that has a lone CR. An edit may yet put an LF after it.
+  std::optional<std::string> asTyped;
   std::optional<std::int64_t> version;
   Cancellation versionEnd;
   bool fromBitcode = false;
@@ -89,7 +91,7 @@ private:
   std::size_t entries = 0;
   std::size_t staleEntries = 0;
   std::shared_ptr<ResidentUnit> rest;
-  std::deque<std::pair<std::string, Result>> results;
+  std::list<KeptResult> results;
 };
 
 } // namespace scevd

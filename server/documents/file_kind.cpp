@@ -39,6 +39,10 @@ bool isBitcode(std::string_view bytes) {
   return bytes.starts_with("BC\xC0\xDE") || bytes.starts_with("\xDE\xC0\x17\x0B");
 }
 
+bool mayBeIr(const std::string &name, const Outline &outline) {
+  return objectionTo(name, outline) == nullptr;
+}
+
 void requireLanguage(const std::string &name, const Outline &outline, Language language) {
   if (language != Language::Ir && isBinary(outline))
     throw RpcError(ErrorCode::InvalidParams, name + " is binary or UTF-16, not C or C++ in UTF-8");

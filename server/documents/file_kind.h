@@ -6,6 +6,7 @@
 namespace scevd {
 
 bool isBitcode(std::string_view bytes);
+bool mayBeIr(const std::string &name, const Outline &outline);
 
 /// Throws an RpcError that says why, unless the text is meant as that language. `name` is a path or
 /// a URI.

@@ -3,6 +3,7 @@
 #include "protocol/limits.h"
 #include "protocol/uri.h"
 #include "server/documents/file_kind.h"
+#include "server/documents/line_ends.h"
 #include "server/rpc/message.h"
 
 namespace scevd {
@@ -12,6 +13,10 @@ namespace {
 constexpr std::size_t largeTextBytes = std::size_t{256} << 10;
 
 Task<> replaceText(Document &document, std::string text) {
+  if (document.isSource() && hasLoneReturn(text)) {
+    document.replaceAllAsTyped(std::move(text));
+    co_return;
+  }
   std::shared_ptr<Outline> outline;
   const std::function<void()> scan = [&] { outline = std::make_shared<Outline>(std::move(text)); };
   if (text.size() < largeTextBytes)
@@ -21,14 +26,11 @@ Task<> replaceText(Document &document, std::string text) {
   document.replaceAll(std::move(outline));
 }
 
-Task<Snapshot> checked(std::string name, Snapshot snapshot) {
-  requireLanguage(name, *snapshot.outline, snapshot.document->language);
-  co_return snapshot;
-}
+Task<Snapshot> atHand(Snapshot snapshot) { co_return snapshot; }
 
-Task<Snapshot> loadChecked(DiskDocuments &files, std::string path) {
-  Snapshot snapshot = co_await files.load(path);
-  requireLanguage(path, *snapshot.outline, snapshot.document->language);
+Task<Snapshot> checked(std::string name, Task<Snapshot> reading) {
+  Snapshot snapshot = co_await std::move(reading);
+  requireLanguage(name, *snapshot.outline, snapshot.document->language);
   co_return snapshot;
 }
 
@@ -81,7 +83,7 @@ Task<> didChange(Session &session, DidChangeParams params) {
         co_await replaceText(document, std::move(change.text));
     }
     document.setVersion(params.textDocument.version);
-  } catch (const std::bad_alloc &) {
+  } catch (const std::exception &) {
     loseDocument(session, params.textDocument.uri, currentError().what());
   }
 }
@@ -99,18 +101,22 @@ std::string documentName(const std::string &uri) {
 }
 
 Task<Snapshot> snapshotOf(Session &session, const std::string &uri) {
+  return checked(documentName(uri), anyTextOf(session, uri));
+}
+
+Task<Snapshot> anyTextOf(Session &session, const std::string &uri) {
   if (uri.empty())
     throw RpcError(ErrorCode::InvalidParams, "invalid params: textDocument.uri is missing");
   const std::string name = documentName(uri);
   if (const auto open = session.documents.find(name); open != session.documents.end())
-    return checked(name, open->second->snapshot());
+    return atHand(open->second->snapshot());
   if (const auto refused = session.refused.find(name); refused != session.refused.end())
     throw RpcError(ErrorCode::RequestFailed, refused->second);
   if (name == uri)
     throw RpcError(ErrorCode::InvalidParams, uri + " is not open, and is not a local file: URI");
   if (session.isRemote())
     session.confinement->require(name);
-  return loadChecked(session.services.files, name);
+  return session.services.files.load(name);
 }
 
 } // namespace scevd

@@ -20,5 +20,7 @@ std::string documentName(const std::string &uri);
 /// The session's text as it is at this call, else the file. Throws RpcError, here or in the task,
 /// if there is neither or it is neither IR nor source.
 Task<Snapshot> snapshotOf(Session &session, const std::string &uri);
+/// Likewise, whatever the text holds.
+Task<Snapshot> anyTextOf(Session &session, const std::string &uri);
 
 } // namespace scevd

@@ -139,7 +139,7 @@ Task<RawJson> actionsIn(View view, Snapshot text, Range range, Request &request)
                     serialize(view.session.editor.settings);
   for (const Loop *loop : loops)
     key += loop->id;
-  if (const Document::Result *kept = text.document->findResult(text, key)) {
+  if (const KeptResult *kept = text.document->findResult(text, key)) {
     json.text = kept->json;
     co_return json;
   }
@@ -158,7 +158,7 @@ Task<RawJson> actionsIn(View view, Snapshot text, Range range, Request &request)
     throw;
   }
   json.text = serialize(actions);
-  text.document->keepResult(text, std::move(key), {json.text});
+  text.document->keepResult(text, std::move(key), json.text);
   co_return json;
 }
 

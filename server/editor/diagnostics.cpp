@@ -84,12 +84,32 @@ void publish(Session &session, const std::string &uri, std::optional<std::int64_
   session.client.notify("textDocument/publishDiagnostics", std::move(params));
 }
 
+class Turn {
+public:
+  explicit Turn(EditorState &editor) : editor(editor) { editor.isRechecking = true; }
+  Turn(const Turn &) = delete;
+  Turn &operator=(const Turn &) = delete;
+  ~Turn() {
+    editor.isRechecking = false;
+    editor.recheckEnded.notify();
+  }
+
+private:
+  EditorState &editor;
+};
+
 Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> outdated,
-             Request &request) {
+             bool waitsItsTurn, Request &request) {
   const auto subscription = outdated->onCancel([&request] { request.cancellation.cancel(); });
   co_await sleepFor(typingPause);
+  EditorState &editor = session.editor;
+  while (waitsItsTurn && editor.isRechecking && !request.cancellation.requested())
+    co_await editor.recheckEnded.wait();
   if (request.cancellation.requested())
     co_return;
+  std::optional<Turn> turn;
+  if (waitsItsTurn)
+    turn.emplace(editor);
   std::vector<Diagnostic> diagnostics;
   std::optional<std::int64_t> version;
   bool superseded = false;
@@ -114,7 +134,12 @@ Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> ou
 
 } // namespace
 
-void scheduleDiagnostics(Session &session, const std::string &uri) {
+void noteUse(Session &session, const std::string &uri) {
+  if (const auto file = session.editor.files.find(uri); file != session.editor.files.end())
+    file->second.lastUse = ++session.editor.uses;
+}
+
+void scheduleDiagnostics(Session &session, const std::string &uri, bool waitsItsTurn) {
   if (!session.editor.support.isEditor)
     return;
   auto outdated = std::make_shared<Cancellation>();
@@ -122,8 +147,8 @@ void scheduleDiagnostics(Session &session, const std::string &uri) {
   file.shown = nullptr;
   if (const auto earlier = std::exchange(file.check, outdated))
     earlier->cancel();
-  session.client.inBackground([&session, uri, outdated](Request &request) {
-    return check(session, uri, outdated, request);
+  session.client.inBackground([&session, uri, outdated, waitsItsTurn](Request &request) {
+    return check(session, uri, outdated, waitsItsTurn, request);
   });
 }
 

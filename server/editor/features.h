@@ -21,7 +21,10 @@ Task<std::vector<CodeLens>> codeLenses(Session &session, const FeatureParams &pa
 Task<RawJson> codeActions(Session &session, const CodeActionParams &params, Request &request);
 
 /// Checks the document once the typing pauses, and publishes what is wrong with it.
-void scheduleDiagnostics(Session &session, const std::string &uri);
+/// `waitsItsTurn` is for a file that has not itself changed.
+void scheduleDiagnostics(Session &session, const std::string &uri, bool waitsItsTurn = false);
+/// Tells that the user is looking at the file.
+void noteUse(Session &session, const std::string &uri);
 void clearDiagnostics(Session &session, const std::string &uri);
 
 /// Checks again each open source file for which a header or the database has changed.

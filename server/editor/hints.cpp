@@ -92,6 +92,7 @@ Task<std::vector<InlayHint>> hintsIn(View view, Range range, Request &request) {
 
 Task<std::vector<InlayHint>> inlayHints(Session &session, const FeatureParams &params,
                                         Request &request) {
+  noteUse(session, params.textDocument.uri);
   return hintsIn(View(session, params.textDocument.uri), params.range, request);
 }
 

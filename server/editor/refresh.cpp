@@ -26,12 +26,16 @@ Task<> watch(Session &session, Request &request) {
 
 void recheckOutdated(Session &session) {
   const Buffers buffers = openBuffers(session);
+  std::multimap<std::uint64_t, std::string, std::greater<>> latestFirst;
   for (const auto &[uri, file] : session.editor.files)
     if (file.shown && !file.shown->inputs.areCurrent(buffers))
-      scheduleDiagnostics(session, uri);
+      latestFirst.emplace(file.lastUse, uri);
+  for (const auto &[use, uri] : latestFirst)
+    scheduleDiagnostics(session, uri, true);
 }
 
 Task<> filesChanged(Session &session, NoParams /*params*/) {
+  session.lent.expire();
   recheckOutdated(session);
   co_return;
 }

@@ -10,7 +10,7 @@ void showAnew(Session &session) {
     return;
   refreshHintsAndLenses(session);
   for (const auto &[uri, file] : session.editor.files)
-    scheduleDiagnostics(session, uri);
+    scheduleDiagnostics(session, uri, true);
 }
 
 bool holdsASetting(const Json &section) {

@@ -25,12 +25,19 @@ struct EditorState {
     /// For source, what the last check showed. Null while a check is under way.
     std::shared_ptr<Compilation> shown;
     std::shared_ptr<Widening> widening;
+    /// When it was last edited or asked about, by the count in `uses`.
+    std::uint64_t lastUse = 0;
   };
 
   EditorSupport support;
   Settings settings;
   /// Whether the files that open source rests on are being looked at from time to time.
   bool watching = false;
+  std::uint64_t uses = 0;
+  /// A header may have many open includers. They are checked in turn, and leave workers for
+  /// requests.
+  bool isRechecking = false;
+  Condition recheckEnded;
   /// By the client's own spelling of the URI, which is how it matches diagnostics.
   std::map<std::string, OpenFile> files;
 };

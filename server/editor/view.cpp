@@ -30,10 +30,8 @@ Settings withoutLlvmNames(Settings settings, QuestionKind kind) {
 
 /// What an editor has open is its language, however little of it is typed yet.
 Task<Snapshot> textOf(Session &session, const std::string &uri) {
-  const auto open = session.documents.find(documentName(uri));
-  if (open == session.documents.end())
-    return snapshotOf(session, uri);
-  return [](Snapshot snapshot) -> Task<Snapshot> { co_return snapshot; }(open->second->snapshot());
+  return session.documents.contains(documentName(uri)) ? anyTextOf(session, uri)
+                                                       : snapshotOf(session, uri);
 }
 
 } // namespace
@@ -76,6 +74,12 @@ Task<> View::load(Cancellation &cancellation, Progress *progress) {
     Task<std::shared_ptr<Compilation>> compiling =
         compile(session, std::move(order), unwanted, progress);
     snapshot.compilation = co_await std::move(compiling);
+    // They are compiled in the background, with `file` scope.
+    if (const auto all = snapshot.compilation->withAllInstances;
+        all && all->inputs.areCurrent(openBuffers(session)))
+      snapshot.compilation = all;
+    else
+      snapshot.compilation->withAllInstances = nullptr;
   } catch (const RpcError &) {
     requireCurrent();
     throw;

@@ -1,7 +1,10 @@
 #include "server/editor/widening.h"
 
 #include "protocol/rpc_error.h"
+#include "server/compiling/other_includers.h"
+#include "server/documents/sync.h"
 #include "server/editor/features.h"
+#include "server/editor/view.h"
 #include "server/queries/scopes.h"
 
 namespace scevd {
@@ -24,10 +27,19 @@ Task<> widenLater(Session &session, std::string uri, std::shared_ptr<Document> d
   text.compilation = std::move(compilation);
   const Program none;
   try {
+    const std::shared_ptr<Compilation> first = text.compilation;
+    const bool lacksInstances =
+        first && !first->result.otherIncluders.empty() && !first->withAllInstances;
+    if (lacksInstances) {
+      const CompileOrder order{documentName(uri), text, openBuffers(session),
+                               compileOptionsOf(session)};
+      co_await withAllInstances(session, order, first, request.cancellation);
+    }
     Task<WiderScope> widening =
         widenScope(session, std::move(text), none, session.editor.settings.deadline, request);
     const WiderScope wider = co_await std::move(widening);
-    if (wanted.expired() || (wider.problems.empty() && (!wider.ofFile || wider.ofFile->empty())))
+    if (wanted.expired() ||
+        (!lacksInstances && wider.problems.empty() && (!wider.ofFile || wider.ofFile->empty())))
       co_return;
     wanted.lock()->wider = wider;
   } catch (const RpcError &) {

@@ -7,6 +7,7 @@
 #include "protocol/uri.h"
 #include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
+#include "server/project/files.h"
 #include "server/project/survey.h"
 #include "server/queries/queries.h"
 #include "server/queries/scopes.h"
@@ -28,23 +29,12 @@ struct Given {
   std::vector<path> included;
 };
 
-/// The functions that one file has in a compile, as if it had been compiled alone.
-std::shared_ptr<Compilation> partOf(const Compilation &whole, const std::string &file) {
-  auto part = std::make_shared<Compilation>();
-  std::ranges::copy_if(whole.result.functions, std::back_inserter(part->result.functions),
-                       [&](const SourceFunction &each) { return each.file == file; });
-  if (file.empty())
-    part->result.problems = whole.result.problems;
-  part->units.resize(part->result.functions.size());
-  return part;
-}
-
 class Auditor {
 public:
   Auditor(Session &session, const AuditParams &params, Survey &survey, Request &request,
           Request &silent)
       : session(session), params(params), survey(survey), request(request), silent(silent),
-        buffers(openBuffers(session)) {}
+        buffers(buffersFor(session, params.compile)) {}
 
   Task<> run(std::vector<std::string> uris, bool isWhole) {
     admit(uris);
@@ -122,12 +112,12 @@ private:
   }
 
   Task<Snapshot> compiled(std::string name, Coverage coverage, std::uint32_t entry) {
-    Task<Snapshot> reading = snapshotOf(session, pathToUri(name));
+    Task<Snapshot> reading = subjectOf(session, pathToUri(name), params.compile, request);
     Snapshot file = co_await std::move(reading);
     if (file.document->isSource()) {
       const bool wantsModule =
           params.scope != Scope::Function && coverage != Coverage::IncludesOnly;
-      CompileOrder order{name, file, buffers, params.compile, wantsModule, coverage, entry};
+      CompileOrder order{name, file, buffers, params.compile, wantsModule, coverage, entry, true};
       Task<std::shared_ptr<Compilation>> compiling =
           compile(session, std::move(order), inner->cancellation, &inner->progress);
       file.compilation = co_await std::move(compiling);
@@ -192,21 +182,6 @@ private:
         admitted.emplace_back(name);
       }
     return admitted;
-  }
-
-  /// Whatever its name, it is source. Remembers the text.
-  Task<Snapshot> readIncluded(path name) {
-    Snapshot file;
-    if (const auto open = session.documents.find(name); open != session.documents.end()) {
-      file = open->second->snapshot();
-    } else {
-      if (session.isRemote())
-        session.confinement->require(name);
-      file = co_await session.services.files.load(name);
-    }
-    if (std::optional<std::string> &text = survey.files.at(name).text; !text)
-      text = textOf(*file.outline);
-    co_return file;
   }
 
   /// Preprocesses all the sources, since the files are dealt out with their headers. Keeps those
@@ -276,28 +251,34 @@ private:
     if (Survey::File &own = survey.files.at(given.real); isOurs(given.real)) {
       own.text = textOf(*source.outline);
       own.isIr = !whole;
-      source.compilation = whole ? partOf(*whole, "") : nullptr;
       co_await sight(given.real, source, wider, std::nullopt);
     }
     if (!whole)
       co_return 0;
     wider.problems.clear(); // They are the source's.
     for (const path &header : admitIncluded(whole->result)) {
-      const std::shared_ptr<Compilation> part = isOurs(header) ? partOf(*whole, header) : nullptr;
-      if (!part || (part->result.functions.empty() && survey.files.at(header).text))
+      if (!isOurs(header) || (survey.files.at(header).text &&
+                              std::ranges::count(whole->result.functions, header.native(),
+                                                 &SourceFunction::file) == 0))
         continue;
-      Snapshot included = co_await readIncluded(header);
-      included.compilation = part;
+      Snapshot included = co_await includedIn(session, whole, header);
+      if (std::optional<std::string> &text = survey.files.at(header).text; !text)
+        text = textOf(*included.outline);
       co_await sight(header, included, wider, pathToUri(given.name));
-      survey.units.insert(part->units.begin(), part->units.end());
+      for (std::size_t i = 0; i < whole->units.size(); ++i)
+        if (whole->result.functions[i].file == header)
+          survey.units.insert(whole->units[i]);
     }
     co_return isInProgram ? 1 : whole->result.entries;
   }
 
   Task<> sight(path file, Snapshot text, WiderScope wider, std::optional<std::string> includer) {
+    const Selection selection{.file = includer ? file : ""};
+    if (text.compilation && text.compilation->result.comments.contains(selection.file))
+      survey.files.at(file).comments = text.compilation->result.comments.at(selection.file);
     Subject subject{pathToUri(file), std::move(text), params.deadline, std::move(wider)};
     const Question question{.kind = QuestionKind::Loops, .limits = params.limits};
-    Task<Findings> asking = consult(session, std::move(subject), Selection(), question, *inner);
+    Task<Findings> asking = consult(session, std::move(subject), selection, question, *inner);
     Findings found = co_await std::move(asking);
     Survey::add(survey.files.at(file), {std::move(includer), std::move(found.answer.loops),
                                         std::move(found.answer.problems)});
@@ -332,9 +313,10 @@ Task<Outcome> audit(Session &session, AuditParams params, Request &request) {
   if (params.files.empty() && !survey) {
     if (!params.compile.database)
       throw BadQuestion("give `files`, or a `database` for all of its files");
-    Task<std::vector<std::string>> listing = listSources(session, params.compile);
-    for (const std::string &file : co_await std::move(listing))
-      params.files.push_back(pathToUri(file));
+    Task<DatabaseFiles> listing = listFiles(session, params.compile, request);
+    const DatabaseFiles listed = co_await std::move(listing);
+    params.files = listed.sources;
+    params.files.insert(params.files.end(), listed.others.begin(), listed.others.end());
     if (params.files.empty())
       throw BadQuestion("the compilation database lists no file");
   }

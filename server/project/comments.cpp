@@ -51,62 +51,56 @@ std::string parseClaim(std::string_view text, Claim &claim) {
   return "";
 }
 
-void addFrom(std::string_view comment, std::uint32_t line, bool followsCode,
-             std::vector<AuditComment> &found) {
+void addFrom(const SourceComment &whole, std::vector<AuditComment> &found) {
+  std::string_view comment = whole.text;
   if (comment.starts_with("/*") && comment.ends_with("*/"))
     comment = comment.substr(0, comment.find_last_not_of('*', comment.size() - 2) + 1);
-  for (; !comment.empty(); ++line) {
+  for (std::uint32_t line = whole.line; !comment.empty(); ++line) {
     std::string_view text = comment.substr(0, comment.find('\n'));
     comment.remove_prefix(std::min(text.size() + 1, comment.size()));
     text.remove_prefix(std::min(text.find_first_not_of("/*!; \t"), text.size()));
     if (!text.starts_with(marker))
       continue;
-    AuditComment added{.line = line, .text = asUtf8(trimmed(text.substr(marker.size())))};
-    added.fault = followsCode ? "The comment must stand above its loop, and not after code."
-                              : parseClaim(added.text, added.claim);
+    AuditComment added{.line = line,
+                       .text = asUtf8(trimmed(text.substr(marker.size()))),
+                       .codeLine = whole.codeLine,
+                       .isAboveLoopKeyword = whole.isAboveLoopKeyword};
+    added.fault = whole.followsCode ? "The comment must stand above its loop, and not after code."
+                                    : parseClaim(added.text, added.claim);
     found.push_back(std::move(added));
   }
 }
 
-/// The line of the `#pragma` that the text begins with, if it does.
-std::string_view leadingPragma(std::string_view text) {
-  if (!text.starts_with('#') || !trimmed(text.substr(1)).starts_with("pragma"))
-    return {};
-  return text.substr(0, text.find_first_of("/\n"));
-}
-
 } // namespace
 
-std::string plainText(std::string text) {
-  if (text.find('\n') == std::string::npos)
-    std::ranges::replace(text, '\r', '\n');
-  return text;
-}
-
-std::vector<AuditComment> auditComments(std::string_view text, Language language) {
-  std::vector<AuditComment> found;
+std::vector<SourceComment> commentsOfIr(std::string_view text) {
+  std::vector<SourceComment> found;
   if (text.find(marker) == std::string_view::npos)
     return found;
   std::size_t placed = 0;
   std::uint32_t line = 0;
   bool followsCode = false;
   while (!text.empty()) {
-    const std::string_view pragma = leadingPragma(text);
-    const Token token = pragma.empty() ? firstToken(text, language) : Token{pragma};
+    const Token token = firstToken(text, Language::Ir);
     if (token.isComment) {
-      addFrom(token.text, line, followsCode, found);
+      found.push_back({line, std::string(token.text), followsCode});
     } else if (token.text == "\n") {
       followsCode = false;
-    } else if (!token.isSpace() && pragma.empty()) {
+    } else if (!token.isSpace()) {
       followsCode = true;
-      for (; placed < found.size(); ++placed) {
+      for (; placed < found.size(); ++placed)
         found[placed].codeLine = line;
-        found[placed].isAboveLoopKeyword = isLoopKeyword(token.text);
-      }
     }
     line += std::ranges::count(token.text, '\n');
     text.remove_prefix(token.text.size());
   }
+  return found;
+}
+
+std::vector<AuditComment> auditComments(const std::vector<SourceComment> &comments) {
+  std::vector<AuditComment> found;
+  for (const SourceComment &comment : comments)
+    addFrom(comment, found);
   return found;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "protocol/audit.h"
-#include "protocol/language.h"
 
 namespace scevd::auditing {
 
@@ -13,16 +12,13 @@ struct AuditComment {
   Claim claim;
   /// Why it says nothing; else empty.
   std::string fault;
-  /// The line of the code that follows, past other comments and `#pragma` lines.
+  /// Both as in SourceComment.
   std::optional<std::uint32_t> codeLine;
-  /// Whether that code is written as a loop. It may still not be compiled, as under `#if 0`.
   bool isAboveLoopKeyword = false;
 };
 
-/// With every line ending in LF or CRLF.
-std::string plainText(std::string text);
+std::vector<SourceComment> commentsOfIr(std::string_view text);
 
-/// Takes plain text.
-std::vector<AuditComment> auditComments(std::string_view text, Language language);
+std::vector<AuditComment> auditComments(const std::vector<SourceComment> &comments);
 
 } // namespace scevd::auditing

@@ -61,7 +61,7 @@ class Review {
 public:
   Review(Target target, const Policy &policy)
       : policy(policy), sightings(std::move(target.sightings)), file{target.path},
-        isIr(target.isIr), text(plainText(std::move(target.text))) {}
+        isIr(target.isIr), text(std::move(target.text)), comments(auditComments(target.comments)) {}
 
   AuditedFile run() {
     for (const Sighting &sighting : sightings) {
@@ -70,9 +70,8 @@ public:
         if (loop.range)
           placeLoop(loop);
     }
-    if (!file.path.string().ends_with(".bc"))
-      for (AuditComment &comment : auditComments(text, isIr ? Language::Ir : Language::C))
-        addComment(comment);
+    for (AuditComment &comment : comments)
+      addComment(comment);
     for (const Sighting &sighting : sightings)
       addLoops(sighting);
     for (auto &[site, item] : loops)
@@ -175,6 +174,7 @@ private:
   AuditedFile file;
   bool isIr;
   std::string text;
+  std::vector<AuditComment> comments;
   std::map<std::uint32_t, Position> firstOnLine;
   std::set<Position> instantiated;
   std::map<Position, Claim> claims;

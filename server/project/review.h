@@ -18,6 +18,7 @@ struct Target {
   std::string text;
   bool isIr = false;
   std::vector<Sighting> sightings;
+  std::vector<SourceComment> comments;
 };
 
 /// Lists each loop of a file once, with the worst verdict over its includers and instances, and

@@ -1,6 +1,7 @@
 #include "server/project/survey.h"
 
 #include "protocol/answers_json.h"
+#include "server/project/comments.h"
 
 #include <nlohmann/json.hpp>
 
@@ -52,6 +53,8 @@ Outcome Survey::conclude(const Policy &policy) {
       continue;
     }
     Target target{path, file.text.value_or(""), file.isIr};
+    target.comments = file.isIr && path.extension() != ".bc" ? commentsOfIr(target.text)
+                                                             : std::move(file.comments);
     for (auto &[content, sighting] : file.sightings)
       target.sightings.push_back(std::move(sighting));
     std::ranges::sort(target.sightings, {}, &Sighting::includer);

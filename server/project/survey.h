@@ -13,6 +13,7 @@ class Survey {
 public:
   struct File {
     std::optional<std::string> text;
+    std::vector<SourceComment> comments;
     bool isIr = false;
     /// Whether it was named to the audit, and whether a file that was includes it.
     bool isGiven = false;

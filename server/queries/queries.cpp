@@ -1,10 +1,13 @@
 #include "server/queries/queries.h"
 
-#include "server/compiling/compiler.h"
+#include "protocol/uri.h"
+#include "server/compiling/other_includers.h"
 #include "server/documents/sync.h"
+#include "server/project/files.h"
 #include "server/queries/answer_visitor.h"
 #include "server/queries/inquiry.h"
 #include "server/queries/scopes.h"
+#include "server/queries/stored_results.h"
 #include "server/remote/rights.h"
 
 #include <future>
@@ -73,12 +76,12 @@ std::string requestKey(QuestionKind kind, const QueryParams &params, PositionEnc
 using Texts = std::vector<std::pair<std::string, Task<Snapshot>>>;
 
 /// The document's own comes first.
-Texts textsOf(Session &session, const QueryParams &params) {
+Texts textsOf(Session &session, const QueryParams &params, Request &request) {
   Texts texts;
   std::set<std::string> names;
   const auto add = [&](const std::string &uri) {
     if (names.insert(documentName(uri)).second)
-      texts.emplace_back(documentName(uri), snapshotOf(session, uri));
+      texts.emplace_back(documentName(uri), subjectOf(session, uri, params.compile, request));
   };
   add(params.textDocument.uri);
   if (params.scope == Scope::Program)
@@ -95,21 +98,49 @@ Task<Program> load(Session &session, Texts texts, const Buffers &buffers, const 
     file = co_await std::move(texts[i].second);
     if (!file.document->isSource())
       co_return;
-    CompileOrder order{texts[i].first, file, buffers, params.compile,
-                       params.scope != Scope::Function};
+    CompileOrder order{texts[i].first,
+                       file,
+                       buffers,
+                       params.compile,
+                       params.scope != Scope::Function,
+                       params.included && i == 0 ? Coverage::WithIncluded : Coverage::File};
     if (texts.size() == 1)
       order.onModule = [&](const std::string &bitcode) {
         widening = startWidening(session, bitcode, params.deadline);
       };
     Task<std::shared_ptr<Compilation>> compiling =
-        compile(session, std::move(order), request.cancellation, &request.progress);
+        compile(session, order, request.cancellation, &request.progress);
     file.compilation = co_await std::move(compiling);
+    Task<std::shared_ptr<Compilation>> adding =
+        withAllInstances(session, std::move(order), file.compilation, request.cancellation);
+    file.compilation = co_await std::move(adding);
   };
   if (texts.size() == 1)
     co_await step(0);
   else
     co_await forEachConcurrently(texts.size(), session.services.workers.size(), step);
   co_return files;
+}
+
+/// Adds the loops of the files that the subject includes.
+Task<> addIncluded(Session &session, Subject subject, Selection selection, Question question,
+                   Findings &findings, Request &request) {
+  const std::shared_ptr<Compilation> compilation = subject.snapshot.compilation;
+  subject.wider.problems.clear();
+  for (const std::string &path : compilation->result.included) {
+    if (std::ranges::count(compilation->result.functions, path, &SourceFunction::file) == 0)
+      continue;
+    subject.uri = pathToUri(path);
+    selection.file = path;
+    subject.snapshot = co_await includedIn(session, compilation, path);
+    Task<Findings> asked = consult(session, subject, selection, question, request);
+    Findings more = co_await std::move(asked);
+    std::ranges::move(more.answer.loops, std::back_inserter(findings.answer.loops));
+    std::ranges::move(more.answer.problems, std::back_inserter(findings.answer.problems));
+    findings.instances.merge(more.instances);
+    findings.units += more.units;
+    findings.repeatable = findings.repeatable && more.repeatable;
+  }
 }
 
 Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params, Request &request,
@@ -129,10 +160,19 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
     program.clear();
   }
   RawJson json;
-  if (const Document::Result *kept = snapshot.document->findResult(snapshot, key)) {
+  if (const KeptResult *kept = snapshot.document->findResult(snapshot, key)) {
     session.services.units.counters.hits += kept->units;
     json.text = kept->json;
     co_return json;
+  }
+
+  const std::optional<std::string> storedKey = keyForStore(snapshot, params, key);
+  if (storedKey) {
+    json.text = co_await recallResult(session, *storedKey);
+    if (!json.text.empty()) {
+      snapshot.document->keepResult(snapshot, std::move(key), json.text);
+      co_return json;
+    }
   }
 
   Subject subject{params.textDocument.uri, snapshot, params.deadline};
@@ -141,9 +181,12 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
     subject.wider = co_await std::move(widening);
   }
   const Scope scope = subject.wider.scope;
-  Task<Findings> asked = consult(session, std::move(subject), selectionOf(kind, params, isSource),
-                                 questionOf(kind, params), request);
+  const Selection selection = selectionOf(kind, params, isSource);
+  const Question question = questionOf(kind, params);
+  Task<Findings> asked = consult(session, subject, selection, question, request);
   Findings findings = co_await std::move(asked);
+  if (isSource && params.included)
+    co_await addIncluded(session, subject, selection, question, findings, request);
   const QueryResult common{snapshot.version, scope, std::move(findings.answer.problems),
                            std::move(findings.command), std::move(findings.instances)};
   const std::function<void()> write = [&] { json.text = encode(findings.answer, common); };
@@ -152,7 +195,9 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
   else
     co_await offload(write);
   if (findings.repeatable)
-    snapshot.document->keepResult(snapshot, std::move(key), {json.text, findings.units});
+    snapshot.document->keepResult(snapshot, std::move(key), json.text, findings.units);
+  if (findings.repeatable && storedKey)
+    co_await storeResult(session, *storedKey, json.text);
   co_return json;
 }
 
@@ -188,9 +233,11 @@ Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Req
   // A cost is that of the code as it stands, whatever its values are.
   if (kind == QuestionKind::ExpansionCost || kind == QuestionKind::InstructionCost)
     params.scope = Scope::Function;
-  Texts texts = textsOf(session, params);
+  params.included = params.included && kind == QuestionKind::Loops && !params.position;
+  Texts texts = textsOf(session, params, request);
+  Buffers buffers = buffersFor(session, params.compile);
   return answerQuery(session, kind, std::move(params), request, std::move(texts),
-                     openBuffers(session), [=](Answer &answer, const QueryResult &common) {
+                     std::move(buffers), [=](Answer &answer, const QueryResult &common) {
                        return serializeResult<Result>(common, member, answer.*list);
                      });
 }

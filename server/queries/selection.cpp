@@ -5,7 +5,6 @@
 #include <llvm/Demangle/Demangle.h>
 
 #include <algorithm>
-#include <numeric>
 
 namespace scevd {
 namespace {
@@ -99,24 +98,6 @@ bool endsName(std::string_view wanted, std::string_view name) {
                                     name.substr(0, name.size() - wanted.size()).ends_with("::"));
 }
 
-/// Whether the text has the function's name as a word.
-bool mentionsFunction(const Outline &text, const std::string &wanted) {
-  const std::string name = plainName(wanted);
-  const std::string path = withoutAnyTemplateArguments(name.substr(0, name.find('(')));
-  const std::string word = path.substr(path.find_last_of(": ") + 1);
-  return !word.empty() && std::ranges::any_of(text.sections(), [&](const auto &section) {
-    const std::string_view all = section->text();
-    const auto isInWord = [&](std::size_t i) {
-      return i < all.size() &&
-             (std::isalnum(static_cast<unsigned char>(all[i])) != 0 || all[i] == '_');
-    };
-    std::size_t at = all.find(word);
-    while (at != std::string_view::npos && (isInWord(at - 1) || isInWord(at + word.size())))
-      at = all.find(word, at + 1);
-    return at != std::string_view::npos;
-  });
-}
-
 } // namespace
 
 std::string plainName(const std::string &linkageName) {
@@ -137,21 +118,21 @@ bool namesSourceFunction(std::string_view wanted, const std::string &linkageName
          endsName(wanted, brief) || endsName(wanted, withoutAnyTemplateArguments(brief));
 }
 
-std::vector<std::size_t> selectFunctions(const CompiledSource &source, const Outline &text,
-                                         const Selection &selection) {
-  std::vector<std::size_t> functions(source.functions.size());
-  std::iota(functions.begin(), functions.end(), 0);
-  if (selection.function) {
-    const std::string &wanted = *selection.function;
-    std::erase_if(functions, [&](std::size_t i) {
-      const SourceFunction &function = source.functions[i];
-      return !endsName(wanted, function.name) &&
-             !namesSourceFunction(wanted, function.unit.function);
-    });
-    // A function without loops is not listed, so only the text can tell that it may exist.
-    if (functions.empty() && source.problems.empty() && !mentionsFunction(text, wanted))
-      throw AbsentFunction("no function named '" + wanted + "' in this file");
-  }
+std::vector<std::size_t> selectFunctions(const CompiledSource &source, const Selection &selection) {
+  const auto isWanted = [&](const std::string &plain, const std::string &linkage) {
+    return !selection.function || endsName(*selection.function, plain) ||
+           namesSourceFunction(*selection.function, linkage);
+  };
+  std::vector<std::size_t> functions;
+  for (std::size_t i = 0; i < source.functions.size(); ++i)
+    if (const SourceFunction &each = source.functions[i];
+        each.file == selection.file && isWanted(each.name, each.unit.function))
+      functions.push_back(i);
+  if (selection.function && functions.empty() && source.problems.empty() &&
+      std::ranges::none_of(source.defined, [&](const FunctionName &each) {
+        return isWanted(each.plain, each.linkage);
+      }))
+    throw AbsentFunction("no function named '" + *selection.function + "' in this file");
   if (const std::optional<Range> lines =
           selection.position ? Range{*selection.position, *selection.position} : selection.lines)
     std::erase_if(functions, [&](std::size_t i) {

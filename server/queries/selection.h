@@ -17,6 +17,8 @@ struct Selection {
 
   /// The functions that touch these lines, with all their loops.
   std::optional<Range> lines;
+  /// Of source: the included file whose functions are wanted, and not the compiled one's.
+  std::string file;
 
   [[nodiscard]] bool isWholeFile() const { return !function && !position && !name && !lines; }
 };
@@ -25,9 +27,8 @@ struct Selection {
 /// name is nowhere.
 std::vector<std::size_t> selectFunctions(const Outline &outline, const Selection &selection);
 
-/// The indexes of the functions to ask. Throws BadQuestion if the function is nowhere in `text`.
-std::vector<std::size_t> selectFunctions(const CompiledSource &source, const Outline &text,
-                                         const Selection &selection);
+/// The indexes of the functions to ask. Throws BadQuestion if the function is not defined.
+std::vector<std::size_t> selectFunctions(const CompiledSource &source, const Selection &selection);
 
 /// `sum` for the linkage name of `ns::Table<int>::sum(int)`.
 std::string plainName(const std::string &linkageName);

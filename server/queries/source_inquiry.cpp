@@ -18,8 +18,7 @@ public:
   }
 
   Task<> run() {
-    const std::vector<std::size_t> functions =
-        selectFunctions(source, *inquiry.snapshot.outline, selection);
+    const std::vector<std::size_t> functions = selectFunctions(source, selection);
     std::vector<Answer> answers(functions.size());
     const std::function<Task<>(std::size_t)> step = [&](std::size_t i) {
       return askFunction(functions[i], answers[i]);
@@ -33,7 +32,7 @@ public:
       narrowToValuesOfLoop(answers, *selection.position);
     findings.instances = mergeInstances(source.functions, functions, answers);
     for (const Problem &problem : source.problems)
-      if (concerns(problem))
+      if (selection.file.empty() && concerns(problem))
         findings.answer.problems.push_back(problem);
     for (std::size_t i = 0; i < functions.size(); ++i) {
       const SourceFunction &function = source.functions[functions[i]];

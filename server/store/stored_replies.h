@@ -5,22 +5,31 @@
 
 namespace scevd {
 
-/// A worker's replies from earlier runs, by all that decides them. Each is held as it was sent.
-class StoredReplies {
+/// What a worker has found in earlier runs, by all that decides it.
+class StoredReplies final : public CompileMemory {
 public:
   /// Of the cache that the environment names, if any.
   StoredReplies();
 
-  /// Nothing if the reply is not worth storing. `unit` is the content of the unit that is asked.
-  std::optional<ContentKey> keyOf(const Job &job, ContentKey unit);
-  std::optional<std::string> find(ContentKey key, const Job &job);
-  /// `frames` are all that was sent for the job.
-  void keep(ContentKey key, const Job &job, const JobReply &reply, std::string_view frames);
+  [[nodiscard]] bool isInUse() const { return store.has_value(); }
+
+  /// Nothing if the reply is not stored as a whole. `unit` is the content of the unit that is
+  /// asked.
+  [[nodiscard]] std::optional<ContentKey> keyOf(const Job &job, ContentKey unit) const;
+  std::optional<std::string> find(ContentKey key) { return store.value().find(key); }
+  void put(ContentKey key, std::string_view value) { store.value().put(key, value); }
+
+  std::optional<KeptCompile>
+  recall(std::string_view identity,
+         const std::function<bool(const Readings &)> &areCurrent) override;
+  void keep(std::string_view identity, const Readings &readings,
+            const KeptCompile &compile) override;
 
 private:
+  [[nodiscard]] ContentKey keyFor(Job::Kind kind) const;
+
   std::optional<Store> store;
-  /// Stands for this build, with its Clang and LLVM.
-  std::optional<ContentKey> build;
+  ContentKey build = identityOfBuild();
 };
 
 } // namespace scevd

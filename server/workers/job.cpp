@@ -26,14 +26,19 @@ namespace scevd {
 
 STRUCT(IrUnitText, text, function, line, notes)
 STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
-       includePaths, coverage, entry, wantsReadings, wantsModule)
+       includePaths, coverage, isAudited, entry, includer, mayRecur, wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(SourceFunction, name, range, head, unit, file)
-STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs)
+STRUCT(FunctionName, plain, linkage)
+STRUCT(SourceComment, line, text, followsCode, codeLine, isAboveLoopKeyword)
+STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs,
+       defined, hasTemplates, otherIncluders, comments)
+STRUCT(KeptCompile, result, module)
+STRUCT(ListedFile, path, isNamedSource)
 STRUCT(WholeModule, bytes, fromSource)
-STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram)
+STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram, key, value)
 STRUCT(EarlyModule, bitcode, hasLoops)
-STRUCT(JobReply, status, answer, compiled, facts, text, module)
+STRUCT(JobReply, status, answer, compiled, facts, listed, text, module)
 
 namespace {
 
@@ -41,6 +46,12 @@ template <class Message> std::string pack(const Message &message) {
   std::ostringstream bytes;
   cereal::BinaryOutputArchive{bytes}(message);
   return encodeFrame(bytes.view());
+}
+
+template <class Value> std::string packBare(const Value &value) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(value);
+  return std::move(bytes).str();
 }
 
 /// Reads in place, since a message may hold a whole module.
@@ -66,12 +77,9 @@ Job decodeJob(std::string_view message) { return unpack<Job>(message); }
 std::string encodeReply(const JobReply &reply) { return pack(reply); }
 JobReply decodeReply(std::string_view message) { return unpack<JobReply>(message); }
 
-std::string encodeReadings(const Readings &readings) {
-  std::ostringstream bytes;
-  cereal::BinaryOutputArchive{bytes}(readings);
-  return std::move(bytes).str();
-}
-
+std::string encodeReadings(const Readings &readings) { return packBare(readings); }
 Readings decodeReadings(std::string_view bytes) { return unpack<Readings>(bytes); }
+std::string encodeKept(const KeptCompile &compile) { return packBare(compile); }
+KeptCompile decodeKept(std::string_view bytes) { return unpack<KeptCompile>(bytes); }
 
 } // namespace scevd

@@ -20,7 +20,16 @@ inline constexpr int outOfMemoryStatus = 12;
 using UnitId = std::uint64_t;
 
 struct Job {
-  enum class Kind : std::uint8_t { Ask, Drop, Disassemble, Compile, Widen, ListSources };
+  enum class Kind : std::uint8_t {
+    Ask,
+    Drop,
+    Disassemble,
+    Compile,
+    Widen,
+    ListFiles,
+    Recall,
+    Keep
+  };
 
   Kind kind = Kind::Ask;
   UnitId unit = 0;
@@ -31,11 +40,9 @@ struct Job {
   SourceRequest compile;
   std::vector<WholeModule> modules;
   bool wholeProgram = false;
-};
-
-struct EarlyModule {
-  std::string bitcode;
-  bool hasLoops = false;
+  /// For Recall and Keep, which lend the cache on disk to the daemon.
+  std::string key;
+  std::string value;
 };
 
 struct JobReply {
@@ -45,7 +52,8 @@ struct JobReply {
   Answer answer;
   CompiledSource compiled;
   std::vector<FactsByFunction> facts;
-  /// The disassembly, or what went wrong.
+  std::vector<ListedFile> listed;
+  /// The disassembly, the value that was recalled if any, or what went wrong.
   std::string text;
   /// If set, the message has nothing else, and the job goes on.
   std::optional<EarlyModule> module;
@@ -58,5 +66,7 @@ JobReply decodeReply(std::string_view message);
 /// Without a frame.
 std::string encodeReadings(const Readings &readings);
 Readings decodeReadings(std::string_view bytes);
+std::string encodeKept(const KeptCompile &compile);
+KeptCompile decodeKept(std::string_view bytes);
 
 } // namespace scevd

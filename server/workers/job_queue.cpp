@@ -21,8 +21,10 @@ std::string Assignment::subject() const {
     return job.compile.path;
   if (job.kind == Job::Kind::Widen)
     return job.wholeProgram ? "a whole program" : "a whole file";
-  if (job.kind == Job::Kind::ListSources)
+  if (job.kind == Job::Kind::ListFiles)
     return "a compilation database";
+  if (job.kind == Job::Kind::Recall || job.kind == Job::Kind::Keep)
+    return "the cache on disk";
   if (!job.source)
     return "a bitcode file";
   return job.source->function.empty() ? "the top level of a module"

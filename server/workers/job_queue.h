@@ -49,6 +49,9 @@ struct Assignment {
 
   [[nodiscard]] bool abandoned() const { return ticket.expired(); }
   [[nodiscard]] bool compiles() const { return job.kind == Job::Kind::Compile; }
+  [[nodiscard]] bool usesPreamble() const {
+    return compiles() && !job.compile.includer && job.compile.coverage == Coverage::File;
+  }
   /// For the log: "function 'f'".
   [[nodiscard]] std::string subject() const;
   void finish(JobReply reply, std::string encoded = {}) const;

@@ -75,10 +75,28 @@ void ResidentUnit::forgetOldestReply() {
     cache.answered.erase(place);
 }
 
+KeptResult::KeptResult(UnitCache &cache, std::string request, std::string json, std::size_t units)
+    : request(std::move(request)), json(std::move(json)), units(units), cache(cache),
+      place(cache.results.insert(cache.results.end(), this)) {
+  cache.replyBytes += this->json.size();
+  cache.trimReplies();
+}
+
+void KeptResult::forget() {
+  if (place == cache.results.end())
+    return;
+  cache.results.erase(std::exchange(place, cache.results.end()));
+  cache.replyBytes -= json.size();
+  std::string().swap(json);
+}
+
 void UnitCache::trimReplies() {
   const std::size_t budget = workers.limits().cacheMemoryBytes - workers.unitBudget();
   for (; replyBytes > budget; ++evictedReplies)
-    answered.front()->forgetOldestReply();
+    if (results.empty())
+      answered.front()->forgetOldestReply();
+    else
+      results.front()->forget();
 }
 
 std::shared_ptr<ResidentUnit> UnitCache::acquire(const IrUnitText &source) {

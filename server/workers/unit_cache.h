@@ -54,6 +54,27 @@ private:
   std::list<ResidentUnit *>::iterator place;
 };
 
+/// A request's result as it was sent. It counts against the cache limit, and may give way to that.
+class KeptResult {
+public:
+  KeptResult(UnitCache &cache, std::string request, std::string json, std::size_t units);
+  KeptResult(const KeptResult &) = delete;
+  KeptResult &operator=(const KeptResult &) = delete;
+  ~KeptResult() { forget(); }
+
+  void forget();
+
+  std::string request;
+  /// Empty once it is forgotten.
+  std::string json;
+  /// How many it came from.
+  std::size_t units;
+
+private:
+  UnitCache &cache;
+  std::list<KeptResult *>::iterator place;
+};
+
 /// Units by content, shared by all documents and connections. A unit that is found here cannot be
 /// out of date, whatever was edited.
 class UnitCache {
@@ -70,7 +91,7 @@ public:
 
   std::shared_ptr<ResidentUnit> acquire(const IrUnitText &source);
 
-  /// What counts against the cache limit: answers here, and units in the workers.
+  /// What counts against the cache limit: answers and results here, and units in the workers.
   [[nodiscard]] std::size_t bytes() const { return replyBytes + workers.unitBytes(); }
   /// Answers and units that gave way to the limit.
   [[nodiscard]] std::uint64_t evictions() const { return evictedReplies + workers.evictions(); }
@@ -79,6 +100,7 @@ public:
   Widenings widenings;
 
 private:
+  friend KeptResult;
   friend ResidentUnit;
 
   void trimReplies();
@@ -87,6 +109,9 @@ private:
   std::map<ContentKey, std::weak_ptr<ResidentUnit>> units;
   /// The units that have replies, the least recently used first.
   std::list<ResidentUnit *> answered;
+  /// The oldest first. They go before any reply, since they are soon made again from those.
+  std::list<KeptResult *> results;
+  /// Of both.
   std::size_t replyBytes = 0;
   std::uint64_t evictedReplies = 0;
   UnitId lastId = 0;

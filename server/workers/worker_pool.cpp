@@ -63,7 +63,9 @@ PendingReply WorkerPool::compile(SourceRequest request, Seconds deadline) {
 
 bool WorkerPool::isCompiling(const std::string &path) const {
   return std::ranges::any_of(workers, [&](const auto &worker) {
-    return !worker->jobs.empty() && worker->jobs.back().job.compile.path == path;
+    return !worker->jobs.empty() && worker->jobs.back().compiles() &&
+           !worker->jobs.back().job.compile.includer &&
+           worker->jobs.back().job.compile.path == path;
   });
 }
 
@@ -106,7 +108,7 @@ void WorkerPool::dispatch() {
 /// building its unit again elsewhere is the smaller risk.
 Worker *WorkerPool::workerFor(const Assignment &assignment) const {
   if (Worker *keeper =
-          assignment.compiles() ? keeperOfPreamble(assignment.job.compile.path) : nullptr)
+          assignment.usesPreamble() ? keeperOfPreamble(assignment.job.compile.path) : nullptr)
     return keeper;
   const Requester &requester = *assignment.requester;
   const bool mayTakeIdle = requester.interactive || requester.jobsAtWorkers == 0 ||
@@ -150,7 +152,7 @@ void WorkerPool::notePreamble(Worker &worker, const std::string &path) {
 
 void WorkerPool::send(Worker &worker, Assignment assignment) {
   const Job &job = assignment.job;
-  if (assignment.compiles())
+  if (assignment.usesPreamble())
     notePreamble(worker, job.compile.path);
   assignment.builds = job.source && hold(worker, job);
   if (job.source && !assignment.builds)

@@ -28,16 +28,13 @@ AuditSettings settingsOf(const Options &options) {
 constexpr std::size_t sourcesSentAtOnce = 32;
 
 Outcome examine(const Options &options) {
-  const bool leavesListToDaemon =
-      options.remoteFiles && options.files.empty() && options.query.compile.database;
-  std::vector<std::string> files =
-      leavesListToDaemon ? std::vector<std::string>() : filesOf(options);
-  for (const std::string &file : files)
+  for (const std::string &file : options.files)
     if (const Input input(file, options.query.compile); input.isPiped())
       throw std::runtime_error("an audit takes files, and " + input.name() + " is a pipe");
-  Session session(options, {});
+  Session session(options);
+  std::vector<std::string> files = session.files(false);
   // A header is audited alone in the end, if nothing includes it, so it must still be there.
-  const auto headers = std::ranges::partition(files, std::not_fn(auditing::isHeader));
+  const auto headers = std::ranges::partition(files, std::not_fn(isHeader));
   std::span<const std::string> rest(files);
   if (!options.server.address.empty() && !options.remoteFiles &&
       options.query.scope != Scope::Program)

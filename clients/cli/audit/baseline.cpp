@@ -1,7 +1,6 @@
 #include "clients/cli/audit/baseline.h"
 
 #include "clients/cli/descriptor.h"
-#include "clients/cli/project/project_flags.h"
 
 #include <nlohmann/json.hpp>
 
@@ -11,6 +10,11 @@
 
 namespace scevd::cli {
 namespace {
+
+bool isFile(const std::filesystem::path &path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
 
 constexpr std::string_view formatName = "scev-baseline";
 constexpr int formatVersion = 1;

@@ -1,15 +1,12 @@
 #include "clients/cli/commands/input.h"
 
-#include "clients/cli/remote/sendable.h"
+#include "protocol/text/characters.h"
 #include "protocol/uri.h"
-
-#include <nlohmann/json.hpp>
 
 #include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
 
 namespace scevd::cli {
 namespace {
@@ -23,10 +20,10 @@ bool namesStream(const std::string &path) {
 
 std::string_view languageIdFor(const std::vector<std::string> &flags) {
   const auto saysCpp = [](const std::string &flag) {
-    return flag == "c++" || flag == "-xc++" ||
-           (flag.starts_with("-std=") && flag.find("++") != std::string::npos);
+    return flag.starts_with("-std=") && flag.find("++") != std::string::npos;
   };
-  return std::ranges::any_of(flags, saysCpp) ? "cpp" : "c";
+  return languageOfFlags(flags) == Language::Cpp || std::ranges::any_of(flags, saysCpp) ? "cpp"
+                                                                                        : "c";
 }
 
 /// In the order of `Language`.
@@ -37,8 +34,9 @@ constexpr std::array extensions{".ll", ".c", ".cpp"};
 Input::Input(const std::string &argument, const CompileOptions &compile)
     : isStandardInput(argument == "-" || argument == "/dev/stdin"),
       isStream(isStandardInput || namesStream(argument)),
-      language(
-          languageOf(argument, isStream && compile.flags ? languageIdFor(*compile.flags) : "")),
+      language(languageOf(argument, compile.flags && (isStream || languageOfFlags(*compile.flags))
+                                        ? languageIdFor(*compile.flags)
+                                        : "")),
       shownName(isStandardInput ? "<stdin>" : argument) {
   if (argument.empty())
     throw std::runtime_error("a file's name is empty");
@@ -63,19 +61,14 @@ void Input::open(Connection &daemon) {
     keepInTemporaryFile(text);
 }
 
-void Input::upload(Connection &daemon, Uploads &uploads, Uploads::Lease &lease) {
-  const std::string text = read();
-  // The daemon compiles a stream as if it lay in the working folder.
-  const std::filesystem::path path =
-      std::filesystem::absolute(isStream ? "untitled" : shownName).lexically_normal();
+void Input::upload(Uploads &uploads, Uploads::Lease &lease) {
   if (isStream) {
-    daemon.open(daemonUri, language, sendable(text, language, "the file"));
-  } else {
-    daemonUri = pathToUri(path);
-    uploads.send(path, text, language, lease);
+    uploads.sendStream(daemonUri, read(), language);
+    return;
   }
-  if (isSource())
-    uploads.sendDependencies(path, text, lease);
+  const std::filesystem::path path = std::filesystem::absolute(shownName).lexically_normal();
+  daemonUri = pathToUri(path);
+  uploads.send(path, read(), language, lease);
 }
 
 void Input::placeUnder(const std::filesystem::path &root) {
@@ -104,26 +97,6 @@ void Input::keepInTemporaryFile(std::string_view bytes) {
   temporaryPath = path;
   daemonUri = pathToUri(path);
   writeAll(file.get(), bytes, path);
-}
-
-std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder) {
-  const std::string path = folder / "compile_commands.json";
-  const std::filesystem::path here = std::filesystem::current_path();
-  std::set<std::string> files;
-  try {
-    for (const Json &entry : Json::parse(readFile(path, path)).get<Json::array_t>()) {
-      const std::filesystem::path file =
-          (folder / entry.at("directory").get<std::string>() / entry.at("file").get<std::string>())
-              .lexically_normal();
-      const std::string nearby = file.lexically_proximate(here);
-      files.insert(nearby.starts_with("..") ? file.string() : nearby);
-    }
-  } catch (const Json::exception &error) {
-    throw std::runtime_error(path + " is no compilation database: " + error.what());
-  }
-  if (std::ranges::none_of(files, namesSource))
-    throw std::runtime_error(path + " lists no C or C++ file");
-  return {files.begin(), files.end()};
 }
 
 bool namesSource(const std::string &file) { return languageOf(file) != Language::Ir; }

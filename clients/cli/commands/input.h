@@ -22,7 +22,7 @@ public:
   /// For the local daemon. Throws std::system_error or UnreadableInput if it cannot be read.
   void open(Connection &daemon);
   /// For a remote daemon; throws as `open` does.
-  void upload(Connection &daemon, Uploads &uploads, Uploads::Lease &lease);
+  void upload(Uploads &uploads, Uploads::Lease &lease);
   /// For a file that a remote daemon has.
   void placeUnder(const std::filesystem::path &root);
 
@@ -49,10 +49,6 @@ private:
   std::string daemonUri;
   std::string temporaryPath;
 };
-
-/// The files of the `compile_commands.json` in a folder, each once. Those under the
-/// working folder are named from there.
-std::vector<std::string> filesOfDatabase(const std::filesystem::path &folder);
 
 /// Whether the name is that of a C or C++ file or header.
 bool namesSource(const std::string &file);

@@ -1,4 +1,5 @@
 #include "clients/cli/commands/commands.h"
+#include "clients/cli/commands/included_loops.h"
 #include "clients/cli/commands/session.h"
 #include "clients/cli/reports/tally.h"
 
@@ -30,20 +31,14 @@ Table fromJson(const Json &answers, const Report &report) {
   return Tabulate(answers.get<std::vector<Answer>>(), report);
 }
 
-/// Of a database, only the C and C++ files.
-std::vector<std::string> filesToAsk(const Options &options) {
-  std::vector<std::string> files = filesOf(options);
-  if (options.files.empty())
-    std::erase_if(files, std::not_fn(namesSource));
-  return files;
-}
-
 /// Asks one query of each file, and prints the answers in order.
 class QueryRun {
 public:
   QueryRun(const Query &query, const Options &options)
-      : query(query), options(options), files(filesToAsk(options)), session(options, files),
-        output(stdout, options.color), errors(stderr, options.color) {}
+      : query(query), options(options), session(options), files(session.files(true)),
+        output(stdout, options.color), errors(stderr, options.color) {
+    session.setProgram(files);
+  }
 
   ExitStatus run() {
     std::size_t passedOver = 0;
@@ -56,6 +51,8 @@ public:
     if (passedOver == files.size())
       throw std::runtime_error("no function named '" + *options.query.function +
                                "' in any of these files");
+    for (auto &[uri, result] : included.take())
+      present(std::move(result), Input(session.nameOf(uri), options.query.compile), uri, true);
     if (options.json)
       printJson(merged);
     tally.table().print(output);
@@ -77,16 +74,24 @@ private:
     Json result = session.resultOf(asked);
     if (asked.problem)
       result = failure(*asked.problem);
-    const auto problems = result.at("problems").get<std::vector<Problem>>();
     if (files.size() > 1 && asked.isFunctionAbsent)
       return false;
+    if (!asked.problem && options.files.empty())
+      included.moveFrom(result, input.requestUri());
+    const bool isSource = input.isSource() || result.at("command").is_object();
+    present(std::move(result), input, input.uri(), isSource);
+    return true;
+  }
+
+  void present(Json result, const Input &input, const std::string &uri, bool isSource) {
+    const auto problems = result.at("problems").get<std::vector<Problem>>();
     const Json command = result.at("command");
     if (options.json)
-      merge(std::move(result), input);
+      merge(std::move(result), uri);
     else
-      show(result, input, problems.empty());
+      show(result, input, isSource, problems.empty());
     for (Problem problem : problems) {
-      if (input.isSource() && problem.range)
+      if (isSource && problem.range)
         problem.function.reset(); // It is a linkage name.
       printProblem(problem, input.name(), errors);
     }
@@ -97,7 +102,6 @@ private:
         flagsAdvice(command.get<CompileCommand>(), input.name()).print(errors);
     }
     failed = failed || !problems.empty();
-    return true;
   }
 
   /// The result for a file that cannot be answered for at all.
@@ -107,11 +111,11 @@ private:
             {"scope", options.query.scope}, {"version", nullptr}};
   }
 
-  void merge(Json result, const Input &input) {
+  void merge(Json result, const std::string &uri) {
     result["version"] = nullptr; // Even standard input has no version that the user knows.
     for (const char *list : {query.list, "problems"}) {
       for (Json &entry : result.at(list)) {
-        entry["uri"] = input.uri();
+        entry["uri"] = uri;
         if (!merged.is_null())
           merged[list].push_back(std::move(entry));
       }
@@ -124,7 +128,7 @@ private:
       merged["command"] = nullptr;
   }
 
-  void show(const Json &result, const Input &input, bool complete) {
+  void show(const Json &result, const Input &input, bool isSource, bool complete) {
     const Json &answers = result.at(query.list);
     if (answers.empty() && !complete)
       return;
@@ -140,7 +144,7 @@ private:
     }
     Report report{.file = input.name(),
                   .verbose = options.verbose,
-                  .isSource = input.isSource(),
+                  .isSource = isSource,
                   .iteration = options.query.iteration,
                   .instances = result.at("instances").get<Instances>(),
                   .tally = &tally};
@@ -165,8 +169,9 @@ private:
 
   const Query &query;
   const Options &options;
-  std::vector<std::string> files;
   Session session;
+  std::vector<std::string> files;
+  IncludedLoops included;
   std::deque<Asked> underWay;
   Terminal output;
   Terminal errors;

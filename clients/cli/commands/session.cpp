@@ -33,9 +33,17 @@ std::filesystem::path rootOf(const Connection &daemon) {
   return *root;
 }
 
+const Options &withFiles(const Options &options) {
+  if (options.files.empty() && !options.query.compile.database)
+    throw std::runtime_error("FILE is required, or -p for all the files of a database");
+  return options;
+}
+
 /// With `--remote`, the folders that the user names start from the daemon's root.
 QueryParams paramsOf(const Options &options, const Connection &daemon) {
   QueryParams params = options.query;
+  params.included = options.files.empty();
+  params.compile.lendsFiles = !options.server.address.empty() && !options.remoteFiles;
   const std::filesystem::path base = options.remoteFiles ? rootOf(daemon) : "";
   if (options.remoteFiles && params.compile.flags)
     params.compile.directory = base;
@@ -47,20 +55,35 @@ QueryParams paramsOf(const Options &options, const Connection &daemon) {
 
 } // namespace
 
-std::vector<std::string> filesOf(const Options &options) {
+Session::Session(const Options &options)
+    : options(options), daemon(reachDaemon(withFiles(options).server)),
+      params(paramsOf(options, daemon)), uploads(daemon, params.compile) {}
+
+std::vector<std::string> Session::files(bool onlySources) {
   if (!options.files.empty())
     return options.files;
-  if (options.remoteFiles)
-    throw std::runtime_error("FILE is required with --remote");
-  if (!options.query.compile.database)
-    throw std::runtime_error("FILE is required, or -p for all the files of a database");
-  return filesOfDatabase(
-      std::filesystem::absolute(*options.query.compile.database).lexically_normal());
+  auto listed = daemon.request("scev/files", params.compile).get<DatabaseFiles>();
+  if (listed.sources.empty())
+    throw std::runtime_error("the compile_commands.json of " +
+                             params.compile.database.value_or("") + " lists no C or C++ file");
+  if (!onlySources)
+    listed.sources.insert(listed.sources.end(), listed.others.begin(), listed.others.end());
+  std::vector<std::string> names;
+  names.reserve(listed.sources.size());
+  for (const std::string &uri : listed.sources)
+    names.push_back(nameOf(uri));
+  std::ranges::sort(names);
+  return names;
 }
 
-Session::Session(const Options &options, const std::vector<std::string> &files)
-    : options(options), daemon(reachDaemon(options.server)), params(paramsOf(options, daemon)),
-      uploads(daemon, params.compile) {
+std::string Session::nameOf(const std::string &uri) const {
+  const std::filesystem::path file = uriToPath(uri).value_or(uri);
+  const std::string nearby = file.lexically_proximate(
+      options.remoteFiles ? rootOf(daemon) : std::filesystem::current_path());
+  return nearby.starts_with("..") ? file.string() : nearby;
+}
+
+void Session::setProgram(const std::vector<std::string> &files) {
   if (params.scope != Scope::Program || files.size() < 2)
     return;
   for (const std::string &file : files) {
@@ -141,7 +164,7 @@ void Session::makeKnown(Input &input, Uploads::Lease &lease) {
   else if (options.server.address.empty())
     input.open(daemon);
   else
-    input.upload(daemon, uploads, lease);
+    input.upload(uploads, lease);
 }
 
 int Session::send(const std::string &method, const Input &input, const QueryParams &question) {

@@ -7,9 +7,6 @@
 
 namespace scevd::cli {
 
-/// The files given, or else all those of the database, whatever their language.
-std::vector<std::string> filesOf(const Options &options);
-
 /// Asks the daemon about files, wherever it and they are.
 class Session {
 public:
@@ -25,8 +22,14 @@ public:
     bool isFunctionAbsent = false;
   };
 
-  /// `files` are the whole program, if the options ask for that scope.
-  Session(const Options &options, const std::vector<std::string> &files);
+  explicit Session(const Options &options);
+
+  /// The files given, or else those of the database. Those under the working folder are named from
+  /// there.
+  std::vector<std::string> files(bool onlySources);
+  [[nodiscard]] std::string nameOf(const std::string &uri) const;
+  /// Makes these the whole program, if the options ask for that scope.
+  void setProgram(const std::vector<std::string> &files);
 
   /// Makes the file known to the daemon, and asks.
   void begin(const std::string &method, Asked &asked);

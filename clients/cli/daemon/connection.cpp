@@ -56,6 +56,15 @@ void Connection::receiveFor(int id, const ProgressHandler &progress, Patience pa
   else if (progress && message->at("method") == "$/progress" &&
            message->at("params").at("token") == id)
     progress(message->at("params").at("value"));
+  else if (message->at("method") == "scev/readFiles")
+    answerReadFiles(*message);
+}
+
+void Connection::answerReadFiles(const Json &request) {
+  Json files = Json::array();
+  for (const Json &path : request.at("params").at("paths"))
+    files.push_back(onReadFiles ? onReadFiles(path.get<std::string>()) : LentFile());
+  send({{"id", request.at("id")}, {"result", std::move(files)}}, nullptr);
 }
 
 void Connection::notify(const std::string &method, Json params) {

@@ -38,9 +38,13 @@ public:
   /// Returns when the daemon has closed the connection.
   void stopDaemon();
 
+  /// Answers `scev/readFiles` for one path, while a request is awaited.
+  std::function<LentFile(const std::string &path)> onReadFiles;
+
 private:
   void send(Json message, Json params);
   Json receive(Patience patience);
+  void answerReadFiles(const Json &request);
   /// Takes in one message, while waiting for that request.
   void receiveFor(int id, const ProgressHandler &progress, Patience patience);
 

@@ -1,6 +1,5 @@
 #include "clients/cli/remote/uploads.h"
 
-#include "clients/cli/descriptor.h"
 #include "clients/cli/remote/sendable.h"
 #include "protocol/uri.h"
 
@@ -10,26 +9,28 @@ namespace scevd::cli {
 
 using std::filesystem::path;
 
+Uploads::Uploads(Connection &daemon, const CompileOptions &compile)
+    : daemon(daemon), lender(compile) {
+  if (compile.lendsFiles)
+    daemon.onReadFiles = [this](const std::string &file) { return lender.lend(file); };
+}
+
 void Uploads::send(const path &file, std::string text, Language language, Lease &lease) {
   if (lease.contains(file))
     return;
-  if (holders[file] == 0)
+  if (holders[file] == 0) {
+    if (language != Language::Ir || !tellsLanguage(file.native()))
+      lender.notice(text, true);
     daemon.open(pathToUri(file), language, sendable(std::move(text), language, file.filename()));
+  }
   ++holders[file];
   lease.insert(file);
 }
 
-void Uploads::sendDependencies(const path &source, std::string_view text, Lease &lease) {
-  const FlagPaths named = flags.pathsFor(source);
-  // A compile sees the unsaved text of any document in C, whatever it holds.
-  for (const path &file : named.flagFiles)
-    if (!flagFiles.contains(file))
-      send(file, readFile(file, file), Language::C, flagFiles);
-
-  for (const path &header :
-       scanner.headersOf(source, text, named.includeFolders, named.forcedHeaders))
-    send(header.lexically_normal(), readFile(header, header.lexically_normal()), Language::C,
-         lease);
+void Uploads::sendStream(const std::string &uri, std::string text, Language language) {
+  if (language != Language::Ir)
+    lender.notice(text, true);
+  daemon.open(uri, language, sendable(std::move(text), language, "the file"));
 }
 
 void Uploads::release(const Lease &lease) {

@@ -52,6 +52,8 @@ class Connection:
         timeout: float | None = None,
     ) -> None:
         self.name = name
+        self.handlers: dict[str, Callable[[Any], object]] = {}
+        """For the daemon's own requests, by method. They run on the connection's thread."""
         self._ids = itertools.count(1)
         self._pending: dict[int, _Pending] = {}
         self._lock = threading.Lock()  # Nothing is posted once `_ending` is set.
@@ -144,6 +146,9 @@ class Connection:
             while True:
                 message = await _read_message(reader)
                 if "method" in message:
+                    if handler := self.handlers.get(message["method"]):
+                        result = handler(message["params"])
+                        self._write(_frame(None, id=message["id"], result=result))
                     continue
                 error = request_error(**_error_of(message)) if "error" in message else None
                 if message["id"] is None:  # No telling which request or edit was lost.

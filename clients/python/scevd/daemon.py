@@ -26,7 +26,7 @@ def _waiting(
 ) -> Callable[Concatenate[Daemon, P], T]:
     @functools.wraps(request)
     def wait(self: Daemon, /, *arguments: Any, **keywords: Any) -> T:
-        return self._session.connection.wait(request(self.submit, *arguments, **keywords))
+        return self._session.connection.wait(request(self._awaited, *arguments, **keywords))
 
     return wait
 
@@ -38,6 +38,7 @@ class Daemon:
         self._session = session
         self._workspace = Workspace(session.connection)
         self.submit = Requests(session, self._workspace, timeout)
+        self._awaited = Requests(session, self._workspace, timeout, waits=True)
         self.server = session.server
         self.root = session.root
 

@@ -10,7 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Union
 
-from . import _project, _sources
+from . import _sources
+from ._lending import Lender
 from ._rpc import Connection
 from .errors import Disconnected
 from .model import Position
@@ -107,6 +108,7 @@ class Workspace:
         self.versions = itertools.count(1)
         self._open: dict[Path, Document] = {}
         self._sent: set[Path] = set()
+        self._lender = Lender()
 
     def open(self, path: Path, text: str, language: str | None) -> Document:
         with self.lock:
@@ -129,8 +131,12 @@ class Workspace:
 
     def send(self, files: Sequence[Path], params: Mapping[str, Any]) -> None:
         """Leaves just what this query needs at the daemon. Hold `lock` until it is asked."""
-        unsaved = {path: each.text for path, each in self._open.items() if path not in self._sent}
-        texts = _project.texts_for(files, params, unsaved)
+        texts = {
+            path: self._open[path].text
+            if path in self._open and path not in self._sent
+            else _sources.read_text(path)
+            for path in files
+        }
         for path in self._sent - texts.keys():
             self.close(self._open[path])
         for path, text in texts.items():
@@ -139,3 +145,9 @@ class Workspace:
                 self._sent.add(path)
             elif text != self._open[path].text:
                 self._open[path].set_text(text)
+        if params.get("lendsFiles"):
+            self.connection.handlers["scev/readFiles"] = lambda it: self._lender.lend(it["paths"])
+            code = [each.text for path, each in self._open.items() if not _sources.is_ir(path)]
+            self._lender.notice(code, [*params.get("flags", ()), params.get("database", "")])
+            if self._lender.has_changed():
+                self.connection.notify("workspace/didChangeWatchedFiles", {"changes": []})

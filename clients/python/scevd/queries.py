@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import shlex
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from ._decoding import camel_case, decode, decoder
 from ._session import Session
-from ._sources import absolute
+from ._sources import absolute, is_ir
 from .audit import Audit
 from .documents import Document, Place, Workspace, position_json
 from .errors import Error, Incomplete
@@ -62,14 +63,20 @@ def _spelled(numbers: Mapping[Any, object] | None) -> dict[str, str] | None:
 class Requests:
     """`Daemon.submit`. Cancelling a future cancels its request at the daemon."""
 
-    def __init__(self, session: Session, workspace: Workspace, timeout: float | None) -> None:
+    def __init__(
+        self, session: Session, workspace: Workspace, timeout: float | None, *, waits: bool = False
+    ) -> None:
+        self._waits = waits
         self._session = session
         self._workspace = workspace
         self._timeout = timeout
 
-    def loops(self, file: File, **options: Unpack[Options]) -> Future[Loops]:
-        """How often each loop runs."""
-        return self._query("scev/loops", "loops", Loop, file, options)
+    def loops(
+        self, file: File, *, included: bool = False, **options: Unpack[Options]
+    ) -> Future[Loops]:
+        """How often each loop runs. With `included`, those of the project's headers too."""
+        own = {"included": included or None}
+        return self._query("scev/loops", "loops", Loop, file, options, own)
 
     def exit_values(self, file: File, **options: Unpack[Options]) -> Future[Result[ExitValue]]:
         """What each loop leaves behind."""
@@ -198,11 +205,24 @@ class Requests:
     ) -> Future[Any]:
         """Sends the files that a remote daemon needs, and asks. Hold the workspace's lock."""
         given = {key: value for key, value in params.items() if value is not None}
+        timeout = options.get("timeout", self._timeout)
         if self._session.is_remote:
+            given["lendsFiles"] = not options.get("remote")
             paths = [each.path if isinstance(each, Document) else absolute(each) for each in files]
             self._workspace.send([] if options.get("remote") else paths, given)
-        timeout = options.get("timeout", self._timeout)
+            if given["lendsFiles"] and not self._waits:
+                self._lend_now([path for path in paths if not is_ir(path)], given, timeout)
         return self._session.connection.request(method, given, convert, timeout)
+
+    def _lend_now(
+        self, paths: Sequence[Path], params: Mapping[str, object], timeout: float | None
+    ) -> None:
+        """A future is about the headers as they are at the call, which the caller may then edit."""
+        connection = self._session.connection
+        asked = [{**params, "textDocument": {"uri": path.as_uri()}} for path in paths]
+        for future in [connection.request("scev/includes", it, list, timeout) for it in asked]:
+            with contextlib.suppress(Error):  # The question itself reports it.
+                connection.wait(future)
 
     def _params(self, options: Options) -> dict[str, Any]:
         remote = options.get("remote", False)

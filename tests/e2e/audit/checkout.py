@@ -28,7 +28,7 @@ class Checkout:
 
     def database(self, flags):
         entries = [
-            {"directory": ".", "file": file, "command": f"cc {own} -c {file}"}
+            {"directory": ".", "file": file, "command": f"cc {own} -c '{file}'"}
             for file, own in flags.items()
         ]
         self.write({"compile_commands.json": json.dumps(entries)})

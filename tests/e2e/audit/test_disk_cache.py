@@ -9,9 +9,11 @@ from random import Random
 
 import pytest
 
-from tests.e2e.audit.checkout import OPEN, PRELUDE, UP_TO_N, function
+from tests.e2e.audit.checkout import OPEN, PRELUDE, UP_TO_N, Checkout, function
 from tests.support.daemon import Daemon, private_socket
+from tests.support.ir import counted
 
+SOURCES = ["a.c", "main.c"]
 HEADER = PRELUDE + "static inline void fill(void) { for (int i = 0; i < %s; i++) use(i); }\n"
 
 
@@ -24,7 +26,7 @@ def project(checkout):
             "second/size.h": HEADER % "SIZE",
         }
     )
-    checkout.database(dict.fromkeys(["a.c", "main.c"], "-Ifirst -Isecond -DSIZE=4"))
+    checkout.database(dict.fromkeys(SOURCES, "-Ifirst -Isecond -DSIZE=4"))
     return checkout
 
 
@@ -141,7 +143,7 @@ def edit(project, rng):
         case 2:
             (project.root / rng.choice(["first/size.h", "size.h"])).unlink(missing_ok=True)
         case 3:
-            project.database(dict.fromkeys(["a.c", "main.c"], f"-Ifirst -Isecond -DSIZE={size}"))
+            project.database(dict.fromkeys(SOURCES, f"-Ifirst -Isecond -DSIZE={size}"))
         case _:
             project.write({"main.c": f"void f(int);\nint main(void) {{ f({size}); }}\n"})
 
@@ -169,3 +171,65 @@ def test_a_link_that_leads_elsewhere_to_the_same_text_is_noticed(project, tmp_pa
         (project.root / "first").unlink(missing_ok=True)
         (project.root / "first").symlink_to(name)
         assert audit_afresh(project, tmp_path / "cache") == audit_afresh(project)
+
+
+def copy_of(project, folder):
+    shutil.copytree(project.root, folder, symlinks=True)
+    return Checkout(project.scev, folder)
+
+
+def test_another_checkout_folder_repeats_no_work(project, tmp_path):
+    cache, params = tmp_path / "cache", {"scope": "program"}
+    project.write({"main.c": "#include <assert.h>\nint main(int n) { assert(n); }\n"})
+    for each in (project, copy_of(project, tmp_path / "elsewhere" / "copy")):
+        each.database({str(each.root / it): f"'-I{each.root}/second' -DSIZE=4" for it in SOURCES})
+        stored = rows(cache) if cache.exists() else None
+        with started(cache) as client, started() as plain:
+            assert audit(client, each, **params) == audit(plain, each, **params)
+    assert rows(cache) == stored
+
+
+@pytest.mark.parametrize("size", ["sizeof __FILE__", "sizeof ROOT"])
+def test_but_not_if_its_path_decides_a_count(project, tmp_path, size):
+    project.write({"second/size.h": HEADER % size})
+    for each in (project, copy_of(project, tmp_path / "a longer name for it")):
+        flags = f"""'-I{each.root}/second' '-DROOT="{each.root}"'"""
+        each.database(dict.fromkeys(SOURCES, flags))
+        assert audit_afresh(each, tmp_path / "cache") == audit_afresh(each)
+
+
+def test_a_new_entry_in_the_database_loses_nothing(project, tmp_path):
+    audit_afresh(project, cache := tmp_path / "cache")
+    stored = rows(cache)
+    project.write({"b.c": "int b;"})
+    project.database(dict.fromkeys([*SOURCES, "b.c"], "-Ifirst -Isecond -DSIZE=4"))
+    audit_afresh(project, cache)
+    assert stored.items() < rows(cache).items()
+    assert len(rows(cache)) == len(stored) + 2
+
+
+def test_a_link_that_becomes_a_copy_is_noticed(checkout, tmp_path):
+    once = "#pragma once\n#ifdef SEEN\n#define SIZE 400\n#endif\n#define SEEN\n"
+    text = '#include "one.h"\n#include "two.h"\n#ifndef SIZE\n#define SIZE 4\n#endif\n'
+    checkout.write({"one.h": once, "a.c": text + HEADER % "SIZE"})
+    checkout.database({"a.c": ""})
+    os.link(checkout.root / "one.h", checkout.root / "two.h")
+    first = audit_afresh(checkout, tmp_path / "cache")
+    (checkout.root / "two.h").unlink()
+    checkout.write({"two.h": once})
+    assert audit_afresh(checkout, tmp_path / "cache") == audit_afresh(checkout) != first
+
+
+def test_a_large_module_is_answered_from_the_disk_until_it_changes(tmp_path):
+    def ask():
+        with started(tmp_path / "cache") as client:
+            loops = client.file(module).loops(scope="file")
+            return loops, client.stats()["misses"]
+
+    module = tmp_path / "large.ll"
+    rest = "".join(f"@g{it} = global i32 0\n" for it in range(1100))
+    module.write_text(rest + counted("f", 7))
+    first, _ = ask()
+    assert ask() == (first, 0)
+    module.write_text(rest + counted("f", 8))
+    assert ask()[0][0]["tripCount"]["constantMax"] == "8"

@@ -80,6 +80,14 @@ def test_evicted_units_and_answers_are_rebuilt(socket_path):
         assert trips(document.loops()) == bounds
 
 
+def test_results_count_against_the_cache_limit(client):
+    document = client.open(module(f=3))
+    document.loops()
+    before = client.stats()["cacheBytes"]
+    document.loops(function="f")  # The unit has this answer already.
+    assert client.stats()["cacheBytes"] > before + 500
+
+
 def test_a_whole_module_leaves_no_loopless_unit_in_a_worker(client):
     plain = "".join(f"define void @g{k}() {{\n  ret void\n}}\n" for k in range(20))
     client.open(module(f=3) + plain).loops()

@@ -272,3 +272,37 @@ def test_version_is_that_of_initialize(scev, plain):
     )
     info = result["serverInfo"]
     assert scev("--version").stdout == f"scev {info['version']} (LLVM {info['llvmVersion']})\n"
+
+
+def test_the_daemon_asks_for_what_only_a_preprocessor_finds(scev, plain, tmp_path):
+    source = '#define NAME(x) #x\n#include NAME(link/../one.h)\n#include <Dense>\n' + LOOP
+    files = {"work/a.c": source, "work/deep/one.h": "#define K 6\n", "work/deep/er/keep": ""}
+    write(tmp_path, {**files, "lib/Dense": "#define N (7 * K)\n"})
+    (tmp_path / "work/link").symlink_to("deep/er")
+    done = scev(*at(plain), "loops", "a.c", "--", "-I../lib", cwd=tmp_path / "work")
+    assert "× 42" in done.stdout, done.stderr
+
+
+def test_a_daemon_gets_no_file_that_nothing_names(scev, tmp_path):
+    files = {"work/a.c": '#include "../named.h"\nchar *s = "secret";\n', "work/own.h": "own"}
+    write(tmp_path, {**files, "named.h": "named", "other.h": "x", "work/secret": "x"})
+    paths = [str(tmp_path / it) for it in ("named.h", "work/own.h", "other.h", "work/secret")]
+    answers = []
+
+    def serve(listener):
+        with listener.accept()[0] as link, link.makefile("rb") as reader:
+            while (message := read_message(reader)).get("method") != "scev/loops":
+                if message.get("method") == "initialize":
+                    reply = {"id": message["id"], "result": {"serverInfo": {}}}
+                    link.sendall(frame(json.dumps(reply).encode()))
+            ask = {"id": 1, "method": "scev/readFiles", "params": {"paths": paths}}
+            link.sendall(frame(json.dumps(ask).encode()))
+            answers.extend(it["text"] for it in read_message(reader)["result"])
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=serve, args=[listener])
+        thread.start()
+        env = {"SCEVD_SERVER": f"127.0.0.1:{listener.getsockname()[1]}", "SCEVD_TOKEN": "t" * 32}
+        scev("loops", "a.c", cwd=tmp_path / "work", env=env)
+        thread.join(PATIENCE)
+    assert answers == ["named", "own", None, None]

@@ -76,7 +76,12 @@ def test_a_database_alone_names_the_files(scev, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [(None, "cannot open"), ("[{]", "no compilation database"), ("[]", "no C")]
+    ("text", "cause"), [
+        (None, "there is no"),
+        ("[{]", "not JSON [1:3"),
+        ("[]", "no C"),
+        (r'[{"directory": "C:\\work", "file": "a.c", "command": "cl a.c"}]', "Windows path C:"),
+    ],
 )
 def test_a_bad_database_is_named(scev, tmp_path, text, cause):
     if text is not None:

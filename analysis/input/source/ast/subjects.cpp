@@ -179,16 +179,22 @@ void Damage::dropBodies(Decl &declaration) const {
     function->setBody(nullptr);
 }
 
-std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topLevel) {
+std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topLevel,
+                                 std::vector<const FunctionDecl *> &defined) {
   const SourceManager &sources = parse.compiler.getSourceManager();
   const auto isInSubject = [&](clang::SourceLocation place) {
     const FileID file = sources.getFileID(sources.getFileLoc(place));
     return llvm::is_contained(parse.subjects, file) || parse.included.entered.contains(file);
   };
+  // A library may include the project's text into its own classes, as Eigen does with plug-ins.
+  const bool isPluggedIn = llvm::any_of(parse.included.entered, [&](const auto &each) {
+    return sources.isInSystemHeader(sources.getIncludeLoc(each.first));
+  });
   const auto mayHoldSubjects = [&](const Decl &declaration) {
     const clang::SourceLocation place = declaration.getLocation();
     return isa<NamespaceDecl, LinkageSpecDecl>(declaration) || isInSubject(place) ||
-           (isa<TagDecl, TemplateDecl>(declaration) && !sources.isInSystemHeader(place));
+           (isa<TagDecl, TemplateDecl>(declaration) &&
+            (isPluggedIn || !sources.isInSystemHeader(place)));
   };
   std::vector<Survey> subjects;
   llvm::DenseSet<const Decl *> seen;
@@ -201,6 +207,8 @@ std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topL
     if (!isWritten || !isInSubject(declaration.getBody()->getBeginLoc()) ||
         !seen.insert(&declaration).second)
       return;
+    if (function != nullptr)
+      defined.push_back(function);
     if (Survey found = block != nullptr ? surveyBlock(*block) : survey(*function); found.mayLoop())
       subjects.push_back(std::move(found));
   };

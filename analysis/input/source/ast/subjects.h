@@ -28,7 +28,9 @@ private:
 };
 
 /// The functions of the requested file that may loop, with templates and their instances.
-/// Fragments come last, and their loops may be those of a function too.
-std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<clang::Decl *> topLevel);
+/// Fragments come last, and their loops may be those of a function too. `defined` gets all
+/// the functions, whether or not they loop.
+std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<clang::Decl *> topLevel,
+                                 std::vector<const clang::FunctionDecl *> &defined);
 
 } // namespace scevd

@@ -38,7 +38,7 @@ public:
 
   void HasInclude(SourceLocation at, StringRef name, bool isAngled, OptionalFileEntryRef file,
                   CharacteristicKind kind) override {
-    if (!sources_.isInSystemHeader(at))
+    if (!isInInstalled(at))
       noteSearch(at, name, isAngled, file, kind);
   }
 
@@ -52,13 +52,18 @@ private:
     return file && subject_ && file->getUniqueID() == subject_->getUniqueID();
   }
 
+  [[nodiscard]] bool isInInstalled(SourceLocation at) const {
+    return sources_.isInSystemHeader(at) &&
+           isInstalled(sources_.getFilename(sources_.getFileLoc(at)));
+  }
+
   void noteSearch(SourceLocation at, StringRef name, bool isAngled, OptionalFileEntryRef file,
                   CharacteristicKind kind) {
-    // A system header may include a project's, which Clang then counts as the system's too.
-    if (file && clang::SrcMgr::isSystem(kind) && !isInProjectFolder(*file, name))
+    const bool isSystems = file && clang::SrcMgr::isSystem(kind) && isInstalled(file->getName());
+    if (isSystems && isInInstalled(at))
       return;
     std::string found = file ? pathOf(file->getName()) : "";
-    if (file)
+    if (file && !isSystems)
       inclusions_.headers.insert(found);
     for (const std::string &folder : searchedFolders(at, isAngled)) {
       std::string place = pathOf(name.starts_with("/") ? name.str() : folder + "/" + name.str());
@@ -68,17 +73,13 @@ private:
     }
   }
 
-  [[nodiscard]] bool isInProjectFolder(clang::FileEntryRef file, StringRef name) const {
-    StringRef folder = file.getName();
-    return folder.consume_back(name) && isProjectFolder(compiler_, folder);
-  }
-
-  /// Those of the project, in order.
+  /// In order, and without the system's own.
   [[nodiscard]] std::vector<std::string> searchedFolders(SourceLocation at, bool isAngled) const {
     std::vector<std::string> folders;
     auto add = [&](clang::frontend::IncludeDirGroup group) {
       for (const auto &entry : compiler_.getHeaderSearchOpts().UserEntries)
-        if (entry.Group == group)
+        if (entry.Group == group &&
+            (group <= clang::frontend::Angled || !isInstalled(entry.Path + "/")))
           folders.push_back(entry.Path);
     };
     if (!isAngled) {
@@ -86,7 +87,9 @@ private:
       folders.push_back(includer ? includer->getDir().getName().str() : directory_);
       add(clang::frontend::Quoted);
     }
-    add(clang::frontend::Angled);
+    for (const auto group :
+         {clang::frontend::Angled, clang::frontend::System, clang::frontend::After})
+      add(group);
     return folders;
   }
 
@@ -95,8 +98,10 @@ private:
     llvm::vfs::FileSystem &files = compiler_.getVirtualFileSystem();
     std::string plain = absolutePath(directory_, name);
     llvm::SmallString<256> real;
-    if (!name.contains("..") || files.getRealPath(name, real))
+    if (!name.contains(".."))
       return plain;
+    if (files.getRealPath(name, real))
+      return name.starts_with("/") ? name.str() : directory_ + "/" + name.str();
     auto same = files.equivalent(plain, real);
     return same && *same ? plain : real.str().str();
   }

@@ -64,8 +64,8 @@ private:
     if (headers.match(real) || isWithin(real, SCEVD_CLANG_RESOURCES "/include") ||
         llvm::any_of(folders_, [&](const std::string &folder) { return isWithin(real, folder); }))
       return Access::Read;
-    if (gcc.match(real))
-      return Access::Look;
+    if (gcc.match(real)) // That one file tells the version.
+      return real.ends_with("/crtbegin.o") ? Access::Read : Access::Look;
     const bool leadsThere =
         real == "/" || real == "/usr" || real == "/usr/bin" || isWithin(real, "/usr/lib") ||
         llvm::any_of(folders_, [&](const std::string &folder) { return isWithin(folder, real); });

@@ -12,6 +12,9 @@ using llvm::vfs::Status;
 /// A file this new may change again without getting a new time.
 constexpr std::chrono::seconds clockTick{2};
 
+/// The daemon's own limit for a file.
+constexpr std::uint64_t mostBytes = std::uint64_t{1} << 30;
+
 /// After a folder's path, it stands for the names in that folder.
 constexpr llvm::StringLiteral listing = "/*";
 
@@ -55,8 +58,9 @@ std::string Files::resolve(const llvm::Twine &path) const {
   llvm::SmallString<256> result;
   path.toVector(result);
   llvm::sys::path::make_absolute(directory_, result);
-  const auto link = links_.find(result);
-  return link != links_.end() ? link->second : result.str().str();
+  std::string absolute(result);
+  const auto link = links_.find(absolute);
+  return link != links_.end() ? link->second : absolute;
 }
 
 Files::Entry Files::find(const std::string &path) {
@@ -97,7 +101,7 @@ Stamp Files::stamp(const std::string &path, const Entry &entry, bool ofContent) 
   const Status &status = *entry.status;
   if (!status.isRegularFile())
     return {1};
-  if (ofContent)
+  if (ofContent && status.getSize() <= mostBytes)
     if (auto buffer = getUnderlyingFS().getBufferForFile(path, -1, false, true))
       return {llvm::xxh3_64bits((*buffer)->getBuffer()), true};
   return {llvm::hash_combine(status.getUniqueID().getFile(), status.getSize(),
@@ -119,6 +123,8 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> Files::openFileForRead(const llv
   if (!entry.status->isRegularFile())
     return std::make_error_code(entry.status->isDirectory() ? std::errc::is_a_directory
                                                             : std::errc::not_supported);
+  if (entry.status->getSize() > mostBytes)
+    return std::make_error_code(std::errc::file_too_large);
   return llvm::vfs::File::getWithPath(getUnderlyingFS().openFileForRead(resolved), path);
 }
 
@@ -171,20 +177,20 @@ bool Files::areUnchanged(const Stamps &stamps) {
   });
 }
 
-std::uint64_t Files::contentOf(const std::string &path) {
+Files::Content Files::contentOf(const std::string &path) {
   // The system's files are many, and an update gives them new inodes.
   static llvm::StringMap<std::pair<std::uint64_t, std::uint64_t>> ofSystem;
   const Entry entry = find(path);
   if (!entry.status || entry.text || !isInstalled(path)) {
-    // Results name files without links, so where a link leads counts too.
     llvm::SmallString<256> real;
     const bool isReal = entry.status && !getUnderlyingFS().getRealPath(path, real);
-    return stamp(path, entry, true).hash + (isReal ? llvm::xxh3_64bits(real) : 0);
+    return {stamp(path, entry, true).hash, isReal ? real.str().str() : "",
+            entry.status ? std::optional(entry.status->getUniqueID()) : std::nullopt};
   }
   auto &[seen, content] = ofSystem[path];
   if (const std::uint64_t now = stamp(path, entry, false).hash; std::exchange(seen, now) != now)
     content = stamp(path, entry, true).hash;
-  return content;
+  return {content};
 }
 
 } // namespace scevd

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/model/paths.h"
+
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -9,12 +11,6 @@ namespace scevd {
 
 /// `path` as seen from `directory`, without `.` and `..`.
 std::string absolutePath(llvm::StringRef directory, llvm::StringRef path);
-
-/// Whether the path is one of those that the system's packages fill.
-inline bool isInstalled(llvm::StringRef path) {
-  return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
-         path.starts_with("/usr/bin/");
-}
 
 /// What a path held when it was looked at.
 struct Stamp {
@@ -52,8 +48,16 @@ public:
   /// Stamps every path that `work` looks at, present or not, except the file `ignored`.
   Stamps record(llvm::StringRef ignored, llvm::function_ref<void()> work);
   bool areUnchanged(const Stamps &stamps);
-  /// A hash of what a stamped path holds and where it leads, which another machine can share.
-  std::uint64_t contentOf(const std::string &path);
+
+  /// What a stamped path holds, in terms that another machine can share.
+  struct Content {
+    std::uint64_t hash = 0;
+    /// Both only for what the project has: its path without links, and which file it is.
+    std::string real;
+    std::optional<llvm::sys::fs::UniqueID> file;
+  };
+  Content contentOf(const std::string &path);
+  [[nodiscard]] const std::map<std::string, std::string> &links() const { return links_; }
 
 private:
   struct Entry {
@@ -68,7 +72,7 @@ private:
   Stamp stamp(const std::string &path, const Entry &entry, bool ofContent);
 
   std::string directory_ = "/";
-  llvm::StringMap<std::string> links_;
+  std::map<std::string, std::string> links_;
   /// The texts whose files are not on disk.
   llvm::vfs::InMemoryFileSystem unsaved_;
   std::map<llvm::sys::fs::UniqueID, const std::string *> texts_;

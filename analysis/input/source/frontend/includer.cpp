@@ -64,15 +64,24 @@ public:
     return std::nullopt;
   }
 
+  bool mayInclude(const std::string &file) try {
+    if (isHeader(file) || !files_.isFile(file))
+      return false;
+    Dependencies unused;
+    llvm::StringSet<> seen;
+    return mayInclude(file, sortFlags(database_.commandFor(file), files_, unused).includeFolders,
+                      seen);
+  } catch (const BadCommand &) {
+    return false;
+  }
+
 private:
   std::optional<std::size_t> tryFile(const std::string &file) try {
-    if (isHeader(file) || !files_.isFile(file))
+    if (!mayInclude(file))
       return std::nullopt;
     ProjectCommand command = database_.commandFor(file);
     Dependencies unused;
     Flags flags = sortFlags(command, files_, unused);
-    if (llvm::StringSet<> seen; !mayInclude(file, flags.includeFolders, seen))
-      return std::nullopt;
     ++trials_;
     Invocation invocation = makeInvocation(command, flags, *languageOf(command, flags),
                                            request_.allowedCompilers, files_);
@@ -156,6 +165,8 @@ std::optional<Includer> findIncluder(const SourceRequest &request, const Databas
     std::optional<Includer> includer;
   };
   static Recent<Found, 64> cache;
+  if (request.includer)
+    return Search(request, database, files).among({*request.includer});
 
   std::vector<std::string> siblings;
   for (const char *extension : {".c", ".cpp", ".cc", ".cxx"})
@@ -174,6 +185,29 @@ std::optional<Includer> findIncluder(const SourceRequest &request, const Databas
     found.database = identity;
   }
   return found.includer;
+}
+
+std::vector<std::string> possibleIncluders(const SourceRequest &request, const Database &database,
+                                           Files &files, Dependencies &dependencies) {
+  struct Found {
+    std::string database;
+    Stamps stamps;
+    std::vector<std::string> sources;
+  };
+  static Recent<Found, 16> cache;
+
+  Found &found = cache[request.path];
+  const std::vector<std::string> candidates = nearestSources(request.path, database);
+  dependencies.insert(candidates.begin(), candidates.end());
+  if (found.database != database.identity() || !files.areUnchanged(found.stamps)) {
+    found = {database.identity()};
+    found.stamps = files.record(request.path, [&] {
+      Search search(request, database, files);
+      llvm::copy_if(candidates, std::back_inserter(found.sources),
+                    [&](const std::string &file) { return search.mayInclude(file); });
+    });
+  }
+  return found.sources;
 }
 
 } // namespace scevd

@@ -1,9 +1,11 @@
 #include "analysis/input/source/frontend/parse.h"
 
 #include "analysis/input/source/frontend/command/database.h"
+#include "analysis/input/source/frontend/comments.h"
 #include "analysis/input/source/frontend/confined_disk.h"
 #include "analysis/input/source/frontend/errors.h"
 #include "analysis/input/source/frontend/extensions/extensions.h"
+#include "analysis/input/source/frontend/includer.h"
 #include "analysis/input/source/frontend/preamble.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -11,6 +13,8 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 namespace scevd {
 namespace {
@@ -49,15 +53,76 @@ llvm::IntrusiveRefCntPtr<Files> filesOf(const SourceRequest &request) {
                                                              : llvm::vfs::getRealFileSystem());
 }
 
-/// Says whether a brace is never closed.
-bool compile(const SourceRequest &request, const Plan &plan, Files &files,
-             Dependencies &dependencies, CompiledSource &result,
-             llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
+/// Looks at what the preprocessor has left, while a preamble can still be read.
+class Epilogue final : public clang::ASTConsumer {
+public:
+  Epilogue(const Parse &parse, bool wantsComments, CompiledSource &result,
+           Translation::Ending &ending)
+      : parse_(parse), wantsComments_(wantsComments), result_(result), ending_(ending) {}
+
+  void HandleTranslationUnit(clang::ASTContext & /*context*/) override {
+    clang::Preprocessor &preprocessor = parse_.compiler.getPreprocessor();
+    ending_.asksForCompiler = wasSighted(preprocessor, Sighting::CompilerMacro);
+    ending_.namesCheckout = wasSighted(preprocessor, Sighting::CheckoutPath);
+    if (const auto &gcc = parse_.semantics.gcc;
+        gcc && gcc->isGuessed && wasSighted(preprocessor, Sighting::CompilerVersion))
+      result_.problems.push_back(
+          {.code = Code::OtherMacros,
+           .text = placeOf(preprocessor, Sighting::CompilerVersion) +
+                   " reads the version of a GCC that is not installed here; it was taken for " +
+                   std::to_string(gcc->major) + "." + std::to_string(gcc->minor),
+           .range = Range()});
+    if (!wantsComments_)
+      return;
+    if (!parse_.subjects.empty())
+      addComments(parse_.subjects[0], "");
+    for (const auto &[file, path] : parse_.included.entered)
+      addComments(file, path);
+  }
+
+private:
+  void addComments(clang::FileID file, const std::string &name) {
+    if (auto found =
+            commentsOf(file, parse_.compiler.getSourceManager(), parse_.compiler.getLangOpts());
+        !found.empty())
+      result_.comments[name] = std::move(found);
+  }
+
+  const Parse &parse_;
+  bool wantsComments_;
+  CompiledSource &result_;
+  Translation::Ending &ending_;
+};
+
+} // namespace
+
+Translation::Translation(const SourceRequest &request) : request(request), files(filesOf(request)) {
+  try {
+    plan = makePlan(request, *files, dependencies_, planned_);
+  } catch (const BadCommand &bad) {
+    planned_.problems.push_back({.code = bad.code, .text = bad.text, .range = Range()});
+  }
+  if (!plan)
+    return;
+  Invocation &invocation = plan->invocation;
+  planned_.command = invocation.command;
+  dependencies_.insert(invocation.command.file);
+  checkout = Checkout(invocation.command, *files);
+  invocation.semantics.checkout = checkout.folder();
+  if (!invocation.unknownCompiler.empty())
+    planned_.problems.push_back(
+        {.code = Code::UnknownCompiler, .text = invocation.unknownCompiler, .range = Range()});
+}
+
+Translation::Ending Translation::parse(CompiledSource &result, Consume consume) {
+  const Plan &chosen = plan.value();
+  Ending ending;
+  Dependencies dependencies;
   clang::DiagnosticConsumer unused;
-  auto compiler = request.coverage == Coverage::File
-                      ? makeCompilerWithPreamble(plan, request.path, files, unused, dependencies)
-                      : makeCompiler(plan.invocation, files, unused);
-  Parse parse{*compiler, plan.invocation.semantics};
+  auto compiler = request.coverage == Coverage::File && !request.includer
+                      ? makeCompilerWithPreamble(chosen, request.path, *files, unused, dependencies)
+                      : makeCompiler(chosen.invocation, *files, unused);
+  Parse parse{*compiler, chosen.invocation.semantics};
   ErrorLog errors(request, parse.errors);
   compiler->getDiagnostics().setClient(&errors, false);
 
@@ -65,7 +130,7 @@ bool compile(const SourceRequest &request, const Plan &plan, Files &files,
   const auto prepare = [&] {
     clang::Preprocessor &preprocessor = compiler->getPreprocessor();
     preprocessor.addPPCallbacks(watchInclusions(*compiler, request.path, inclusions));
-    if (request.coverage != Coverage::File && plan.subjectOffset == std::string::npos)
+    if (request.coverage != Coverage::File && chosen.subjectOffset == std::string::npos)
       preprocessor.addPPCallbacks(watchProjectFiles(*compiler, parse.included));
     installExtensions(*compiler, parse.semantics);
   };
@@ -73,6 +138,7 @@ bool compile(const SourceRequest &request, const Plan &plan, Files &files,
     prepare();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(makeExtensionConsumer(*compiler, parse.semantics));
+    consumers.push_back(std::make_unique<Epilogue>(parse, request.isAudited, result, ending));
     consumers.push_back(consume(parse));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   };
@@ -83,6 +149,7 @@ bool compile(const SourceRequest &request, const Plan &plan, Files &files,
                               : parsing);
   compiler->getDiagnostics().setClient(&unused, false);
   dependencies.merge(inclusions.headers);
+  dependencies.merge(parse.included.sought);
   std::set<std::string> included;
   for (const auto &[id, path] : parse.included.entered)
     included.insert(path);
@@ -92,56 +159,39 @@ bool compile(const SourceRequest &request, const Plan &plan, Files &files,
   result.included.assign(included.begin(), included.end());
   if (auto problem = errors.problem())
     result.problems.insert(result.problems.begin(), *problem);
-  return errors.lacksBrace();
-}
-
-bool parseWith(Files &files, const SourceRequest &request, CompiledSource &result,
-               llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
-  Dependencies dependencies;
-  std::optional<Plan> plan;
-  bool lacksBrace = false;
-  try {
-    plan = makePlan(request, files, dependencies, result);
-  } catch (const BadCommand &bad) {
-    result.problems.push_back({.code = bad.code, .text = bad.text, .range = Range()});
-  }
-  if (plan) {
-    result.command = plan->invocation.command;
-    dependencies.insert(result.command.file);
-    lacksBrace = compile(request, *plan, files, dependencies, result, consume);
-  }
-  dependencies.erase(request.path);
   result.dependencies.assign(dependencies.begin(), dependencies.end());
-  return lacksBrace;
+  ending.errors = errors.getNumErrors();
+  ending.lacksBrace = errors.lacksBrace();
+  return ending;
 }
 
-} // namespace
-
-bool parse(const SourceRequest &request, CompiledSource &result,
-           llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume) {
-  const auto files = filesOf(request);
-  if (!request.wantsReadings)
-    return parseWith(*files, request, result, consume);
-  bool lacksBrace = false;
-  const Stamps stamps =
-      files->record("", [&] { lacksBrace = parseWith(*files, request, result, consume); });
-  for (const llvm::StringRef path : stamps.keys())
-    result.readings[path.str()] = files->contentOf(path.str());
-  if (!files->areUnchanged(stamps))
-    result.readings.clear();
-  return lacksBrace;
+void Translation::complete(CompiledSource &result) {
+  if (plan && plan->subjectOffset != std::string::npos && result.hasTemplates &&
+      request.wantsModule && !request.isAudited) {
+    const Database database(request, *files, dependencies_);
+    result.otherIncluders = possibleIncluders(request, database, *files, dependencies_);
+    std::erase(result.otherIncluders, planned_.command.file);
+  }
+  result.command = planned_.command;
+  result.entries = planned_.entries;
+  llvm::append_range(result.problems, planned_.problems);
+  dependencies_.insert(result.dependencies.begin(), result.dependencies.end());
+  dependencies_.erase(request.path);
+  result.dependencies.assign(dependencies_.begin(), dependencies_.end());
 }
 
-bool areCurrent(const Readings &readings, const SourceRequest &request) {
-  const auto files = filesOf(request);
-  return llvm::all_of(
-      readings, [&](const auto &each) { return files->contentOf(each.first) == each.second; });
-}
-
-std::vector<std::string> sourcesOfDatabase(const SourceRequest &request) try {
+std::vector<ListedFile> filesOfDatabase(const SourceRequest &request) try {
   const auto files = filesOf(request);
   Dependencies unused;
-  return Database(request, *files, unused).sources();
+  const Database database(request, *files, unused);
+  std::vector<ListedFile> listed;
+  for (const std::string &path : database.sources()) {
+    const Arguments flags = database.commandFor(path).flags;
+    const std::string line = " " + llvm::join(flags, " ") + " ";
+    static const llvm::Regex named(R"( -x ?c(\+\+)?(-header)? )");
+    listed.push_back({path, named.match(line)});
+  }
+  return listed;
 } catch (const BadCommand &bad) {
   throw BadQuestion(bad.text);
 }

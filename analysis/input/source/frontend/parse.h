@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/input/source/frontend/command/semantics.h"
-#include "analysis/source.h"
-
+#include "analysis/input/source/frontend/checkout.h"
+#include "analysis/input/source/frontend/plan.h"
 #include "analysis/input/source/frontend/project_files.h"
+
 #include <clang/Basic/SourceLocation.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -26,10 +26,37 @@ struct Parse {
   ProjectFiles included;
 };
 
-/// Compiles the request as far as an AST, which goes to the consumer that `consume` makes. It does
-/// so once at most, and also when there are errors. Fills in all of `result` but its functions;
-/// its problems go before any that the consumer adds. Says whether a brace is never closed.
-bool parse(const SourceRequest &request, CompiledSource &result,
-           llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)> consume);
+/// A request with its view of the disk, and the plan to compile it.
+class Translation {
+public:
+  /// The request must outlive it.
+  explicit Translation(const SourceRequest &request);
+
+  using Consume = llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(const Parse &)>;
+  struct Ending {
+    unsigned errors = 0;
+    bool lacksBrace = false;
+    /// Whether the project's text asks which compiler reads it.
+    bool asksForCompiler = false;
+    bool namesCheckout = false;
+  };
+
+  /// Compiles as far as an AST, which goes to the consumer that `consume` makes. It does so once at
+  /// most, and also when there are errors. Fills in the result's files, comments and problems,
+  /// which go before any that the consumer adds. There must be a plan.
+  Ending parse(CompiledSource &result, Consume consume);
+  /// Adds what planning has found.
+  void complete(CompiledSource &result);
+
+  const SourceRequest &request;
+  llvm::IntrusiveRefCntPtr<Files> files;
+  /// Absent if there is nothing to compile.
+  std::optional<Plan> plan;
+  Checkout checkout;
+
+private:
+  CompiledSource planned_;
+  Dependencies dependencies_;
+};
 
 } // namespace scevd

@@ -40,8 +40,8 @@ Flags withIncludePaths(Flags flags, const SourceRequest &request, Dialect langua
 
 } // namespace
 
-Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
-              CompiledSource &result) {
+std::optional<Plan> makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
+                             CompiledSource &result) {
   CompileCommand &attempt = result.command;
   attempt.file = request.path;
   Database database(request, files, dependencies);
@@ -49,6 +49,8 @@ Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependen
   result.entries = database.entriesFor(request.path);
   if (isHeader(request.path) && result.entries == 0)
     includer = findIncluder(request, database, files, dependencies);
+  if (request.includer && !includer)
+    return std::nullopt;
 
   ProjectCommand command =
       database.commandFor(includer ? includer->file : request.path, request.entry);
@@ -62,7 +64,7 @@ Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependen
   if (!language)
     language = guessLanguage(request.texts.at(request.path),
                              [&](Dialect as) { return countErrors(invocationAs(as), files); });
-  return {invocationAs(*language), includer ? includer->offset : std::string::npos};
+  return Plan{invocationAs(*language), includer ? includer->offset : std::string::npos};
 }
 
 } // namespace scevd

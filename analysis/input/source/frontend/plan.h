@@ -11,9 +11,9 @@ struct Plan {
   std::size_t subjectOffset = std::string::npos;
 };
 
-/// Adds what decided it to `dependencies`. Throws BadCommand, with the result's command set
-/// as far as known.
-Plan makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
-              CompiledSource &result);
+/// Nothing if the request's includer does not enter it. Adds what decided it to `dependencies`.
+/// Throws BadCommand, with the result's command set as far as known.
+std::optional<Plan> makePlan(const SourceRequest &request, Files &files, Dependencies &dependencies,
+                             CompiledSource &result);
 
 } // namespace scevd

@@ -6,7 +6,6 @@
 
 #include <clang/Frontend/PrecompiledPreamble.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
 
 namespace scevd {
@@ -120,15 +119,14 @@ const Preamble *findPreamble(const Plan &plan, const llvm::MemoryBuffer &text,
   unsigned size = preambleSize(text, invocation.options->getLangOpts(), plan.subjectOffset);
   if (size == 0 && invocation.options->getPreprocessorOpts().Includes.empty())
     return nullptr;
-  std::uint64_t key = llvm::xxh3_64bits(
-      invocation.command.directory + '\n' + llvm::join(invocation.command.arguments, "\n") + '\n' +
-      llvm::join(invocation.command.dropped, "\n") + '\n' +
-      std::to_string(static_cast<int>(invocation.semantics.family)) + '\n' +
-      llvm::join(llvm::make_second_range(invocation.options->getLangOpts().MacroPrefixMap), "\n") +
-      '\n' + text.getBuffer().take_front(size).str());
-  if (std::exchange(lastKeys[subject], key) != key)
+  const std::uint64_t key =
+      llvm::xxh3_64bits(identityOf(invocation) + invocation.semantics.checkout + '\n' +
+                        text.getBuffer().take_front(size).str());
+  // A file may be read in turns with GCC's macros and with Clang's.
+  const std::string name = subject + (invocation.semantics.gcc ? "\n" : "");
+  if (std::exchange(lastKeys[name], key) != key)
     return nullptr;
-  Preamble &preamble = preambles[subject];
+  Preamble &preamble = preambles[name];
   if (std::exchange(preamble.key, key) != key || !files.areUnchanged(preamble.stamps))
     build(preamble, invocation, text, size, subject, files);
   return preamble.compiled ? &preamble : nullptr;

@@ -63,7 +63,7 @@ private:
     llvm::SmallString<256> real;
     if (compiler_.getVirtualFileSystem().getRealPath(file.getName(), real))
       real = found; // It is unsaved.
-    if (isInstalled(real))
+    if (isInstalled(real.str()))
       return "";
     return files_.foundAs.try_emplace(real.str().str(), found.str()).first->first;
   }
@@ -79,11 +79,16 @@ private:
     for (const auto &entry : compiler_.getHeaderSearchOpts().UserEntries)
       if (entry.Group <= frontend::Angled)
         folders.push_back(entry.Path);
-    for (const std::string &folder : folders)
-      if (const auto file = compiler_.getFileManager().getOptionalFileRef(folder + "/" + name)) {
+    for (const std::string &folder : folders) {
+      llvm::SmallString<256> place(folder + "/" + name);
+      compiler_.getFileManager().makeAbsolutePath(place);
+      llvm::sys::path::remove_dots(place);
+      files_.sought.emplace(place);
+      if (const auto file = compiler_.getFileManager().getOptionalFileRef(place)) {
         note(*file);
         return;
       }
+    }
   }
 
   CompilerInstance &compiler_;

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 namespace clang {
@@ -20,6 +21,8 @@ struct ProjectFiles {
   /// Those, and the ones named where a condition leaves the `#include` out, each with its absolute
   /// path as it was first found.
   std::map<std::string, std::string> foundAs;
+  /// Where the latter were looked for.
+  std::set<std::string> sought;
 };
 
 /// Callbacks that fill `files`. The compiler has its preprocessor.

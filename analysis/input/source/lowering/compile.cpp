@@ -2,6 +2,7 @@
 
 #include "analysis/input/source/ast/marks.h"
 #include "analysis/input/source/frontend/braces.h"
+#include "analysis/input/source/frontend/remembering.h"
 #include "analysis/input/source/lowering/extract.h"
 #include "analysis/input/source/lowering/flags/following.h"
 #include "analysis/input/source/lowering/generator.h"
@@ -10,6 +11,7 @@
 #include "analysis/input/source/lowering/whole_module.h"
 
 #include <clang/AST/ASTLambda.h>
+#include <clang/AST/Mangle.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/Path.h>
@@ -81,10 +83,19 @@ public:
   }
   void HandleVTable(CXXRecordDecl *record) override { withTable_.push_back(record); }
 
-  void HandleTranslationUnit(ASTContext & /*context*/) override {
+  void HandleTranslationUnit(ASTContext &context) override {
     const std::vector<Decl *> declarations = topLevel_;
     damage_.emplace(parse_, declarations);
-    const std::vector<Survey> subjects = findSubjects(parse_, declarations);
+    std::vector<const FunctionDecl *> defined;
+    const std::vector<Survey> subjects = findSubjects(parse_, declarations, defined);
+    ASTNameGenerator mangler(context);
+    for (const FunctionDecl *function : defined) {
+      const std::string name = plainName(*function);
+      const bool hasCode = !function->isDependentContext() && !damage_->any();
+      result_.defined.push_back({name, hasCode ? mangler.getName(function) : name});
+    }
+    result_.hasTemplates = llvm::any_of(
+        subjects, [](const Survey &each) { return each.function->isDependentContext(); });
     std::vector<Survey> sound = sortOut(subjects);
     if (!subjects.empty() || writesModule())
       generate(sound);
@@ -248,23 +259,60 @@ private:
   llvm::StringMap<unsigned> names_;
 };
 
+Translation::Ending lowerInto(CompiledSource &result, Translation &translation,
+                              const ModuleSink &sink) {
+  return translation.parse(result, [&](const Parse &parse) {
+    return std::make_unique<Lowering>(translation.request, parse, result, sink);
+  });
+}
+
+/// Under GCC's macros, the text may use what only GCC has. It is then read with Clang's.
+Translation::Ending lowerWithEitherMacros(CompiledSource &result, Translation &translation,
+                                          const ModuleSink &sink) {
+  const Translation::Ending asGcc = lowerInto(result, translation, sink);
+  if (asGcc.errors == 0 || !asGcc.asksForCompiler)
+    return asGcc;
+  translation.plan.value().invocation.semantics.gcc.reset();
+  CompiledSource other;
+  const Translation::Ending asClang = lowerInto(other, translation, sink);
+  llvm::append_range(result.dependencies, other.dependencies);
+  if (asClang.errors >= asGcc.errors)
+    return asGcc;
+  Problem first = result.problems.front();
+  first.code = Code::OtherMacros;
+  first.text = "it was read with Clang's predefined macros, so its loops may not be those that GCC "
+               "builds. With GCC's, Clang cannot compile it: " +
+               first.text;
+  other.problems.push_back(std::move(first));
+  other.dependencies = std::move(result.dependencies);
+  result = std::move(other);
+  return asClang;
+}
+
 } // namespace
 
-CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink) {
-  const auto compile = [&](const SourceRequest &asked, CompiledSource &into) {
-    return parse(asked, into, [&](const Parse &parse) {
-      return std::make_unique<Lowering>(asked, parse, into, sink);
-    });
+CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink,
+                             CompileMemory *memory) {
+  Translation translation(request);
+  const auto compile = [&](CompiledSource &into, const ModuleSink &modules) {
+    const Translation::Ending ending = lowerWithEitherMacros(into, translation, modules);
+    if (auto closed =
+            ending.lacksBrace ? withBracesClosed(request.texts.at(request.path)) : std::nullopt) {
+      SourceRequest mended = request;
+      mended.texts[request.path] = std::move(*closed);
+      CompiledSource again;
+      if (Translation second(mended);
+          second.plan && !lowerWithEitherMacros(again, second, modules).lacksBrace)
+        into.functions = std::move(again.functions);
+    }
+    return !ending.namesCheckout;
   };
   CompiledSource result;
-  const bool lacksBrace = compile(request, result);
-  if (auto closed = lacksBrace ? withBracesClosed(request.texts.at(request.path)) : std::nullopt) {
-    SourceRequest mended = request;
-    mended.texts[request.path] = std::move(*closed);
-    CompiledSource again;
-    if (const bool stillLacksOne = compile(mended, again); !stillLacksOne)
-      result.functions = std::move(again.functions);
-  }
+  if (translation.plan && memory != nullptr && request.mayRecur)
+    result = remembered(translation, *memory, sink, compile);
+  else if (translation.plan)
+    compile(result, sink);
+  translation.complete(result);
   return result;
 }
 

@@ -1,5 +1,8 @@
 #include "analysis/input/source/frontend/command/adaptation.h"
 
+#include "analysis/input/source/frontend/command/gcc_version.h"
+#include "analysis/input/source/frontend/extensions/gcc_macros.h"
+
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -28,16 +31,6 @@ StringRef openMpDate(const Semantics &semantics) {
   return semantics.family == Family::Clang ? "202011" : "201511";
 }
 
-std::vector<std::string> foldersIn(const std::string &folder, Files &files) {
-  std::vector<std::string> found;
-  std::error_code error;
-  for (auto entry = files.dir_begin(folder, error); !error && entry != decltype(entry)();
-       entry.increment(error))
-    found.push_back(entry->path().str());
-  std::ranges::sort(found, [](StringRef a, StringRef b) { return a.compare_numeric(b) > 0; });
-  return found;
-}
-
 /// Has GCC's copy of a header stand in where Clang has none. The rest of GCC's folder stays out of
 /// sight, since Clang's built-in headers would go on to their namesakes there.
 void borrowHeader(const std::string &name, const clang::CompilerInvocation &options,
@@ -49,12 +42,12 @@ void borrowHeader(const std::string &name, const clang::CompilerInvocation &opti
   std::vector<std::string> machines;
   for (const std::string &root : {absolutePath(driver, "../../lib/gcc"),
                                   std::string("/usr/lib/gcc"), std::string("/usr/lib/gcc-cross")})
-    llvm::append_range(machines, foldersIn(root, files));
+    llvm::append_range(machines, newestFirst(root, files));
   for (const std::string &machine : machines) {
     const llvm::Triple built(llvm::Triple::normalize(StringRef(machine).rsplit('/').second));
     if (built.getArch() != target.getArch() && !(built.isX86() && target.isX86()))
       continue;
-    for (const std::string &version : foldersIn(machine, files))
+    for (const std::string &version : newestFirst(machine, files))
       if (const std::string header = version + "/include/" + name; files.isFile(header)) {
         files.link(own, header);
         return;
@@ -95,6 +88,9 @@ void announceSanitizers(const Semantics &semantics, clang::LangOptions &language
 void applySemantics(Semantics &semantics, clang::CompilerInvocation &options,
                     const std::string &driver, Files &files) {
   clang::LangOptions &language = options.getLangOpts();
+  if (semantics.gcc)
+    for (const std::string &macro : gccMacrosInWaiting(*semantics.gcc, language.CPlusPlus))
+      predefine(options, macro);
   if (!semantics.openMp.empty()) {
     if (!semantics.onlySimd)
       predefine(options, "_OPENMP=" + openMpDate(semantics).str());

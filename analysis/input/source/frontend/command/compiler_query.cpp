@@ -59,8 +59,8 @@ CompilerFacts readFacts(llvm::StringRef output) {
   for (llvm::StringRef line : llvm::split(output, '\n')) {
     if (line.consume_front("Target: "))
       facts.target = line.trim();
-    else if (line.starts_with("gcc version"))
-      facts.isGcc = true;
+    else if (line.consume_front("gcc version "))
+      std::tie(facts.isGcc, facts.version) = std::pair(true, line.split(' ').first.str());
     else if (inList && line.starts_with(" /"))
       facts.includeFolders.push_back(line.trim().str());
     else

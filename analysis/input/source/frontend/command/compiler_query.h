@@ -7,6 +7,8 @@ namespace scevd {
 struct CompilerFacts {
   std::string target;
   bool isGcc = false;
+  /// Of a GCC, as it prints it.
+  std::string version;
   /// The system's include folders, in the order of search.
   std::vector<std::string> includeFolders;
 };

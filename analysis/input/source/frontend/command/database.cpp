@@ -125,6 +125,11 @@ Entries readEntries(const std::string &database, llvm::StringRef text) {
     if (line.empty() || !entry->getString("directory") || !entry->getString("file"))
       reject(database, "entry " + std::to_string(index + 1) +
                            R"( needs "directory", "file", and "arguments" or "command")");
+    static const llvm::Regex ofWindows(R"(^([A-Za-z]:[\/]|\\\\))");
+    for (const llvm::StringRef named : {*entry->getString("directory"), *entry->getString("file")})
+      if (ofWindows.match(named))
+        reject(database, "entry " + std::to_string(index + 1) + " has the Windows path " +
+                             named.str() + "; write the database on this machine");
     std::string directory =
         absolutePath(path::parent_path(database), *entry->getString("directory"));
     std::string file = absolutePath(directory, *entry->getString("file"));
@@ -222,10 +227,8 @@ Database::Database(const SourceRequest &request, Files &files, Dependencies &dep
     }
   };
   // An audit is of the real build, which reads no `.clangd`.
-  const auto isOfBuild = [&] {
-    return request.coverage != Coverage::File && entriesFor(request.path) > 0;
-  };
-  if (request.coverage != Coverage::File)
+  const auto isOfBuild = [&] { return request.isAudited && entriesFor(request.path) > 0; };
+  if (request.isAudited)
     search(std::nullopt);
   if (!isOfBuild())
     search(config_.emplace(request.path, files, dependencies).database);

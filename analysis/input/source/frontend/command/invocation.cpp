@@ -8,6 +8,7 @@
 #include <clang/Frontend/CompilerInvocation.h>
 #include <clang/Frontend/TextDiagnosticBuffer.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 namespace scevd {
@@ -110,12 +111,6 @@ Arguments languageFlags(const ProjectCommand &command, Flags &flags, bool isCxx)
 
 } // namespace
 
-bool isHeader(llvm::StringRef file) {
-  return llvm::is_contained(
-      {".h", ".hh", ".hpp", ".hxx", ".h++", ".inc", ".inl", ".ipp", ".tcc", ".tpp"},
-      path::extension(file).lower());
-}
-
 std::optional<Dialect> languageOf(const ProjectCommand &command, const Flags &flags) {
   llvm::StringRef named = flags.language;
   named.consume_back("-header");
@@ -135,6 +130,21 @@ std::optional<Dialect> languageOf(const ProjectCommand &command, const Flags &fl
   return isCxxStandard(flags.standard) ? Dialect::Cxx : Dialect::C;
 }
 
+std::string identityOf(const Invocation &invocation) {
+  const CompileCommand &command = invocation.command;
+  const Semantics &semantics = invocation.semantics;
+  Arguments words{command.directory, std::to_string(static_cast<int>(semantics.family)),
+                  semantics.isCompiledAsSource ? "source" : "",
+                  !semantics.gcc ? "" : (semantics.gcc->isGuessed ? "guessed" : "gcc")};
+  // The last has what the driver found out: the system's folders, and what `native` stands for.
+  for (const Arguments &part :
+       {command.arguments, command.dropped, invocation.options->getCC1CommandLine()}) {
+    llvm::append_range(words, part);
+    words.emplace_back("\n");
+  }
+  return llvm::join(words, llvm::StringRef("\0", 1));
+}
+
 Invocation makeInvocation(const ProjectCommand &command, Flags flags, Dialect language,
                           const std::vector<std::string> &allowedCompilers, Files &files) {
   files.enter(command.directory);
@@ -142,6 +152,7 @@ Invocation makeInvocation(const ProjectCommand &command, Flags flags, Dialect la
   Toolchain toolchain = findToolchain(command, flags, isCxx, allowedCompilers, files);
   Arguments dialect = languageFlags(command, flags, isCxx);
   Semantics semantics = readSemantics(flags.all, toolchain.family);
+  semantics.gcc = toolchain.gcc;
   semantics.isCompiledAsSource =
       (flags.language == "c" || flags.language == "c++") && !command.origin.ends_with(".txt");
   Arguments followed;
@@ -164,7 +175,8 @@ Invocation makeInvocation(const ProjectCommand &command, Flags flags, Dialect la
       arguments.insert(arguments.end() - 1, followed.begin(), followed.end());
       return {{command.file, command.directory, arguments, command.origin, flags.dropped},
               std::move(options),
-              std::move(semantics)};
+              std::move(semantics),
+              toolchain.unknownCompiler};
     }
     auto culprit = llvm::find_if(flags.kept, [&](auto &flag) { return isExcusedBy(flag, error); });
     if (culprit == flags.kept.end())

@@ -12,8 +12,6 @@ namespace scevd {
 
 enum class Dialect { C, Cxx };
 
-bool isHeader(llvm::StringRef file);
-
 /// Nothing for a `.h` whose command does not tell. Throws BadCommand for other languages.
 std::optional<Dialect> languageOf(const ProjectCommand &command, const Flags &flags);
 
@@ -22,7 +20,12 @@ struct Invocation {
   CompileCommand command;
   std::shared_ptr<const clang::CompilerInvocation> options;
   Semantics semantics;
+  /// Says why the target may not be the build's. Empty if there is no doubt.
+  std::string unknownCompiler;
 };
+
+/// Equal for invocations that compile alike.
+std::string identityOf(const Invocation &invocation);
 
 /// Also moves `files` to the command's folder. Throws BadCommand.
 Invocation makeInvocation(const ProjectCommand &command, Flags flags, Dialect language,

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,10 +12,22 @@ namespace scevd {
 /// Whose meaning the flags have. Flags that come without a compiler have GCC's.
 enum class Family : std::uint8_t { Gcc, Clang, Microsoft };
 
+struct GccVersion {
+  unsigned major = 0;
+  unsigned minor = 0;
+  unsigned patch = 0;
+  /// The compiler is not installed.
+  bool isGuessed = false;
+};
+
 /// What a project's flags ask of the program that Clang's own options cannot say. A string holds
 /// the flag as the project wrote it, for messages, and is empty if no flag asks for that.
 struct Semantics {
   Family family = Family::Gcc;
+  /// Set if the project's own files are to see this GCC's predefined macros.
+  std::optional<GccVersion> gcc;
+  /// The checkout's folder, to notice when its path gets into the program. May be empty.
+  std::string checkout;
   /// Whether a command for this very file has `-x c` or `-x c++`, and so makes an object of it.
   bool isCompiledAsSource = false;
 

@@ -1,12 +1,13 @@
 #include "analysis/input/source/frontend/command/toolchain.h"
 
 #include "analysis/input/source/frontend/command/compiler_query.h"
+#include "analysis/input/source/frontend/command/gcc_version.h"
 
 #include <llvm/Support/GlobPattern.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
-#include <llvm/Support/VersionTuple.h>
+#include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
 namespace scevd {
@@ -50,25 +51,39 @@ CompilerFacts factsFromName(llvm::StringRef name) {
   return {.target = parts[1].str(), .isGcc = !parts[2].starts_with("clang")};
 }
 
-Family familyFromName(const ProjectCommand &command) {
-  const std::string name = path::filename(command.compiler).lower();
-  if (llvm::Regex("clang|^(icx|icpx|emcc|em\\+\\+)").match(name))
-    return Family::Clang;
-  return isClCommand(command) ? Family::Microsoft : Family::Gcc;
+/// A link such as `cc` may lead to a compiler whose name says more.
+CompilerFacts factsFromNames(llvm::StringRef name, llvm::StringRef realName) {
+  CompilerFacts facts = factsFromName(name);
+  if (CompilerFacts real = factsFromName(realName);
+      facts.target.empty() &&
+      Triple(real.target).getArch() != Triple(llvm::sys::getProcessTriple()).getArch())
+    return real;
+  return facts;
+}
+
+Family familyFromName(const ProjectCommand &command, llvm::StringRef realName) {
+  static const llvm::Regex ofClang("clang|^(icx|icpx|emcc|em\\+\\+)");
+  if (isClCommand(command) && !path::filename(command.compiler).contains_insensitive("clang"))
+    return Family::Microsoft;
+  return ofClang.match(path::filename(command.compiler).lower()) || realName.starts_with("clang")
+             ? Family::Clang
+             : Family::Gcc;
+}
+
+bool isNamedAsGcc(llvm::StringRef name) {
+  static const llvm::Regex ofGcc(R"(((^|-)(gcc|g\+\+)|^(cc|c\+\+|c89|c99))([-.].*)?$)");
+  return ofGcc.match(name);
+}
+
+/// Whether it is a compiler for this machine, or a usual wrapper of one.
+bool isNamedAsNative(llvm::StringRef name) {
+  static const llvm::Regex native(
+      R"(^((musl|afl|hfuzz)-|mpi|h5p?|wrapped_|color|llvm-)?)"
+      R"((gcc|g\+\+|cc|CC|c\+\+|cxx|clang|clang\+\+|c89|c99|icc|icpc|icx|icpx|tcc|nvcc)([-._].*)?$)");
+  return native.match(name);
 }
 
 bool isBareMetal(const Triple &target) { return target.getOS() == Triple::UnknownOS; }
-
-/// The subfolder with the highest version for a name, or nothing.
-std::string newestIn(const std::string &folder, Files &files) {
-  std::pair<llvm::VersionTuple, std::string> newest;
-  std::error_code error;
-  for (auto entry = files.dir_begin(folder, error); !error && entry != decltype(entry)();
-       entry.increment(error))
-    if (llvm::VersionTuple version; !version.tryParse(path::filename(entry->path())))
-      newest = std::max(newest, {version, entry->path().str()});
-  return newest.second;
-}
 
 /// Adds the libraries of a bare-metal GCC, where its makers' archives and Debian put them.
 void addInstalledHeaders(const std::string &program, const std::string &target, bool withCxx,
@@ -85,9 +100,9 @@ void addInstalledHeaders(const std::string &program, const std::string &target, 
   auto libc = llvm::find_if(places, [&](auto &place) { return files.isFile(place + "/stdio.h"); });
   if (libc == places.end())
     return;
-  if (std::string cxx = withCxx ? newestIn(*libc + "/c++", files) : ""; !cxx.empty())
-    arguments.insert(arguments.end(), {"-isystem", cxx, "-isystem", cxx + "/" + target, "-isystem",
-                                       cxx + "/backward"});
+  if (const auto cxx = newestFirst(*libc + "/c++", files); withCxx && !cxx.empty())
+    arguments.insert(arguments.end(), {"-isystem", cxx[0], "-isystem", cxx[0] + "/" + target,
+                                       "-isystem", cxx[0] + "/backward"});
   arguments.insert(arguments.end(), {"-nostdlibinc", "-idirafter", *libc});
 }
 
@@ -135,21 +150,36 @@ Toolchain findToolchain(const ProjectCommand &command, Flags &flags, bool isCxx,
   Toolchain toolchain{.driver = SCEVD_LLVM_PROGRAMS "/clang"};
   CompilerFacts facts;
   std::string program;
+  llvm::SmallString<256> real;
   bool isQueried = false;
   if (isClCommand(command)) {
     toolchain.before.emplace_back("--driver-mode=cl");
   } else if (!command.compiler.empty()) {
     program = locate(command);
     isQueried = isAllowed(command, program, allowed) && files.isFile(program);
+    if (files.getRealPath(program, real))
+      real = program;
     facts = isQueried ? queryCompiler(program, command, flags, isCxx, files)
-                      : factsFromName(path::filename(program));
+                      : factsFromNames(path::filename(program), path::filename(real));
     toolchain.driver = absolutePath(program, "../clang");
   }
-  toolchain.family = isQueried && !facts.isGcc ? Family::Clang : familyFromName(command);
+  toolchain.family =
+      isQueried && !facts.isGcc ? Family::Clang : familyFromName(command, path::filename(real));
+  if (isQueried && facts.isGcc)
+    toolchain.gcc = parseGccVersion(facts.version);
+  else if (toolchain.family == Family::Gcc &&
+           (facts.isGcc || isNamedAsGcc(path::filename(program))))
+    toolchain.gcc = installedGccVersion(program, facts.target, files);
   if (!flags.target.empty())
     facts.target = flags.target;
-  if (facts.target.empty())
+  if (facts.target.empty()) {
+    if (!program.empty() && !isNamedAsNative(path::filename(program)))
+      toolchain.unknownCompiler =
+          "the name of the compiler " + command.compiler +
+          " does not tell its target, so the counts are those for this machine. Allow it with "
+          "--allow-compiler, or give flags with --target";
     return toolchain;
+  }
 
   toolchain.before.push_back("--target=" + facts.target);
   Triple target(Triple::normalize(facts.target));

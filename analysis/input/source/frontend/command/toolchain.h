@@ -14,6 +14,10 @@ struct Toolchain {
   /// The system's include folders, which come after the project's.
   Arguments after;
   Family family = Family::Gcc;
+  /// Set if the compiler is a GCC.
+  std::optional<GccVersion> gcc;
+  /// As in Invocation.
+  std::string unknownCompiler;
 };
 
 /// Whether the compiler's name makes every file C++, as `g++` does.

@@ -2,6 +2,7 @@
 
 #include "analysis/input/source/frontend/extensions/declarations.h"
 #include "analysis/input/source/frontend/extensions/directives.h"
+#include "analysis/input/source/frontend/extensions/gcc_macros.h"
 #include "analysis/input/source/frontend/extensions/gcc_text.h"
 #include "analysis/input/source/frontend/extensions/gcc_types.h"
 
@@ -57,6 +58,7 @@ public:
       return;
     if (token.isLiteral())
       checkLiteral(token);
+    checkForCheckout(token);
     if (!semantics_.openMp.empty() && previous_ == "omp" &&
         token.isOneOf(tok::coloncolon, tok::colon))
       isInOmp_ = true;
@@ -81,6 +83,19 @@ private:
     noteSighting(compiler_.getPreprocessor(), sighting, token.getLocation());
   }
 
+  /// A failed assertion only prints its arguments, and never returns.
+  void checkForCheckout(const Token &token) {
+    if (token.is(tok::l_paren) && (depthInAssertion_ > 0 || previous_.starts_with("__assert")))
+      ++depthInAssertion_;
+    else if (depthInAssertion_ > 0)
+      depthInAssertion_ -= token.is(tok::r_paren) ? 1 : 0;
+    else if (token.isOneOf(tok::kw___builtin_FILE, tok::kw___builtin_source_location) ||
+             (token.is(tok::kw___PRETTY_FUNCTION__) && compiler_.getLangOpts().CPlusPlus &&
+              !compiler_.getSourceManager().isInSystemHeader(token.getLocation())) ||
+             (tok::isStringLiteral(token.getKind()) && textOf(token).contains(semantics_.checkout)))
+      note(Sighting::CheckoutPath, token);
+  }
+
   void checkLiteral(const Token &token) {
     if (isInOptimize_ && semantics_.family == Family::Gcc && loosensFloats(token))
       note(Sighting::FloatPragma, token);
@@ -97,6 +112,7 @@ private:
   /// The last token, if it was an identifier.
   StringRef previous_;
   GccTokens gcc_;
+  int depthInAssertion_ = 0;
   bool isInOmp_ = false;
   bool isInOptimize_ = false;
   bool endsMember_ = false;
@@ -149,6 +165,14 @@ bool wasSighted(Preprocessor &preprocessor, Sighting sighting) {
   return preprocessor.isMacroDefined(macroFor(sighting));
 }
 
+std::string placeOf(Preprocessor &preprocessor, Sighting sighting) {
+  const PresumedLoc place = preprocessor.getSourceManager().getPresumedLoc(
+      preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(macroFor(sighting)))
+          ->getDefinitionLoc());
+  return place.isValid() ? place.getFilename() + (":" + std::to_string(place.getLine()))
+                         : "the text";
+}
+
 void installExtensions(CompilerInstance &compiler, const Semantics &semantics) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
   preprocessor.setTokenWatcher(TokenWatcher(compiler, semantics));
@@ -157,6 +181,8 @@ void installExtensions(CompilerInstance &compiler, const Semantics &semantics) {
       preprocessor.AddPragmaHandler("GCC", new GccOptionsPragma(name));
     watchGccDirectives(preprocessor, semantics);
   }
+  if (semantics.gcc)
+    followGccMacros(preprocessor);
   installDirectives(compiler, semantics);
 }
 

@@ -32,6 +32,11 @@ enum class Sighting : std::uint8_t {
   WideLiteral,
   /// `#pragma clang __debug captured`, which moves a block into a function of its own.
   Outlining,
+  /// The project's own text asks which compiler reads it, or for GCC's version.
+  CompilerMacro,
+  CompilerVersion,
+  /// The checkout's path is in a literal, other than an assertion's.
+  CheckoutPath,
   // The rest are read otherwise by GCC; see gcc_text.h and gcc_types.h.
   ByteOrder,
   CopyAttribute,
@@ -53,6 +58,8 @@ enum class Sighting : std::uint8_t {
 
 void noteSighting(clang::Preprocessor &preprocessor, Sighting sighting, clang::SourceLocation at);
 bool wasSighted(clang::Preprocessor &preprocessor, Sighting sighting);
+/// As `file:line`. It was sighted.
+std::string placeOf(clang::Preprocessor &preprocessor, Sighting sighting);
 
 /// The compiler has its preprocessor, and is about to parse. `semantics` must outlive it.
 void installExtensions(clang::CompilerInstance &compiler, const Semantics &semantics);

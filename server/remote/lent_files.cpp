@@ -1,0 +1,87 @@
+#include "server/remote/lent_files.h"
+
+#include "protocol/limits.h"
+#include "protocol/rpc_error.h"
+#include "server/compiling/compiler.h"
+#include "server/documents/line_ends.h"
+
+#include <nlohmann/json.hpp>
+
+namespace scevd {
+namespace {
+
+std::string normal(const std::string &path) {
+  return std::filesystem::path(path).lexically_normal();
+}
+
+struct Reply {
+  std::optional<Json> result;
+  Condition arrived;
+};
+
+} // namespace
+
+Task<bool> LentFiles::borrow(Peer &client, std::vector<std::string> paths,
+                             Cancellation &cancellation) {
+  std::set<std::string> wanted = std::exchange(earlierAsked, {});
+  wanted.insert(paths.begin(), paths.end());
+  std::erase_if(wanted, [&](const std::string &path) { return asked.contains(path); });
+  if (!wanted.empty()) {
+    const auto reply = std::make_shared<Reply>();
+    const Json params = Json::object({{"paths", wanted}});
+    client.request("scev/readFiles", params, [reply](const Json *result) {
+      reply->result = result != nullptr ? *result : Json();
+      reply->arrived.notify();
+    });
+    const std::function<bool()> isOpen = [&] { return !reply->result; };
+    co_await cancellation.waitWhile(reply->arrived, isOpen);
+    const Json &files = reply->result.value();
+    if (!files.is_array() || files.size() != wanted.size())
+      throw RpcError(ErrorCode::RequestFailed,
+                     "the client did not answer scev/readFiles for each path");
+    auto next = files.begin();
+    for (const std::string &path : wanted) {
+      LentFile file = (next++)->get<LentFile>();
+      if (file.error && std::ranges::count(paths, path) > 0)
+        throw RpcError(ErrorCode::RequestFailed, *file.error);
+      if (file.text)
+        take(normal(path), std::move(*file.text));
+      if (!file.error)
+        asked.insert(path);
+    }
+  }
+  co_return std::ranges::any_of(
+      paths, [&](const std::string &path) { return texts.contains(normal(path)); });
+}
+
+void LentFiles::take(const std::string &path, std::string text) {
+  if (texts.contains(path))
+    return;
+  if (bytes + text.size() > maxFileBytes)
+    throw RpcError(ErrorCode::RequestFailed, "the client's files are over the limit of " +
+                                                 std::to_string(maxFileBytes) + " bytes");
+  bytes += text.size();
+  replaceLoneReturns(text);
+  const auto earlier = earlierTexts.extract(path);
+  texts[path] = earlier && textOf(*earlier.mapped()) == text
+                    ? earlier.mapped()
+                    : std::make_shared<Outline>(std::move(text));
+}
+
+void LentFiles::expire() {
+  earlierAsked.merge(std::exchange(asked, {}));
+  earlierTexts = std::exchange(texts, {});
+  bytes = 0;
+}
+
+Buffers LentFiles::addedTo(Buffers buffers) const {
+  buffers.insert(texts.begin(), texts.end());
+  return buffers;
+}
+
+std::shared_ptr<const Outline> LentFiles::find(const std::string &path) const {
+  const auto found = texts.find(path);
+  return found != texts.end() ? found->second : nullptr;
+}
+
+} // namespace scevd
