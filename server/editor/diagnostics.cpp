@@ -110,6 +110,11 @@ Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> ou
   std::optional<Turn> turn;
   if (waitsItsTurn)
     turn.emplace(editor);
+  WorkerPool &workers = session.services.workers;
+  while (turn && workers.isCompiling() && !request.cancellation.requested())
+    co_await workers.compileEnded.wait();
+  if (request.cancellation.requested())
+    co_return;
   std::vector<Diagnostic> diagnostics;
   std::optional<std::int64_t> version;
   bool superseded = false;

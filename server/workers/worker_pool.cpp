@@ -69,6 +69,12 @@ bool WorkerPool::isCompiling(const std::string &path) const {
   });
 }
 
+bool WorkerPool::isCompiling() const {
+  return std::ranges::any_of(workers, [](const auto &worker) {
+    return !worker->jobs.empty() && worker->jobs.back().usesPreamble();
+  });
+}
+
 void WorkerPool::drop(UnitId unit) {
   const auto entry = heldById.extract(unit);
   if (entry.empty())

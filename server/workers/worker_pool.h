@@ -26,6 +26,8 @@ public:
   PendingReply compile(SourceRequest request, Seconds deadline);
   /// Whether a worker is compiling the file. Its preamble is then worth the wait.
   [[nodiscard]] bool isCompiling(const std::string &path) const;
+  /// Likewise for any file, but for those of an audit.
+  [[nodiscard]] bool isCompiling() const;
   /// Frees a unit, after any questions that are under way.
   void drop(UnitId unit);
   /// Kills the workers for good.

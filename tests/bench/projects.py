@@ -118,7 +118,7 @@ def hints_after_header_edits(folder: Path, count: int) -> float:
     text = '#include "size.h"\nvoid f(int *a) { for (int i = 0; i < size; i++) a[i] = 0; }\n'
     (folder / "size.h").write_text(header % 1)
     times = []
-    with private_socket() as socket, Daemon(socket) as daemon:
+    with private_socket() as socket, Daemon(socket, "--log-file", os.devnull) as daemon:
         client = daemon.connect(initialize=False)
         client.initialize(REFRESHING)
         files = [client.open(text, (folder / f"s{it}.cpp").as_uri(), "cpp") for it in range(count)]

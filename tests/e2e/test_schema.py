@@ -12,6 +12,7 @@ from tests.support import CASES, ROOT
 from tests.support.errors import refusal
 from tests.support.hard_ir import endless
 from tests.support.remote import RemoteDaemon
+from tests.support.source import write_database
 
 SCHEMA = json.loads((ROOT / "docs/protocol.schema.json").read_text())
 VALIDATOR = Draft202012Validator(SCHEMA)
@@ -45,6 +46,18 @@ def test_audit(shared_client, tmp_path):
     files = [it.as_uri() for it in (C, IR, tmp_path / "a.c", tmp_path / "b.S")]
     result = checked(shared_client, "scev/audit", {"files": files, "max": 10, "exclude": ["x"]})
     assert (len(result["files"]), len(result["skipped"])) == (3, 1)
+
+
+def test_a_projects_files(shared_client, tmp_path):
+    source, header, other = (tmp_path / it for it in ("a.c", "a.h", "b.S"))
+    source.write_text('#include "a.h"\n')
+    header.write_text("void f(int n) { while (n--) {} }")
+    write_database(tmp_path, [source, other])
+    files = checked(shared_client, "scev/files", {"database": str(tmp_path)})
+    assert files == {"sources": [source.as_uri()], "others": [other.as_uri()]}
+    assert ask(shared_client.file(source), "scev/includes") == [header.as_uri()]
+    (loop,) = ask(shared_client.file(source), "scev/loops", included=True)["loops"]
+    assert loop["uri"] == header.as_uri()
 
 
 @pytest.mark.parametrize("name", ["shapes.ll", "nests.c", "counts.cpp"])
