@@ -71,6 +71,8 @@ struct SourceFunction {
   IrUnitText unit;
   /// One of `included`, or empty for the requested file.
   std::string file;
+  /// It comes from another includer, so the facts of this compile's module are not about it.
+  bool isForeign = false;
 };
 
 /// A function's names, whether or not it has loops.
@@ -107,6 +109,8 @@ struct CompiledSource {
   std::vector<std::string> included;
   /// Those, and the ones whose `#include` a condition leaves out, each with the path that found it.
   std::map<std::string, std::string> foundAs;
+  /// The dependencies that only such an `#include` names.
+  std::vector<std::string> leftOut;
   /// The functions that the covered files define.
   std::vector<FunctionName> defined;
   /// Whether one of those with loops is a template.

@@ -52,7 +52,7 @@ SCEVD_DEFINE_JSON(InstructionCostResult, version, scope, problems, command, inst
 SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, command, instances, values)
 
 SCEVD_DEFINE_JSON(DatabaseFiles, sources, others)
-SCEVD_DEFINE_JSON(LentFile, text, error)
+SCEVD_DEFINE_JSON(LentFile, text, error, real)
 SCEVD_DEFINE_JSON(WorkerStats, pid, units, memoryBytes)
 SCEVD_DEFINE_JSON(Stats, hits, misses, invalidations, units, documents, connections, pid,
                   uptimeSeconds, socket, workers, restarts, evictions, memoryBytes, cacheBytes,

@@ -113,6 +113,8 @@ struct DatabaseFiles {
 struct LentFile {
   std::optional<std::string> text;
   std::optional<std::string> error;
+  /// With a text: its path without symbolic links.
+  std::optional<std::string> real;
 };
 
 struct WorkerStats {

@@ -228,8 +228,8 @@ Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
     }
     Compiler compiler(session, std::move(round));
     const std::shared_ptr<Compilation> done = co_await compiler.run(cancellation, progress);
-    Task<bool> borrowing =
-        session.lent.borrow(session.client, done->inputs.soughtOnDisk(), cancellation);
+    Task<bool> borrowing = session.lent.borrow(session.client, done->inputs.soughtOnDisk(),
+                                               cancellation, done->result.leftOut);
     const bool hasMore = co_await std::move(borrowing);
     if (!hasMore && std::exchange(isLast, true))
       co_return done;

@@ -14,6 +14,8 @@ Inputs::Inputs(const std::vector<std::string> &paths, const Buffers &buffers,
     const std::string name = std::filesystem::path(path).lexically_normal();
     if (const auto buffer = buffers.find(name); buffer != buffers.end()) {
       buffersRead += read.insert(*buffer).second ? 1 : 0;
+      if (path.find("/../") != std::string::npos)
+        roundabout.push_back(path);
       continue;
     }
     read.emplace(name, nullptr);
@@ -65,8 +67,7 @@ bool Inputs::areCurrent(const Buffers &buffers) {
 }
 
 std::vector<std::string> Inputs::soughtOnDisk() const {
-  std::vector<std::string> all;
-  all.reserve(projectFiles.size());
+  std::vector<std::string> all = roundabout;
   for (const File &file : projectFiles)
     all.push_back(file.path);
   return all;

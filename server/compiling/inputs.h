@@ -24,7 +24,7 @@ public:
   /// Whether a compile with these buffers would read the same.
   [[nodiscard]] bool areCurrent(const Buffers &buffers);
   [[nodiscard]] std::vector<std::string> paths() const;
-  /// Those that no buffer stood in for, but for the system's, as the compiler spelt them.
+  /// Those that no buffer is sure to stand for, but for the system's, as the compiler spelt them.
   [[nodiscard]] std::vector<std::string> soughtOnDisk() const;
   /// Takes in the project's files of another compile with the same buffers.
   void add(const Inputs &other);
@@ -42,6 +42,8 @@ private:
 
   const Confinement *confinement = nullptr;
   std::vector<File> projectFiles;
+  /// Paths with `..` that were taken for a buffer's.
+  std::vector<std::string> roundabout;
   /// These are hundreds, and hardly ever change, so they are looked at once a second at most.
   std::vector<File> systemFiles;
   std::chrono::steady_clock::time_point systemChecked = std::chrono::steady_clock::now();

@@ -11,11 +11,12 @@ void addInstances(std::vector<SourceFunction> &functions, std::vector<SourceFunc
     const auto isAtItsPlace = [&](const SourceFunction &known) {
       return known.range == function.range;
     };
-    if (!hasCode(function) || std::ranges::none_of(functions, isAtItsPlace) ||
-        std::ranges::any_of(functions, [&](const SourceFunction &known) {
-          return hasCode(known) && known.unit.function == function.unit.function;
+    if (!hasCode(function) || std::ranges::any_of(functions, [&](const SourceFunction &known) {
+          return known.unit.function == function.unit.function &&
+                 known.unit.text == function.unit.text;
         }))
       continue;
+    function.isForeign = true;
     std::erase_if(functions, [&](const SourceFunction &known) {
       return isAtItsPlace(known) && !hasCode(known);
     });
@@ -57,7 +58,15 @@ Task<std::shared_ptr<Compilation>> withAllInstances(Session &session, CompileOrd
   all->serial = nextSerial();
   all->withAllInstances = nullptr;
   all->result.otherIncluders.clear();
-  for (JobReply &reply : replies) {
+  for (std::size_t i = 0; i < others.size(); ++i) {
+    JobReply &reply = replies[i];
+    if (reply.status != JobReply::Status::Done)
+      reply.compiled.problems.push_back({.text = reply.text});
+    if (!reply.compiled.problems.empty() && first->result.problems.empty())
+      all->result.problems.push_back(
+          {.code = Code::NarrowerScope,
+           .text = "the instances that " + others[i] +
+                   " makes may be missing: " + reply.compiled.problems[0].text});
     addInstances(all->result.functions, std::move(reply.compiled.functions));
     all->inputs.add(Inputs(reply.compiled.dependencies, order.buffers, start, session.confinement));
   }

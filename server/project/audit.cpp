@@ -5,7 +5,7 @@
 
 #include "protocol/rpc_error.h"
 #include "protocol/uri.h"
-#include "server/compiling/compiler.h"
+#include "server/compiling/other_includers.h"
 #include "server/documents/sync.h"
 #include "server/project/files.h"
 #include "server/project/survey.h"
@@ -119,8 +119,11 @@ private:
           params.scope != Scope::Function && coverage != Coverage::IncludesOnly;
       CompileOrder order{name, file, buffers, params.compile, wantsModule, coverage, entry, true};
       Task<std::shared_ptr<Compilation>> compiling =
-          compile(session, std::move(order), inner->cancellation, &inner->progress);
+          compile(session, order, inner->cancellation, &inner->progress);
       file.compilation = co_await std::move(compiling);
+      Task<std::shared_ptr<Compilation>> adding =
+          withAllInstances(session, std::move(order), file.compilation, inner->cancellation);
+      file.compilation = co_await std::move(adding);
     }
     co_return file;
   }

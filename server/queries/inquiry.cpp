@@ -58,9 +58,11 @@ Task<> Inquiry::forEach(std::size_t steps, std::function<Task<>(std::size_t)> st
   co_await forEachConcurrently(steps, allowance.width, turn);
 }
 
-Task<Answer> Inquiry::ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Question asked) {
+Task<Answer> Inquiry::ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Question asked,
+                          bool hasFacts) {
   findings.units += text.function.empty() ? 0 : 1;
-  wider.inform(asked, text.function);
+  if (hasFacts)
+    wider.inform(asked, text.function);
   const PendingReply ticket = unit->ask(std::move(text), asked, requester);
   const std::function<bool()> isOpen = [&] { return !ticket->reply; };
   co_await request.cancellation.waitWhile(ticket->changed, isOpen);

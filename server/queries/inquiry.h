@@ -56,7 +56,8 @@ struct Inquiry {
   /// Takes the steps, several at a time, and reports their progress.
   Task<> forEach(std::size_t steps, std::function<Task<>(std::size_t)> step);
   /// A unit that fails answers with a problem.
-  Task<Answer> ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Question asked);
+  Task<Answer> ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Question asked,
+                   bool hasFacts = true);
   /// Moves a function's answer to the end of the findings.
   void add(AskedFunction function, Answer &answer);
   [[nodiscard]] bool isAboutOneValue() const;

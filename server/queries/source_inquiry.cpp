@@ -52,7 +52,8 @@ private:
     if (selection.position && inquiry.isAboutOneValue())
       asked.position = {selection.position->line - firstLine, selection.position->character};
     compilation.units[index] = inquiry.cache.acquire(function.unit);
-    Task<Answer> asking = inquiry.ask(compilation.units[index], function.unit, asked);
+    Task<Answer> asking =
+        inquiry.ask(compilation.units[index], function.unit, asked, !function.isForeign);
     answer = co_await std::move(asking);
 
     AnswerVisitor{[&](Range range) {

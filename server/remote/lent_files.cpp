@@ -14,6 +14,13 @@ std::string normal(const std::string &path) {
   return std::filesystem::path(path).lexically_normal();
 }
 
+/// The compiler gets texts by their names alone, and sees no link between them.
+RpcError ambiguous(const std::string &path) {
+  return {ErrorCode::RequestFailed, "what the compiler finds at " + path +
+                                        " depends on a symbolic link, "
+                                        "which cannot be sent; use --remote, or a local daemon"};
+}
+
 struct Reply {
   std::optional<Json> result;
   Condition arrived;
@@ -22,7 +29,10 @@ struct Reply {
 } // namespace
 
 Task<bool> LentFiles::borrow(Peer &client, std::vector<std::string> paths,
-                             Cancellation &cancellation) {
+                             Cancellation &cancellation, std::vector<std::string> optional) {
+  std::erase_if(paths, [&](const std::string &path) {
+    return asked.contains(path) && path != normal(path) && texts.contains(normal(path));
+  });
   std::set<std::string> wanted = std::exchange(earlierAsked, {});
   wanted.insert(paths.begin(), paths.end());
   std::erase_if(wanted, [&](const std::string &path) { return asked.contains(path); });
@@ -42,10 +52,12 @@ Task<bool> LentFiles::borrow(Peer &client, std::vector<std::string> paths,
     auto next = files.begin();
     for (const std::string &path : wanted) {
       LentFile file = (next++)->get<LentFile>();
-      if (file.error && std::ranges::count(paths, path) > 0)
+      if (file.error && std::ranges::count(paths, path) > std::ranges::count(optional, path))
         throw RpcError(ErrorCode::RequestFailed, *file.error);
       if (file.text)
-        take(normal(path), std::move(*file.text));
+        take(normal(path), std::move(*file.text), file.real.value_or(normal(path)));
+      else if (texts.contains(normal(path)) && path != normal(path) && !file.error)
+        throw ambiguous(path);
       if (!file.error)
         asked.insert(path);
     }
@@ -54,14 +66,19 @@ Task<bool> LentFiles::borrow(Peer &client, std::vector<std::string> paths,
       paths, [&](const std::string &path) { return texts.contains(normal(path)); });
 }
 
-void LentFiles::take(const std::string &path, std::string text) {
+void LentFiles::take(const std::string &path, std::string text, const std::string &real) {
+  if (realPaths.try_emplace(path, real).first->second != real ||
+      (names.try_emplace(real, path).first->second != path &&
+       text.find("pragma once") != std::string::npos))
+    throw ambiguous(path);
   if (texts.contains(path))
     return;
   if (bytes + text.size() > maxFileBytes)
     throw RpcError(ErrorCode::RequestFailed, "the client's files are over the limit of " +
                                                  std::to_string(maxFileBytes) + " bytes");
   bytes += text.size();
-  replaceLoneReturns(text);
+  if (tellsLanguage(path)) // Any other may be embedded.
+    replaceLoneReturns(text);
   const auto earlier = earlierTexts.extract(path);
   texts[path] = earlier && textOf(*earlier.mapped()) == text
                     ? earlier.mapped()
@@ -71,6 +88,8 @@ void LentFiles::take(const std::string &path, std::string text) {
 void LentFiles::expire() {
   earlierAsked.merge(std::exchange(asked, {}));
   earlierTexts = std::exchange(texts, {});
+  realPaths.clear();
+  names.clear();
   bytes = 0;
 }
 

@@ -10,8 +10,9 @@ namespace scevd {
 class LentFiles {
 public:
   /// Asks for those of the paths that are not known yet. Says whether any of them has a text.
-  /// Throws RpcError if the client cannot send one.
-  Task<bool> borrow(Peer &client, std::vector<std::string> paths, Cancellation &cancellation);
+  /// Throws RpcError if the client cannot send one, unless that is among the `optional`.
+  Task<bool> borrow(Peer &client, std::vector<std::string> paths, Cancellation &cancellation,
+                    std::vector<std::string> optional = {});
   /// Whatever has been lent may have changed.
   void expire();
 
@@ -21,12 +22,15 @@ public:
   [[nodiscard]] std::shared_ptr<const Outline> find(const std::string &path) const;
 
 private:
-  void take(const std::string &path, std::string text);
+  void take(const std::string &path, std::string text, const std::string &real);
 
   /// By normal paths.
   Buffers texts;
   /// As they were asked for, since `..` may follow a link.
   std::set<std::string> asked;
+  /// Both ways between the names of the texts and their paths without links.
+  std::map<std::string, std::string> realPaths;
+  std::map<std::string, std::string> names;
   std::size_t bytes = 0;
   /// From before expire(). They are asked for again at once, and one that is the same keeps its
   /// compiles.

@@ -28,11 +28,11 @@ STRUCT(IrUnitText, text, function, line, notes)
 STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
        includePaths, coverage, isAudited, entry, includer, mayRecur, wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
-STRUCT(SourceFunction, name, range, head, unit, file)
+STRUCT(SourceFunction, name, range, head, unit, file, isForeign)
 STRUCT(FunctionName, plain, linkage)
 STRUCT(SourceComment, line, text, followsCode, codeLine, isAboveLoopKeyword)
 STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs,
-       defined, hasTemplates, otherIncluders, comments)
+       leftOut, defined, hasTemplates, otherIncluders, comments)
 STRUCT(KeptCompile, result, module)
 STRUCT(ListedFile, path, isNamedSource)
 STRUCT(WholeModule, bytes, fromSource)

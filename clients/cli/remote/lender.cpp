@@ -28,10 +28,12 @@ void Lender::notice(std::string_view text, bool isCode) {
 
 bool Lender::mayLend(const path &file) const {
   const std::string name = file.filename();
-  const path nearby = file.lexically_normal().lexically_relative(std::filesystem::current_path());
+  const auto holdsIt = [&](const path &folder) {
+    return file.lexically_normal().native().starts_with((folder / "").native());
+  };
   if (file == database || name == "compile_commands.json" || name == "compile_flags.txt" ||
       name == ".clangd" ||
-      (languageOf(name) != Language::Ir && !nearby.empty() && *nearby.begin() != ".."))
+      (languageOf(name) != Language::Ir && std::ranges::any_of(folders, holdsIt)))
     return true;
   constexpr std::string_view opening = "\"'</\\@=,( ";
   constexpr std::string_view closing = "\"'>\\,) \n";
@@ -43,13 +45,17 @@ bool Lender::mayLend(const path &file) const {
 }
 
 LentFile Lender::lend(const path &file) {
-  if (std::error_code ignored;
-      !file.is_absolute() || !is_regular_file(file, ignored) || !mayLend(file))
+  if (std::error_code ignored; !file.is_absolute() || !is_regular_file(file, ignored))
     return {};
+  if (!mayLend(file))
+    return {
+        .error =
+            file.string() +
+            " is not sent, since no directive or flag spells its name; run from a folder above it"};
   try {
     std::string text = sendable(readFile(file, file), Language::C, file.filename());
     notice(text, languageOf(file.native()) != Language::Ir);
-    return {.text = std::move(text)};
+    return {.text = std::move(text), .real = std::filesystem::weakly_canonical(file)};
   } catch (const UnreadableInput &error) {
     return {.error = error.what()};
   }

@@ -19,6 +19,7 @@ void Uploads::send(const path &file, std::string text, Language language, Lease 
   if (lease.contains(file))
     return;
   if (holders[file] == 0) {
+    lender.allowFolder(file.parent_path());
     if (language != Language::Ir || !tellsLanguage(file.native()))
       lender.notice(text, true);
     daemon.open(pathToUri(file), language, sendable(std::move(text), language, file.filename()));

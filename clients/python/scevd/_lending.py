@@ -19,11 +19,12 @@ _WORD_END = r"""(?=["'>\\,)\s])"""
 
 class Lender:
     """The daemon is not trusted with the disk. It gets a project's settings, C and C++ files under
-    the working folder, and the files whose names stand in the flags or in a directive of what it
-    already has.
+    the working folder or `folders`, and the files whose names stand in the flags or in a directive
+    of what it already has.
     """
 
     def __init__(self) -> None:
+        self.folders: frozenset[Path] = frozenset()
         self._lock = threading.Lock()
         self._mentions: set[str] = set()
         self._answers: dict[Path, dict[str, str]] = {}
@@ -55,16 +56,18 @@ class Lender:
 
     def _read(self, path: Path) -> dict[str, str]:
         try:
-            if path.is_absolute() and path.is_file() and self._may_lend(path):
-                return {"text": read_text(path)}
+            if not path.is_absolute() or not path.is_file():
+                return {}
+            if self._may_lend(path):
+                return {"text": read_text(path), "real": str(path.resolve())}
         except (FileError, OSError) as error:
             return {"error": str(error)}
-        return {}
+        return {"error": f"{path} is not sent, since no directive or flag spells its name"}
 
     def _may_lend(self, path: Path) -> bool:
         if path.name in _SETTINGS:
             return True
-        if _CODE.search(path.name) and Path.cwd() in absolute(path).parents:
+        if _CODE.search(path.name) and {Path.cwd(), *self.folders} & {*absolute(path).parents}:
             return True
         word = re.compile(_WORD_START + re.escape(path.name) + _WORD_END)
         with self._lock:

@@ -149,5 +149,6 @@ class Workspace:
             self.connection.handlers["scev/readFiles"] = lambda it: self._lender.lend(it["paths"])
             code = [each.text for path, each in self._open.items() if not _sources.is_ir(path)]
             self._lender.notice(code, [*params.get("flags", ()), params.get("database", "")])
+            self._lender.folders |= {path.parent for path in files}
             if self._lender.has_changed():
                 self.connection.notify("workspace/didChangeWatchedFiles", {"changes": []})

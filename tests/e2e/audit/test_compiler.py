@@ -92,3 +92,10 @@ def test_a_usual_wrapper_is_not(checkout, compiler):
     checkout.write({"a.c": "#define SIZE sizeof(int)\n" + function(UP_TO_SIZE)})
     with_commands(checkout, f"{compiler} -c a.c")
     assert bounds(checkout, "-p", ".") == ["4"]
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "mpicc"])
+def test_a_header_behind_isystem_sees_gcc_too(checkout, compiler):
+    checkout.write({"sdk/size.h": CHOICE, "a.c": "#include <size.h>\n" + function(UP_TO_SIZE)})
+    with_commands(checkout, f"{compiler} -isystem sdk -c a.c")
+    assert bounds(checkout, "-p", ".") == ["2"]

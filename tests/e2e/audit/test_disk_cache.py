@@ -233,3 +233,18 @@ def test_a_large_module_is_answered_from_the_disk_until_it_changes(tmp_path):
     assert ask() == (first, 0)
     module.write_text(rest + counted("f", 8))
     assert ask()[0][0]["tripCount"]["constantMax"] == "8"
+
+
+def test_a_copy_that_names_the_first_checkout_follows_its_edits(project, tmp_path):
+    project.write({"a.c": f'#include "{project.root}/second/size.h"\n'})
+    audit_afresh(project, tmp_path / "cache")
+    copy = copy_of(project, tmp_path / "copy")
+    project.write({"second/size.h": HEADER % 400})
+    assert audit_afresh(copy, tmp_path / "cache") == audit_afresh(copy)
+
+
+def test_a_map_of_prefixes_may_keep_a_part_of_the_folder(project, tmp_path):
+    project.write({"second/size.h": HEADER % "sizeof __FILE__"})
+    for each in (project, copy_of(project, tmp_path / "a longer name for it")):
+        each.database(dict.fromkeys(SOURCES, f"'-I{each.root}/second' -ffile-prefix-map={tmp_path}="))
+        assert audit_afresh(each, tmp_path / "cache") == audit_afresh(each)

@@ -306,3 +306,17 @@ def test_a_daemon_gets_no_file_that_nothing_names(scev, tmp_path):
         scev("loops", "a.c", cwd=tmp_path / "work", env=env)
         thread.join(PATIENCE)
     assert answers == ["named", "own", None, None]
+
+
+def test_a_link_that_decides_what_is_read_is_an_error(scev, plain, tmp_path):
+    files = {"cfg.h": "#define K 1\n", "real/cfg.h": "#define N 400\n"}
+    source = '#include "cfg.h"\n#include "link/x.h"\n' + LOOP
+    write(tmp_path, {**files, "real/sub/x.h": '#include "../cfg.h"\n', "a.c": source})
+    (tmp_path / "link").symlink_to("real/sub")
+    assert "symbolic link" in scev(*at(plain), "loops", "a.c", cwd=tmp_path).stderr
+
+
+def test_only_a_file_that_is_needed_must_be_sendable(scev, plain, tmp_path):
+    source = '#if 0\n#include "old.h"\n#endif\nchar d[] = {\n#embed "d.bin"\n};\n#define N sizeof d\n'
+    write(tmp_path, {"a.c": source + LOOP, "old.h": b"char c = '\xe9';\n", "d.bin": "abc"})
+    assert "× 3" in scev(*at(plain), "audit", "--all", "a.c", cwd=tmp_path).stdout

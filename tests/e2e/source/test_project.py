@@ -117,3 +117,19 @@ def test_a_lone_cr_misplaces_no_comment(scev, tmp_path):
     text = "// one\rint more(void);\nvoid f(void) {\r// scevd: bound 3\nwhile (more()) {}\n}\n"
     (tmp_path / "a.c").write_bytes(text.encode())
     assert scev.json("audit", "a.c")["summary"]["declared"] == 1
+
+
+def test_instances_of_one_name_may_differ_between_includers(scev, tmp_path):
+    header = "template <class T> void run(int *a) { for (int i = 0; i < T::n; i++) a[i] = 0; }\n"
+    user = '#include "h.h"\nnamespace { struct A { enum { n = %d }; }; }\nauto f%d = run<A>;\n'
+    write(tmp_path, {"h.h": header, "a.cpp": user % (3, 3), "b.cpp": user % (300, 300)})
+    assert sorted(counts(scev.json("loops", "h.h")["loops"])) == ["3", "300"]
+    assert scev("audit", "h.h", "--max", "10").returncode == 1
+
+
+def test_a_file_to_embed_that_appears_is_noticed(scev, tmp_path):
+    text = '#if __has_embed("d.bin")\n#define N 9\n#else\n#define N 1\n#endif\n'
+    write(tmp_path, {"a.c": text + counted("f", "N")})
+    assert counts(scev.json("loops", "a.c")["loops"]) == ["1"]
+    (tmp_path / "d.bin").write_text("x")
+    assert counts(scev.json("loops", "a.c")["loops"]) == ["9"]

@@ -23,6 +23,7 @@ public:
 
   void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, CharacteristicKind,
                         clang::FileID, SourceLocation) override {
+    currentFile_ = sources_.getLocForStartOfFile(file);
     if (reason == LexedFileChangeReason::EnterFile &&
         isSubject(sources_.getFileEntryRefForID(file)))
       inclusions_.subjects.push_back(file);
@@ -47,6 +48,17 @@ public:
     noteSearch(hash, name, isAngled, file, clang::SrcMgr::C_User);
   }
 
+  void HasEmbed(SourceLocation at, StringRef name, bool isAngled,
+                OptionalFileEntryRef file) override {
+    noteSearch(at, name, isAngled, file, clang::SrcMgr::C_User);
+  }
+
+  /// Clang tells no more of it than the name.
+  bool EmbedFileNotFound(StringRef name) override {
+    noteSearch(currentFile_, name, false, std::nullopt, clang::SrcMgr::C_User);
+    return false;
+  }
+
 private:
   [[nodiscard]] bool isSubject(OptionalFileEntryRef file) const {
     return file && subject_ && file->getUniqueID() == subject_->getUniqueID();
@@ -59,6 +71,9 @@ private:
 
   void noteSearch(SourceLocation at, StringRef name, bool isAngled, OptionalFileEntryRef file,
                   CharacteristicKind kind) {
+    if (name.starts_with("/") && !sources_.isWrittenInBuiltinFile(at) &&
+        !sources_.isWrittenInCommandLineFile(at))
+      inclusions_.hasAbsoluteName = true;
     const bool isSystems = file && clang::SrcMgr::isSystem(kind) && isInstalled(file->getName());
     if (isSystems && isInInstalled(at))
       return;
@@ -109,6 +124,7 @@ private:
   clang::CompilerInstance &compiler_;
   clang::SourceManager &sources_;
   OptionalFileEntryRef subject_;
+  SourceLocation currentFile_;
   std::string directory_;
   Inclusions &inclusions_;
 };

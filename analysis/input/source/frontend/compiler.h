@@ -25,6 +25,8 @@ struct Inclusions {
   std::vector<clang::FileID> &subjects;
   /// Whether a directive named the requested file or the main one, even if a guard kept it out.
   bool namesSubjectOrMain = false;
+  /// Whether the text names a file by its absolute path.
+  bool hasAbsoluteName = false;
   /// The project's files that it read, and the places where it would have found one first.
   Dependencies headers;
 };

@@ -13,6 +13,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -68,9 +69,10 @@ public:
         gcc && gcc->isGuessed && wasSighted(preprocessor, Sighting::CompilerVersion))
       result_.problems.push_back(
           {.code = Code::OtherMacros,
-           .text = placeOf(preprocessor, Sighting::CompilerVersion) +
-                   " reads the version of a GCC that is not installed here; it was taken for " +
-                   std::to_string(gcc->major) + "." + std::to_string(gcc->minor),
+           .text =
+               placeOf(preprocessor, Sighting::CompilerVersion) +
+               " reads the version of a GCC whose installation was not found; it was taken for " +
+               std::to_string(gcc->major) + "." + std::to_string(gcc->minor),
            .range = Range()});
     if (!wantsComments_)
       return;
@@ -149,7 +151,9 @@ Translation::Ending Translation::parse(CompiledSource &result, Consume consume) 
                               : parsing);
   compiler->getDiagnostics().setClient(&unused, false);
   dependencies.merge(inclusions.headers);
-  dependencies.merge(parse.included.sought);
+  for (const std::string &path : parse.included.sought)
+    if (dependencies.insert(path).second)
+      result.leftOut.push_back(path);
   std::set<std::string> included;
   for (const auto &[id, path] : parse.included.entered)
     included.insert(path);
@@ -162,12 +166,18 @@ Translation::Ending Translation::parse(CompiledSource &result, Consume consume) 
   result.dependencies.assign(dependencies.begin(), dependencies.end());
   ending.errors = errors.getNumErrors();
   ending.lacksBrace = errors.lacksBrace();
+  // A preamble hides its names, and a map of prefixes may keep a part of the folder's path.
+  ending.namesCheckout |=
+      inclusions.hasAbsoluteName || !compiler->getPreprocessorOpts().ImplicitPCHInclude.empty() ||
+      llvm::any_of(chosen.invocation.command.arguments, [&](llvm::StringRef flag) {
+        return flag.contains("-prefix-map=") && !flag.contains(checkout.folder());
+      });
   return ending;
 }
 
 void Translation::complete(CompiledSource &result) {
   if (plan && plan->subjectOffset != std::string::npos && result.hasTemplates &&
-      request.wantsModule && !request.isAudited) {
+      request.wantsModule) {
     const Database database(request, *files, dependencies_);
     result.otherIncluders = possibleIncluders(request, database, *files, dependencies_);
     std::erase(result.otherIncluders, planned_.command.file);

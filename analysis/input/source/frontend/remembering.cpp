@@ -47,7 +47,8 @@ Readings reread(Readings readings, const Translation &translation) {
 void respell(CompiledSource &result, llvm::function_ref<std::string(llvm::StringRef)> spelt) {
   for (SourceFunction &function : result.functions)
     function.file = spelt(function.file);
-  for (std::vector<std::string> *paths : {&result.dependencies, &result.included}) {
+  for (std::vector<std::string> *paths :
+       {&result.dependencies, &result.included, &result.leftOut}) {
     for (std::string &path : *paths)
       path = spelt(path);
     std::ranges::sort(*paths);

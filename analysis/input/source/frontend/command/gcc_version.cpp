@@ -57,12 +57,18 @@ GccVersion installedGccVersion(const std::string &program, const std::string &ta
       for (const std::string &machine : newestFirst(prefix + root, files)) {
         if (!isFor(path::filename(machine), target))
           continue;
-        for (const std::string &installation : newestFirst(machine, files)) {
+        const std::vector<std::string> installations = newestFirst(machine, files);
+        for (const std::string &installation : installations) {
           const unsigned major = parseGccVersion(path::filename(installation)).major;
           if (major == 0 || (named != 0 && major != named))
             continue;
           GccVersion version = versionOf(installation, files);
           version.isGuessed |= !real.starts_with(prefix + "/") && !files.isFile(program);
+          // A name that leads to no number could be any of them. A remote client sees no link.
+          version.isGuessed |=
+              named == 0 && llvm::count_if(installations, [&](const std::string &each) {
+                              return files.isFile(each + "/crtbegin.o");
+                            }) > 1;
           return version;
         }
       }

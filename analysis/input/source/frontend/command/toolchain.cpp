@@ -71,7 +71,7 @@ Family familyFromName(const ProjectCommand &command, llvm::StringRef realName) {
 }
 
 bool isNamedAsGcc(llvm::StringRef name) {
-  static const llvm::Regex ofGcc(R"(((^|-)(gcc|g\+\+)|^(cc|c\+\+|c89|c99))([-.].*)?$)");
+  static const llvm::Regex ofGcc(R"(-(gcc|g\+\+)([-.].*)?$)");
   return ofGcc.match(name);
 }
 
@@ -168,7 +168,8 @@ Toolchain findToolchain(const ProjectCommand &command, Flags &flags, bool isCxx,
   if (isQueried && facts.isGcc)
     toolchain.gcc = parseGccVersion(facts.version);
   else if (toolchain.family == Family::Gcc &&
-           (facts.isGcc || isNamedAsGcc(path::filename(program))))
+           (facts.isGcc || isNamedAsGcc(path::filename(program)) ||
+            isNamedAsNative(path::filename(program))))
     toolchain.gcc = installedGccVersion(program, facts.target, files);
   if (!flags.target.empty())
     facts.target = flags.target;

@@ -6,6 +6,8 @@
 #include "analysis/input/source/frontend/extensions/gcc_text.h"
 #include "analysis/input/source/frontend/extensions/gcc_types.h"
 
+#include "analysis/model/paths.h"
+
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -83,15 +85,21 @@ private:
     noteSighting(compiler_.getPreprocessor(), sighting, token.getLocation());
   }
 
+  [[nodiscard]] bool isInstalledText(const Token &token) const {
+    const SourceManager &sources = compiler_.getSourceManager();
+    return isInstalled(sources.getFilename(sources.getSpellingLoc(token.getLocation())));
+  }
+
   /// A failed assertion only prints its arguments, and never returns.
   void checkForCheckout(const Token &token) {
-    if (token.is(tok::l_paren) && (depthInAssertion_ > 0 || previous_.starts_with("__assert")))
+    if (token.is(tok::l_paren) &&
+        (depthInAssertion_ > 0 || (previous_ == "__assert_fail" && isInstalledText(token))))
       ++depthInAssertion_;
     else if (depthInAssertion_ > 0)
       depthInAssertion_ -= token.is(tok::r_paren) ? 1 : 0;
     else if (token.isOneOf(tok::kw___builtin_FILE, tok::kw___builtin_source_location) ||
              (token.is(tok::kw___PRETTY_FUNCTION__) && compiler_.getLangOpts().CPlusPlus &&
-              !compiler_.getSourceManager().isInSystemHeader(token.getLocation())) ||
+              !isInstalledText(token)) ||
              (tok::isStringLiteral(token.getKind()) && textOf(token).contains(semantics_.checkout)))
       note(Sighting::CheckoutPath, token);
   }

@@ -4,6 +4,7 @@
 #include "analysis/model/paths.h"
 
 #include <clang/Lex/HeaderSearch.h>
+#include <clang/Lex/HeaderSearchOptions.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -27,7 +28,12 @@ constexpr llvm::StringLiteral names[] = {marker,
                                          "__clang_major__",
                                          "__clang_minor__",
                                          "__clang_patchlevel__",
-                                         "__clang_version__"};
+                                         "__clang_version__",
+                                         "__clang_literal_encoding__",
+                                         "__clang_wide_literal_encoding__"};
+
+/// What tells the folders of the C and C++ libraries from others behind `-isystem`.
+constexpr llvm::StringLiteral signsOfToolchain[] = {"stdio.h", "stdarg.h", "cstddef", "bits"};
 
 class MacroExchange final : public PPCallbacks {
 public:
@@ -38,6 +44,13 @@ public:
             return StringRef(given.first).split('=').first == name;
           }))
         exchanged_.push_back(name);
+    for (const auto &folder : preprocessor.getHeaderSearchInfo().getHeaderSearchOpts().UserEntries)
+      if (folder.Group > frontend::Angled && !isInstalled(folder.Path + "/") &&
+          llvm::any_of(signsOfToolchain, [&](StringRef sign) {
+            return preprocessor.getFileManager().getVirtualFileSystem().exists(folder.Path + "/" +
+                                                                               sign);
+          }))
+        ofToolchain_.push_back(folder.Path + "/");
   }
 
   void LexedFileChanged(FileID id, LexedFileChangeReason reason, SrcMgr::CharacteristicKind, FileID,
@@ -48,9 +61,7 @@ public:
     // The predefines are entered just after the main file, and left before its first token.
     if (!file || (isMain && reason == LexedFileChangeReason::EnterFile))
       return;
-    const bool isOwn =
-        isMain || (!isInstalled(file->getName()) &&
-                   !SrcMgr::isSystem(preprocessor_.getHeaderSearchInfo().getFileDirFlavor(*file)));
+    const bool isOwn = isMain || !isOfToolchain(file->getName());
     if (isOwn != preprocessor_.isMacroDefined(marker))
       for (const StringRef name : exchanged_)
         exchange(name, sources.getLocForStartOfFile(id));
@@ -67,14 +78,24 @@ public:
     noteUse(name);
   }
   /// No callback tells of a name that is undefined, and so counts as 0.
-  void If(SourceLocation at, SourceRange, ConditionValueKind) override {
+  void If(SourceLocation at, SourceRange, ConditionValueKind) override { checkCondition(at); }
+  void Elif(SourceLocation at, SourceRange, ConditionValueKind, SourceLocation) override {
+    checkCondition(at);
+  }
+
+private:
+  [[nodiscard]] bool isOfToolchain(StringRef file) const {
+    return isInstalled(file) ||
+           llvm::any_of(ofToolchain_, [&](StringRef folder) { return file.starts_with(folder); });
+  }
+
+  void checkCondition(SourceLocation at) {
     const auto [file, offset] = preprocessor_.getSourceManager().getDecomposedSpellingLoc(at);
     const StringRef rest = preprocessor_.getSourceManager().getBufferData(file).drop_front(offset);
     if (rest.split('\n').first.contains("__clang") && preprocessor_.isMacroDefined(marker))
       noteSighting(preprocessor_, Sighting::CompilerMacro, at);
   }
 
-private:
   bool noteUse(const Token &token) {
     const bool isUsed = llvm::is_contained(exchanged_, token.getIdentifierInfo()->getName()) &&
                         preprocessor_.isMacroDefined(marker);
@@ -101,6 +122,7 @@ private:
 
   Preprocessor &preprocessor_;
   std::vector<StringRef> exchanged_;
+  std::vector<std::string> ofToolchain_;
 };
 
 } // namespace

@@ -1,8 +1,9 @@
 #pragma once
 
-// A project that GCC builds is read with GCC's predefined macros. The system's headers are read
-// with Clang's, since under GCC's they use what only GCC has. So each such macro has a second
-// definition in waiting, and the two change places where one kind of file includes the other.
+// A project that GCC builds is read with GCC's predefined macros. The headers of the toolchain and
+// those under /usr are read with Clang's, since under GCC's they use what only GCC has. So each
+// such macro has a second definition in waiting, and the two change places where one kind of file
+// includes the other.
 
 #include "analysis/input/source/frontend/command/semantics.h"
 
