@@ -2,8 +2,7 @@
 
 // The door to everything that needs LLVM. This header is itself free of LLVM.
 
-#include "analysis/model/answer.h"
-#include "analysis/model/question.h"
+#include "analysis/work/task.h"
 
 #include <memory>
 #include <string_view>
@@ -19,6 +18,8 @@ public:
 
   /// The answer never depends on earlier questions. Throws BadQuestion.
   virtual Answer answer(const Question &question) = 0;
+  /// Changes the function, so the unit is good for nothing else. Throws BadQuestion.
+  virtual WorkReply reckon(const WorkTask &task) = 0;
 };
 
 /// A module in text that holds one function and what it refers to.

@@ -44,6 +44,8 @@ struct SourceRequest {
   std::optional<std::string> includer;
   /// Whether it is likely to be asked for again, so that a CompileMemory is worth using.
   bool mayRecur = false;
+  /// Whether every function is to have a unit, made for its work. Not for `Coverage::File`.
+  bool wantsWork = false;
   /// Whether the ModuleSink is to be called.
   bool wantsModule = false;
 };
@@ -60,6 +62,30 @@ struct CompileCommand {
   std::vector<std::string> dropped;
 };
 
+/// Which definition runs when the function is called by name.
+enum class Linkage : std::uint8_t {
+  /// This one, and only its own file can call it.
+  Local,
+  Strong,
+  /// One of several that the language has all be alike.
+  Inline,
+  /// This one, unless the linker or the loader takes another.
+  Replaceable,
+  /// It is a default, which is meant to be replaced.
+  Weak,
+};
+
+/// What a compile for work says of a function besides.
+struct CallLinks {
+  Linkage linkage = Linkage::Local;
+  /// False for the library's functions and the compiler's.
+  bool isListed = true;
+  /// By linkage names.
+  std::vector<std::string> callees;
+  /// The marks of its indirect calls.
+  std::vector<std::string> sites;
+};
+
 /// A function with loops, or one instance of a template.
 struct SourceFunction {
   /// For people. The linkage name, which is unique in the file, is `unit.function`.
@@ -73,6 +99,7 @@ struct SourceFunction {
   std::string file;
   /// It comes from another includer, so the facts of this compile's module are not about it.
   bool isForeign = false;
+  CallLinks links;
 };
 
 /// A function's names, whether or not it has loops.

@@ -4,6 +4,7 @@
 
 #include "analysis/model/answer.h"
 #include "analysis/model/question.h"
+#include "analysis/model/work.h"
 #include "protocol/json.h"
 
 namespace scevd {
@@ -34,6 +35,13 @@ SCEVD_DECLARE_JSON(ValueBounds);
 SCEVD_DECLARE_JSON(ValueEvolution);
 SCEVD_DECLARE_JSON(Expansion);
 SCEVD_DECLARE_JSON(InstructionCost);
+SCEVD_DECLARE_JSON(LikelyWork);
+SCEVD_DECLARE_JSON(Work);
+SCEVD_DECLARE_JSON(PartKind);
+SCEVD_DECLARE_JSON(WorkPart);
+SCEVD_DECLARE_JSON(UnseenCall);
+SCEVD_DECLARE_JSON(WorkWarning);
+SCEVD_DECLARE_JSON(FunctionWork);
 SCEVD_DECLARE_JSON(Problem);
 SCEVD_DECLARE_JSON(Answer);
 SCEVD_DECLARE_JSON(QuestionKind);

@@ -10,7 +10,7 @@ namespace scevd {
 SCEVD_DEFINE_JSON(HintSettings, exact, bounded, endless, unknown, likely, totals, maxLength)
 SCEVD_DEFINE_JSON(HoverSettings, costs, flags)
 SCEVD_DEFINE_JSON(Settings, scope, budget, target, cpu, limits, deadline, flags, database,
-                  allowedCompilers, compileDeadline, hints, hover, codeLens)
+                  allowedCompilers, compileDeadline, hints, hover, codeLens, work)
 SCEVD_DEFINE_JSON(FeatureParams, textDocument, position, range)
 SCEVD_DEFINE_JSON(MarkupContent, kind, value)
 SCEVD_DEFINE_JSON(Hover, contents, range)

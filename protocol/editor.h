@@ -43,6 +43,8 @@ struct Settings {
   HintSettings hints;
   HoverSettings hover;
   bool codeLens = true;
+  /// The work of calls: in lenses, in hovers on calls, and as warnings.
+  bool work = true;
 };
 
 struct ConfigurationParams {

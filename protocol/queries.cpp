@@ -50,6 +50,7 @@ SCEVD_DEFINE_JSON(ExitValuesResult, version, scope, problems, command, instances
 SCEVD_DEFINE_JSON(ExpansionCostResult, version, scope, problems, command, instances, expansions)
 SCEVD_DEFINE_JSON(InstructionCostResult, version, scope, problems, command, instances, instructions)
 SCEVD_DEFINE_JSON(ValueResult, version, scope, problems, command, instances, values)
+SCEVD_DEFINE_JSON(WorkResult, version, scope, problems, command, instances, functions)
 
 SCEVD_DEFINE_JSON(DatabaseFiles, sources, others)
 SCEVD_DEFINE_JSON(LentFile, text, error, real)

@@ -29,7 +29,7 @@ struct CompileOptions {
   bool lendsFiles = false;
 };
 
-/// The params of all five queries. Each ignores what does not bear on it.
+/// The params of all the queries. Each ignores what does not bear on it.
 struct QueryParams {
   TextDocumentIdentifier textDocument;
   std::optional<std::string> function;
@@ -41,7 +41,7 @@ struct QueryParams {
   Bindings bindings;
   Limits limits;
   bool explain = false;
-  /// For `scev/loops`: those of the project's files that it includes, too.
+  /// For `scev/loops` and `scev/work`: those of the project's files that it includes, too.
   bool included = false;
   std::optional<std::string> name;
   std::optional<std::string> iteration;
@@ -100,6 +100,10 @@ struct InstructionCostResult : QueryResult {
 
 struct ValueResult : QueryResult {
   std::vector<ValueEvolution> values;
+};
+
+struct WorkResult : QueryResult {
+  std::vector<FunctionWork> functions;
 };
 
 /// The result of `scev/files`, whose params are CompileOptions.
@@ -174,6 +178,7 @@ SCEVD_DECLARE_JSON(ExitValuesResult);
 SCEVD_DECLARE_JSON(ExpansionCostResult);
 SCEVD_DECLARE_JSON(InstructionCostResult);
 SCEVD_DECLARE_JSON(ValueResult);
+SCEVD_DECLARE_JSON(WorkResult);
 SCEVD_DECLARE_JSON(DatabaseFiles);
 SCEVD_DECLARE_JSON(LentFile);
 SCEVD_DECLARE_JSON(WorkerStats);

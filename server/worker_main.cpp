@@ -62,7 +62,7 @@ private:
   };
 
   void answer(Job job) {
-    if (job.source) {
+    if (job.source && job.kind == Job::Kind::Ask) {
       const ContentKey content = contentKey(*job.source);
       units[job.unit] = {std::exchange(job.source, {}), nullptr, content};
     }
@@ -84,6 +84,10 @@ private:
     sendAll(frame);
   }
 
+  static std::unique_ptr<Unit> load(IrUnitText source) {
+    return (source.notes.empty() ? loadIrUnit : loadSourceUnit)(std::move(source));
+  }
+
   static void sendModule(std::string bitcode, bool hasLoops) {
     sendAll(encodeReply({.module = EarlyModule{std::move(bitcode), hasLoops}}));
   }
@@ -101,11 +105,15 @@ private:
         return {.listed = filesOfDatabase(job.compile)};
       if (job.kind == Job::Kind::Widen)
         return {.facts = widen(job.modules, job.wholeProgram)};
+      if (job.task.failure)
+        return {.work = {unknownWork(job.task, *job.task.failure)}};
+      if (job.kind == Job::Kind::Reckon)
+        return {.work = {load(job.source.value())->reckon(job.task)}};
+      if (job.kind == Job::Kind::SolveCycle)
+        return {.work = solveCycle(job.cycle)};
       HeldUnit &unit = units.at(job.unit);
-      if (!unit.loaded) {
-        const auto load = unit.source.value().notes.empty() ? loadIrUnit : loadSourceUnit;
-        unit.loaded = load(*std::exchange(unit.source, {}));
-      }
+      if (!unit.loaded)
+        unit.loaded = load(std::exchange(unit.source, {}).value());
       return {.answer = unit.loaded->answer(job.question)};
     } catch (const BadQuestion &error) {
       return {.status = JobReply::Status::BadQuestion, .text = error.what()};

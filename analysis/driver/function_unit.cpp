@@ -8,6 +8,7 @@
 #include "analysis/ir/limits.h"
 #include "analysis/ir/notation.h"
 #include "analysis/values/values.h"
+#include "analysis/work/reckoning.h"
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
@@ -259,6 +260,17 @@ FunctionUnit::FunctionUnit(llvm::Function &function, std::string name, const Ori
     : function_(function), name_(std::move(name)), origin_(origin), slots_(slots) {}
 
 FunctionUnit::~FunctionUnit() = default;
+
+WorkReply FunctionUnit::reckon(const WorkTask &task) {
+  const LimitScope limits(task.question.limits);
+  const Knowledge known(decodeFacts(task.question.fileFacts, function_),
+                        decodeFacts(task.question.programFacts, function_));
+  std::vector<Assumption> assumptions = assumptionsOf(known.trustFor(function_));
+  if (!known.inProgram.empty())
+    assumptions.push_back({Code::WholeProgram, "Assumes that these files are the whole program."});
+  return reckonWork(function_, origin_, task,
+                    known.inProgram.empty() ? known.upToFile() : known.inProgram, assumptions);
+}
 
 Answer FunctionUnit::answer(const Question &question) {
   const LimitScope limits(question.limits);

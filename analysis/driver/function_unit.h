@@ -15,6 +15,7 @@ public:
   ~FunctionUnit() override;
 
   Answer answer(const Question &question) override;
+  WorkReply reckon(const WorkTask &task) override;
 
 private:
   struct Resident;

@@ -27,6 +27,15 @@ public:
     return unit_ ? unit_->answer(question) : Answer{.problems = problems_};
   }
 
+  WorkReply reckon(const WorkTask &task) override {
+    if (unit_)
+      return unit_->reckon(task);
+    WorkReply reply =
+        unknownWork(task, {problems_.at(0).code, task.displayName + " is not valid IR."});
+    reply.problems = problems_;
+    return reply;
+  }
+
 private:
   bool fail(Code code, std::string text, std::optional<Range> range) {
     problems_.push_back({.code = code, .text = std::move(text), .range = range});

@@ -54,6 +54,18 @@ public:
     return answer;
   }
 
+  WorkReply reckon(const WorkTask &task) override {
+    if (unit_)
+      return unit_->reckon(task);
+    const Answer answer = withoutCode();
+    Reason reason{Code::CompileError,
+                  "It has errors, or a flag changes it in a way that is not followed."};
+    if (!answer.loops.empty() && !answer.loops[0].tripCount.reasons.empty())
+      reason = answer.loops[0].tripCount.reasons[0];
+    reason.text = "There is no code for " + task.displayName + ". " + reason.text;
+    return unknownWork(task, reason);
+  }
+
 private:
   Answer answerWithBindings(const Question &question) {
     ParameterBindings bindings(origin_, question.bindings);

@@ -52,6 +52,12 @@ struct Label {
   static constexpr llvm::StringLiteral Model = "scevd.model";
   /// A model stands for it, and is the only one to call it.
   static constexpr llvm::StringLiteral Modelled = "scevd.modelled";
+  /// On a call whose work a charge stands for. The value is a Payment; see library/charges.h.
+  static constexpr llvm::StringLiteral Paid = "scevd.paid";
+  /// On an indirect call, with a value that tells it from the others of its file.
+  static constexpr llvm::StringLiteral Site = "scevd.site";
+  /// On a variable that no other file can name.
+  static constexpr llvm::StringLiteral Local = "scevd.local";
   /// The name of the unknown function that stands for whatever runs while a coroutine waits.
   static constexpr llvm::StringLiteral Suspension = "scevd.suspend";
 };

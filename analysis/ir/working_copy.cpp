@@ -158,6 +158,13 @@ bool WorkingCopy::mayChange(const llvm::Instruction &writer, const llvm::LoadIns
   return aliasing_.mayChange(writer, load, usedTypes);
 }
 
+bool WorkingCopy::mayChange(const llvm::Instruction &writer, const llvm::LoadInst &load,
+                            bool &usedTypes) {
+  return aliasing_.mayChange(writer, load, usedTypes) &&
+         (!memory_.addedFor.contains(&load) ||
+          !aliasing_.isSpared(writer, *memory_.addedFor.lookup(&load)));
+}
+
 llvm::Value *WorkingCopy::copyOf(const llvm::Value &written) const {
   if (llvm::isa<llvm::Constant>(written))
     return const_cast<llvm::Value *>(&written); // Both functions share it.

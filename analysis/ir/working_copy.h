@@ -53,6 +53,9 @@ public:
   /// Whether code that may run at any time writes what is read.
   bool isInterrupted(const llvm::Instruction &reader);
   bool mayChange(const llvm::Instruction &writer, const llvm::LoadInst &load);
+  /// Also for a load that was added. Sets `usedTypes` if only strict aliasing says that it does
+  /// not.
+  bool mayChange(const llvm::Instruction &writer, const llvm::LoadInst &load, bool &usedTypes);
 
   /// What became of a value or block of the written function.
   [[nodiscard]] llvm::Value *copyOf(const llvm::Value &written) const;

@@ -18,6 +18,8 @@ struct ModelMarker {
   static constexpr llvm::StringLiteral Successor = "scevd.successor";
   /// `(word, word)` tells whether two iterators are equal.
   static constexpr llvm::StringLiteral Equal = "scevd.equal";
+  /// `(word, word)` is at least the distance from one iterator to the other.
+  static constexpr llvm::StringLiteral Distance = "scevd.distance";
   /// `(container)` keeps a container in memory while variables become values.
   static constexpr llvm::StringLiteral Pin = "scevd.container";
 };

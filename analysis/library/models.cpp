@@ -8,7 +8,7 @@
 #include "analysis/library/models.h"
 
 #include "analysis/ir/tags.h"
-#include "analysis/library/cells.h"
+#include "analysis/library/charges.h"
 #include "analysis/library/table.h"
 
 #include <llvm/IR/Module.h>
@@ -36,6 +36,12 @@ public:
       : routine_(routine), owner_(routine.owner), model_(model),
         b_(*llvm::BasicBlock::Create(model.getContext(), "", &model), hasTypes),
         object_(own(routine.object)) {}
+
+  void writeCharge() {
+    if (const auto charge =
+            chargeOf(routine_, b_, [&](const llvm::Argument *real) { return own(real); }))
+      markCharge(b_, *charge);
+  }
 
   void writeForContainer() {
     const Contract contract = contractOf(routine_);
@@ -366,11 +372,13 @@ private:
 
 } // namespace
 
-void replaceByModels(llvm::ArrayRef<Routine> routines, bool hasTypes) {
+void replaceByModels(llvm::ArrayRef<Routine> routines, bool hasTypes, bool areCharged) {
   for (const Routine &routine : routines) {
     llvm::Function &function = declareLike(*routine.function);
     routine.function->replaceAllUsesWith(&function);
     Model model(routine, function, hasTypes);
+    if (areCharged && !routine.isOfIterator)
+      model.writeCharge();
     if (routine.isOfIterator)
       model.writeForIterator();
     else

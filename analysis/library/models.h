@@ -8,6 +8,6 @@ namespace scevd {
 
 /// Has all users of each routine's function use a model of it. With `hasTypes`, the module relies
 /// on strict aliasing.
-void replaceByModels(llvm::ArrayRef<Routine> routines, bool hasTypes);
+void replaceByModels(llvm::ArrayRef<Routine> routines, bool hasTypes, bool areCharged);
 
 } // namespace scevd

@@ -139,9 +139,27 @@ llvm::SmallVector<llvm::CallBase *> callsOf(llvm::Function &function, llvm::Stri
   return calls;
 }
 
+/// The position that an iterator was given just before, so that its container is still the same.
+llvm::Value *freshPosition(llvm::Value *word, const llvm::Instruction &use) {
+  const llvm::CallBase *origin = asMarker(*unwrapped(word), ModelMarker::Origin);
+  const bool isFresh =
+      origin != nullptr && origin->getParent() == use.getParent() &&
+      std::none_of(origin->getIterator(), use.getIterator(), [](const llvm::Instruction &each) {
+        const auto *call = llvm::dyn_cast<llvm::CallBase>(&each);
+        return call != nullptr
+                   ? !call->onlyAccessesInaccessibleMemory() && !call->isLifetimeStartOrEnd()
+                   : hasTag(each, Tag::Cell) && each.mayWriteToMemory();
+      });
+  return isFresh ? origin->getArgOperand(1) : nullptr;
+}
+
 } // namespace
 
 void compareByPosition(llvm::Function &function) {
+  // No position is below 0.
+  for (llvm::CallBase *distance : callsOf(function, ModelMarker::Distance))
+    if (llvm::Value *last = freshPosition(distance->getArgOperand(1), *distance))
+      distance->replaceAllUsesWith(last);
   const auto comparisons = callsOf(function, ModelMarker::Equal);
   if (comparisons.empty())
     return;

@@ -49,6 +49,7 @@ struct Container {
   std::uint64_t iteratorBytes = 0;
   /// Whether its elements are trivially copyable, so that none holds a container.
   bool isFlat = false;
+  bool isHashed = false;
 };
 
 struct Parameter {
@@ -77,6 +78,10 @@ struct Parameter {
   bool isKept = false;
   /// Whether it is neither an element nor a key, so that a constructor of the user's may get it.
   bool isConverted = false;
+  /// Whether it points at a string of bytes.
+  bool isText = false;
+  /// For a pointer, or an iterator that is just one: the size of an element.
+  std::uint64_t stride = 0;
 };
 
 /// What the library's own code for a routine may do, apart from its work on the container.

@@ -91,13 +91,18 @@ std::optional<ContainerFamily> familyNamed(std::string_view name) {
   return std::nullopt;
 }
 
-Contract contractOf(const Routine &routine) {
-  if (routine.object == nullptr)
-    return {};
+std::string shapeOf(const Routine &routine) {
   std::string shape = routine.parameters.empty() ? "-" : "";
   for (const Parameter &parameter : routine.parameters)
     shape +=
         parameter.argument != nullptr || parameter.kind == Parameter::Other ? parameter.kind : '?';
+  return shape;
+}
+
+Contract contractOf(const Routine &routine) {
+  if (routine.object == nullptr)
+    return {};
+  const std::string shape = shapeOf(routine);
   for (const Row &row : rows)
     if ((row.families & routine.owner.family) != 0 && isListed(routine.name, row.names) &&
         (row.shapes == "*" || isListed(shape, row.shapes)))

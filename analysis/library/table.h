@@ -51,6 +51,9 @@ struct Contract {
   bool overwrites = false;
 };
 
+/// A letter for each parameter, `?` for one that is not passed as one argument, or `-` for none.
+std::string shapeOf(const Routine &routine);
+
 /// What the standard says of a container's routine. One that has no row may do anything to the
 /// container, unless it is `const`.
 Contract contractOf(const Routine &routine);

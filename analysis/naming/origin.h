@@ -17,6 +17,8 @@ struct Site {
   bool hasTotal = false;
   /// The header of the one loop around it, if it lies on a path that leaves that.
   const llvm::BasicBlock *leaves = nullptr;
+  /// Whether each of several threads runs all its trips.
+  bool isReplicated = false;
 };
 
 /// A value that the user can ask about, in the written function.
@@ -28,6 +30,13 @@ struct NamedValue {
   bool usedAfterLoop = false;
   /// As the source writes it; empty for the IR's own.
   std::string type;
+};
+
+/// What a pointer leads to, in the names of the parameters and globals: `*p`, `v`, `s->rows`.
+struct ObjectName {
+  std::string text;
+  /// Equal for equal types.
+  std::uint64_t type = 0;
 };
 
 /// How one function relates to the text that it came from. All that differs between the kinds of
@@ -52,6 +61,21 @@ public:
   /// For a value or a block of the written function.
   [[nodiscard]] virtual std::string nameOf(const llvm::Value &value) const = 0;
   [[nodiscard]] virtual std::optional<Range> rangeOf(const llvm::Value &value) const = 0;
+
+  /// An argument, or what a load reads if nothing has changed since the function was entered.
+  [[nodiscard]] virtual std::optional<Name> nameOnEntry(const llvm::Value &value) const = 0;
+  /// For an argument, or a pointer that is passed to a call. The outermost comes first.
+  [[nodiscard]] virtual std::vector<ObjectName> objectsAt(const llvm::Value & /*pointer*/) const {
+    return {};
+  }
+  /// Whether the names in a text mean the same at the loop as on entry to the function, memory
+  /// aside.
+  [[nodiscard]] virtual bool meansEntryAt(const std::string & /*text*/,
+                                          const llvm::Value & /*header*/) const {
+    return false;
+  }
+  /// Whether a loop that is no Site has trips. In the user's source, the compiler has made it.
+  [[nodiscard]] virtual bool countsUnlistedLoops() const { return false; }
 
   [[nodiscard]] virtual std::unique_ptr<Vocabulary> vocabularyFor(WorkingCopy &copy) const = 0;
 };

@@ -3,7 +3,9 @@
 #include "analysis/ir/promotion.h"
 #include "analysis/program/findings.h"
 #include "analysis/program/replacements.h"
+#include "analysis/program/targets.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/AsmParser/LLParser.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -48,8 +50,10 @@ std::unique_ptr<llvm::Module> read(const WholeModule &whole, std::size_t index,
     function.removeFnAttr(Label::Home);
     if (function.isDeclaration())
       continue;
-    if (whole.fromSource)
+    if (whole.fromSource) {
       function.addFnAttr(Label::Source);
+      noteModuleOfCalls(function, index);
+    }
     // Linking renames internal functions, and keeps one of several copies of an inline one.
     if (hasCycle(function))
       function.addFnAttr(Label::Home, std::to_string(index) + ":" + function.getName().str());
@@ -107,7 +111,7 @@ void copyStructArguments(llvm::Function &function) {
   }
 }
 
-FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
+FactsByHome analyse(llvm::Module &module, bool wholeProgram, CallTargets *targets = nullptr) {
   const World world(module, wholeProgram);
   std::vector<std::pair<llvm::Function *, Positions>> subjects;
   for (llvm::Function &function : module) {
@@ -126,6 +130,8 @@ FactsByHome analyse(llvm::Module &module, bool wholeProgram) {
   FactsByHome found;
   for (const auto &[function, positions] : subjects)
     found[homeOf(*function)] = factsFor(*function, positions, analyses);
+  if (targets != nullptr)
+    *targets = findTargets(module, analyses.pointers);
   return found;
 }
 
@@ -144,12 +150,13 @@ bool needsTrust(const llvm::GlobalObject &global, bool wholeProgram) {
 }
 
 /// What is found only with trust in such bodies says so.
-FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram) {
+FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram,
+                                       CallTargets &targets) {
   const auto isAtStake = [&](const llvm::GlobalObject &each) {
     return needsTrust(each, wholeProgram);
   };
   if (llvm::none_of(module, isAtStake) && llvm::none_of(module.globals(), isAtStake))
-    return analyse(module, wholeProgram);
+    return analyse(module, wholeProgram, &targets);
   const std::unique_ptr<llvm::Module> wary = llvm::CloneModule(module);
   for (llvm::Function &function : llvm::make_filter_range(*wary, isAtStake)) {
     function.addFnAttr(Label::Distrusted);
@@ -163,7 +170,7 @@ FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram) 
     for (llvm::CallBase *call : directCallsOf(function))
       trust(*call);
   FactsByHome found = analyse(*wary, wholeProgram);
-  for (const auto &[home, trusting] : analyse(module, wholeProgram)) {
+  for (const auto &[home, trusting] : analyse(module, wholeProgram, &targets)) {
     std::vector<Fact> &facts = found[home];
     const std::set<Fact> certain(facts.begin(), facts.end());
     for (Fact fact : trusting)
@@ -183,11 +190,15 @@ std::vector<FactsByFunction> factsByFile(llvm::Module &module, const Replacement
   const FactsByHome withdrawn = wholeProgram ? replacements.apply(module) : FactsByHome();
 
   std::vector<FactsByFunction> found(files);
-  for (auto &[home, facts] : analyseWithAndWithoutTrust(module, wholeProgram)) {
+  CallTargets targets;
+  for (auto &[home, facts] : analyseWithAndWithoutTrust(module, wholeProgram, targets)) {
     llvm::append_range(facts, withdrawn.lookup(home));
     if (const auto [file, name] = home.split(':'); !name.empty())
       found[std::stoul(file.str())][name.str()] = encodeFacts(std::move(facts), sizes[home]);
   }
+  for (const auto &[site, callees] : targets)
+    if (const auto [file, mark] = llvm::StringRef(site).split(':'); !callees.empty())
+      found[std::stoul(file.str())][targetsPrefix + mark.str()] = llvm::join(callees, "\n");
   return found;
 }
 

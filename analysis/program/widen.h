@@ -19,6 +19,11 @@ struct WholeModule {
 /// entry.
 using FactsByFunction = std::map<std::string, std::string>;
 
+/// Before the mark of an indirect call, it makes the key of another kind of entry: a line for each
+/// function of which the call is sure to run one, with the index of its module, a colon and its
+/// name.
+inline constexpr char targetsPrefix = '\n';
+
 /// Finds what callers, callees and stores say about each function with loops, module by module.
 /// There is one module, unless they are the whole program. The result is empty if one is not valid
 /// IR. Throws std::runtime_error, with LLVM's words, if they do not link.

@@ -98,6 +98,7 @@ public:
     addExpansionCost();
     addInstructionCost();
     addValue();
+    addWork();
     addAudit();
     addControl();
     addServer(app);
@@ -153,36 +154,60 @@ private:
     CLI::App &command = addCommand("audit", "Check that every loop has a bound", audit);
     AuditSettings &settings = options.audit;
     addFiles(command, Files::Several, "A C, C++, .ll or .bc file");
-    addOption(command, "--max", "N", "Demand a constant bound of at most N",
-              [&settings](const std::string &text) {
-                settings.policy.max = Count::parse(text);
-                if (!settings.policy.max)
-                  throw std::invalid_argument("a whole number");
-              });
+    addMax(command, "Demand a constant bound of at most N", settings.policy.max);
     command.add_flag("--strict", settings.policy.strict, "Fail bounds that rest on a condition");
     addOption(command, "--exclude", "GLOB", "Skip the paths that match",
               [&settings](const std::string &glob) { settings.excluded.push_back(glob); })
         ->take_all();
     addOption(command, "--shard", "I/N", "Audit only part I of N, counting from 1",
               [&settings](const std::string &text) { settings.shard = shardOf(text); });
-    addOption(command, "--baseline", "FILE", "Report only the findings that it does not hold",
-              storeIn(settings.baseline));
-    addOption(command, "--write-baseline", "[FILE]",
-              "Record the findings there; else in that of --baseline, or scev-baseline.json",
-              storeIn(settings.baselineToWrite))
-        ->expected(0, 1);
-    addOption(command, "--format", "FORMAT", "text, json or sarif",
-              [&settings](const std::string &text) {
-                settings.format = oneOf<AuditFormat>(text, {{"text", AuditFormat::Text},
-                                                            {"json", AuditFormat::Json},
-                                                            {"sarif", AuditFormat::Sarif}});
-              })
-        ->excludes("--json")
-        ->group("Output");
+    addGate(command, settings, "Report only the findings that it does not hold",
+            "Record the findings there; else in that of --baseline, or scev-baseline.json");
     command.add_flag("--all", settings.listsAll, "List every loop with its status, as evidence")
         ->group("Output");
     addAnalysis(command);
     addCompiling(command);
+  }
+
+  void addWork() {
+    CLI::App &command =
+        addQuery("work", "How many trips one call of each function makes", work, Files::Several);
+    WorkSettings &settings = options.work;
+    command.get_option("--line")->description("Only the function that holds this line");
+    addBindings(command);
+    addOption(command, "--top", "N", "Only the N heaviest functions",
+              [&settings](const std::string &text) { settings.top = wholeNumber(text, 1); })
+        ->group("Output");
+    addMax(command, "Fail unless the chosen function's work is proved to be at most N",
+           settings.max);
+    addGate(command, settings, "Fail if a function's work has grown since it was written",
+            "Record the work there; else in that of --baseline, or scev-work.json");
+    addOption(command, "--max-growth", "PERCENT",
+              "By how much a number may exceed the baseline's; else 10",
+              [&settings](const std::string &text) { settings.growthPercent = wholeNumber(text); });
+  }
+
+  static void addMax(CLI::App &command, const std::string &help, std::optional<Count> &max) {
+    addOption(command, "--max", "N", help, [&max](const std::string &text) {
+      max = Count::parse(text);
+      if (!max)
+        throw std::invalid_argument("a whole number");
+    });
+  }
+
+  static void addGate(CLI::App &command, GateSettings &settings, const std::string &comparing,
+                      const std::string &writing) {
+    addOption(command, "--baseline", "FILE", comparing, storeIn(settings.baseline));
+    addOption(command, "--write-baseline", "[FILE]", writing, storeIn(settings.baselineToWrite))
+        ->expected(0, 1);
+    addOption(command, "--format", "FORMAT", "text, json or sarif",
+              [&settings](const std::string &text) {
+                settings.format = oneOf<Format>(
+                    text,
+                    {{"text", Format::Text}, {"json", Format::Json}, {"sarif", Format::Sarif}});
+              })
+        ->excludes("--json")
+        ->group("Output");
   }
 
   void addControl() {

@@ -3,6 +3,7 @@
 #include "clients/cli/audit/settings.h"
 #include "clients/cli/remote/server.h"
 #include "clients/cli/terminal/terminal.h"
+#include "clients/cli/work/settings.h"
 #include "protocol/queries.h"
 
 namespace scevd::cli {
@@ -19,6 +20,7 @@ struct Options {
   /// The same for every file, but for `textDocument`.
   QueryParams query{.scope = Scope::File};
   AuditSettings audit;
+  WorkSettings work;
   /// For `scev call`.
   std::string method;
   std::optional<std::string> params;

@@ -22,9 +22,9 @@ Problem problemOf(const JobReply &failure) {
 std::string optionsKey(const SourceRequest &request) {
   const CompileOptions options{request.flags, request.directory, request.database,
                                request.allowedCompilers};
-  return serialize(
-      Json::array({options, static_cast<int>(request.coverage), request.entry, request.isAudited,
-                   request.includePaths, request.readable ? Json(*request.readable) : Json()}));
+  return serialize(Json::array({options, static_cast<int>(request.coverage), request.entry,
+                                request.isAudited, request.wantsWork, request.includePaths,
+                                request.readable ? Json(*request.readable) : Json()}));
 }
 
 /// One request's way to its compilation.
@@ -40,7 +40,7 @@ public:
   Task<std::shared_ptr<Compilation>> run(Cancellation &cancellation, Progress *progress) {
     const std::uint64_t before = lastSerial;
     const std::function<bool()> isInTheWay = [this] {
-      return !shareable() && workers.isCompiling(request.path);
+      return !request.wantsWork && !shareable() && workers.isCompiling(request.path);
     };
     while (!serves(slot->latest, before)) {
       if (progress != nullptr)
@@ -173,6 +173,7 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
                         .coverage = order.coverage,
                         .isAudited = order.isAudited,
                         .entry = order.entry,
+                        .wantsWork = order.wantsWork,
                         .wantsModule = order.wantsModule};
   if (!isFile)
     request.path =
@@ -224,7 +225,7 @@ Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
     round.buffers = session.lent.addedTo(order.buffers);
     if (!isLast) {
       round.coverage = Coverage::IncludesOnly;
-      round.wantsModule = false;
+      round.wantsModule = round.wantsWork = false;
     }
     Compiler compiler(session, std::move(round));
     const std::shared_ptr<Compilation> done = co_await compiler.run(cancellation, progress);

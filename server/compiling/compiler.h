@@ -22,6 +22,7 @@ struct CompileOrder {
   Coverage coverage = Coverage::File;
   std::uint32_t entry = 0;
   bool isAudited = false;
+  bool wantsWork = false;
   /// Called if the module of a file with loops comes while the compile still runs.
   std::function<void(const std::string &bitcode)> onModule;
 };

@@ -7,6 +7,7 @@
 #include "server/project/audit.h"
 #include "server/project/files.h"
 #include "server/queries/queries.h"
+#include "server/work/query.h"
 
 namespace scevd {
 namespace {
@@ -105,6 +106,7 @@ Router makeRouter() {
   router.request("scev/expansionCost", queryExpansionCost);
   router.request("scev/instructionCost", queryInstructionCost);
   router.request("scev/value", queryValue);
+  router.request("scev/work", queryWork);
   router.request("scev/audit", auditing::audit);
   router.request("scev/files", listFiles);
   router.request("scev/includes", listIncludes);

@@ -1,6 +1,6 @@
 #include "protocol/text/labels.h"
 #include "server/editor/features.h"
-#include "server/editor/view.h"
+#include "server/editor/work.h"
 
 namespace scevd {
 namespace {
@@ -126,6 +126,7 @@ Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> ou
     const Selection everything;
     const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
     diagnostics = diagnosticsOf(findings.answer, view);
+    std::ranges::move(workWarnings(view, !waitsItsTurn), std::back_inserter(diagnostics));
     version = view.version();
   } catch (const RpcError &error) {
     // Newer text is checked anew. Text that was refused loses its old diagnostics.

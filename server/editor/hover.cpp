@@ -1,7 +1,7 @@
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
 #include "server/editor/hover_text.h"
-#include "server/editor/view.h"
+#include "server/editor/work.h"
 
 #include <spdlog/spdlog.h>
 
@@ -60,7 +60,7 @@ Task<std::optional<Hover>> describeVariable(View &view, Position position, Reque
   std::vector<ValueEvolution> &values = found.answer.values;
   std::erase_if(values, [](const ValueEvolution &value) { return !value.loop; });
   if (values.empty())
-    co_return std::nullopt;
+    co_return describeCall(view, position);
   Markup out(view.session.editor.support.markdown);
   for (ValueEvolution &value : values | std::views::take(mostInstances)) {
     if (const auto all = found.instances.find(*value.loop);

@@ -2,6 +2,7 @@
 
 #include "protocol/text/command.h"
 #include "protocol/text/labels.h"
+#include "protocol/text/work_labels.h"
 
 #include <algorithm>
 #include <ranges>
@@ -231,6 +232,29 @@ void writeOwner(Markup &out, const Loop &loop, const Instances &instances) {
   const std::size_t others = found->second.size() - 1;
   out.paragraph().text("In ").code(shortened(loop.displayName, longestFormula));
   out.text(others == 0 ? ":" : " and " + std::to_string(others) + " more:");
+}
+
+void writeCall(Markup &out, const WorkPart &call, const std::string &caller) {
+  const std::optional<WorkEstimate> all = estimateOf(call.work);
+  const std::string each = call.each.value_or(all ? all->max.text : call.work.shape);
+  out.paragraph().bold();
+  if (all)
+    out.text(all->isProved ? "This call makes at most " : "This call likely makes at most ")
+        .code(shortened(each, longestFormula))
+        .text(" trips.");
+  else
+    out.text("The work of this call is unknown: ").code(shortened(each, longestFormula)).text(".");
+  out.bold();
+  if (all && all->max.text != each)
+    out.item()
+        .text("In one call of ")
+        .code(shortened(caller, longestFormula))
+        .text(": at most ")
+        .code(shortened(all->max.text, longestFormula))
+        .text(", which is ")
+        .code(orderLabel(all->order))
+        .text(".");
+  writeCaveats(out, call.work.assumptions, call.work.reasons);
 }
 
 void writeCommand(Markup &out, const CompileCommand &command, const std::string &path) {

@@ -16,6 +16,9 @@ void writeLoop(Markup &out, const Loop &loop, const Answer &details);
 /// Tells a loop from the others at its place: by its instances, or in a macro by its own head.
 void writeOwner(Markup &out, const Loop &loop, const Instances &instances);
 
+/// What one run of the call does, and all its runs in one call of `caller`.
+void writeCall(Markup &out, const WorkPart &call, const std::string &caller);
+
 /// Where the flags came from, and the first of them. `path` is the document's.
 void writeCommand(Markup &out, const CompileCommand &command, const std::string &path);
 

@@ -9,8 +9,10 @@ void showAnew(Session &session) {
   if (session.editor.files.empty())
     return;
   refreshHintsAndLenses(session);
-  for (const auto &[uri, file] : session.editor.files)
+  for (auto &[uri, file] : session.editor.files) {
+    file.work = nullptr;
     scheduleDiagnostics(session, uri, true);
+  }
 }
 
 bool holdsASetting(const Json &section) {

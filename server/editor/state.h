@@ -17,6 +17,14 @@ struct EditorState {
     WiderScope wider;
   };
 
+  /// The work of the functions in one version of a file, as one compile saw it.
+  struct FileWork {
+    std::optional<std::int64_t> version;
+    std::uint64_t compilation = 0;
+    /// Empty until it is ready.
+    std::vector<FunctionWork> functions;
+  };
+
   struct OpenFile {
     /// The check for diagnostics that is waiting or running. It ends when an edit cancels it.
     std::shared_ptr<Cancellation> check;
@@ -25,6 +33,7 @@ struct EditorState {
     /// For source, what the last check showed. Null while a check is under way.
     std::shared_ptr<Compilation> shown;
     std::shared_ptr<Widening> widening;
+    std::shared_ptr<FileWork> work;
     /// When it was last edited or asked about, by the count in `uses`.
     std::uint64_t lastUse = 0;
   };

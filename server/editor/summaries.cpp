@@ -3,7 +3,7 @@
 #include "protocol/text/labels.h"
 #include "server/editor/features.h"
 #include "server/editor/markup.h"
-#include "server/editor/view.h"
+#include "server/editor/work.h"
 
 #include <span>
 
@@ -107,6 +107,7 @@ Task<std::vector<CodeLens>> lensesOf(View view, Request &request) {
   for (const auto &[function, loops] : summariesOf(findings))
     if (!loops.empty())
       lenses.push_back({function->head, {summaryOf(loops)}});
+  std::ranges::move(workLenses(view), std::back_inserter(lenses));
   co_return lenses;
 }
 

@@ -37,11 +37,16 @@ struct Walk {
       visitor.variable(x);
   }
 
+  void one(std::string &text) const {
+    if (visitor.text)
+      visitor.text(text);
+  }
+
   void one(Formula &x) const { all(x.variables); }
-  void one(Assumption &x) const { all(x.range); }
+  void one(Assumption &x) const { all(x.range, x.text); }
   void one(ProofStep &x) const { all(x.range); }
-  void one(Reason &x) const { all(x.range); }
-  void one(Doubt &x) const { all(x.range); }
+  void one(Reason &x) const { all(x.range, x.text); }
+  void one(Doubt &x) const { all(x.range, x.text); }
   void one(Likely &x) const { all(x.exact, x.max, x.unless); }
   void one(TripCount &x) const { all(x.exact, x.max, x.assumptions, x.reasons, x.proof, x.likely); }
   void one(Total &x) const { all(x.exact, x.max, x.assumptions, x.proof, x.likely); }
@@ -59,6 +64,11 @@ struct Walk {
         x.reasons);
   }
   void one(Problem &x) const { all(x.range); }
+  void one(LikelyWork &x) const { all(x.exact, x.max, x.unless); }
+  void one(Work &x) const { all(x.exact, x.max, x.likely, x.assumptions, x.reasons, x.shape); }
+  void one(WorkPart &x) const { all(x.range, x.work, x.each, x.parts); }
+  void one(UnseenCall &x) const { all(x.range); }
+  void one(WorkWarning &x) const { all(x.text, x.range, x.loop); }
 };
 
 } // namespace
@@ -66,6 +76,10 @@ struct Walk {
 void AnswerVisitor::visit(Answer &answer) const {
   Walk{*this}.all(answer.loops, answer.exitValues, answer.expansions, answer.instructions,
                   answer.values, answer.problems);
+}
+
+void AnswerVisitor::visit(FunctionWork &work) const {
+  Walk{*this}.all(work.work, work.parts, work.unseen, work.warnings);
 }
 
 } // namespace scevd

@@ -7,16 +7,11 @@ namespace scevd {
 namespace {
 
 constexpr std::size_t functionsOnScreen = 32;
+/// Enough that a worker finds its next job waiting. A unit's text is cut only when its turn comes.
+constexpr std::size_t jobsPerWorker = 8;
 
 template <class T> void moveAppend(std::vector<T> &to, std::vector<T> &from) {
   to.insert(to.end(), std::make_move_iterator(from.begin()), std::make_move_iterator(from.end()));
-}
-
-Problem problemOf(const JobReply &failure) {
-  if (failure.status == JobReply::Status::LimitReached)
-    return {.code = Code::LimitReached, .text = "the analysis was stopped: " + failure.text};
-  return {.code = failure.status == JobReply::Status::Crashed ? Code::Crash : Code::InternalError,
-          .text = "the analysis failed: " + failure.text};
 }
 
 /// A step whose answer is cached never waits, so a long run of them would hold up other clients.
@@ -31,6 +26,17 @@ Task<> inTurn(Inquiry &inquiry, Task<> step) {
 }
 
 } // namespace
+
+Allowance::Allowance(const WorkerPool &workers, std::optional<double> seconds)
+    : width(jobsPerWorker * workers.size()),
+      deadline(seconds ? Seconds(*seconds) : workers.limits().deadline) {}
+
+Problem problemOfFailed(const JobReply &failure) {
+  if (failure.status == JobReply::Status::LimitReached)
+    return {.code = Code::LimitReached, .text = "the analysis was stopped: " + failure.text};
+  return {.code = failure.status == JobReply::Status::Crashed ? Code::Crash : Code::InternalError,
+          .text = "the analysis failed: " + failure.text};
+}
 
 Task<> Inquiry::run() {
   if (isAboutOneValue() && !selection.name && !selection.position)
@@ -74,7 +80,7 @@ Task<Answer> Inquiry::ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Q
   Answer answer = ticket.use_count() == 1 ? std::move(reply.answer) : Answer(reply.answer);
   if (reply.status != JobReply::Status::Done) {
     findings.repeatable = findings.repeatable && reply.status == JobReply::Status::Failed;
-    answer.problems.push_back(problemOf(reply));
+    answer.problems.push_back(problemOfFailed(reply));
   }
   co_return answer;
 }

@@ -31,11 +31,16 @@ struct Findings {
 
 /// How much of the workers an inquiry may take.
 struct Allowance {
+  Allowance(const WorkerPool &workers, std::optional<double> seconds);
+
   /// Functions under way at a time.
-  std::size_t width = 1;
+  std::size_t width;
   /// For each function.
-  Seconds deadline{};
+  Seconds deadline;
 };
+
+/// For a job that crashed, failed or was stopped.
+Problem problemOfFailed(const JobReply &failure);
 
 /// One question on its way to a document's units: what IR and source have in common.
 struct Inquiry {

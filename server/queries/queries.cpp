@@ -1,12 +1,10 @@
 #include "server/queries/queries.h"
 
 #include "protocol/uri.h"
-#include "server/compiling/other_includers.h"
-#include "server/documents/sync.h"
 #include "server/project/files.h"
 #include "server/queries/answer_visitor.h"
 #include "server/queries/inquiry.h"
-#include "server/queries/scopes.h"
+#include "server/queries/loading.h"
 #include "server/queries/stored_results.h"
 #include "server/remote/rights.h"
 
@@ -16,8 +14,6 @@
 namespace scevd {
 namespace {
 
-/// Enough that a worker finds its next job waiting. A unit's text is cut only when its turn comes.
-constexpr std::size_t jobsPerWorker = 8;
 /// The result of more units than this is serialised off the Asio thread.
 constexpr std::size_t manyUnits = 64;
 constexpr std::size_t mostInOneThread = 1000;
@@ -67,61 +63,6 @@ void address(Findings &findings, const std::string &uri, const Snapshot &snapsho
     problem.uri = uri;
 }
 
-/// Equal for requests that have the same result on the same text.
-std::string requestKey(QuestionKind kind, const QueryParams &params, PositionEncoding encoding) {
-  return static_cast<char>(kind) + (static_cast<char>(encoding) + serialize(params));
-}
-
-/// The texts that a query reads, by documentName().
-using Texts = std::vector<std::pair<std::string, Task<Snapshot>>>;
-
-/// The document's own comes first.
-Texts textsOf(Session &session, const QueryParams &params, Request &request) {
-  Texts texts;
-  std::set<std::string> names;
-  const auto add = [&](const std::string &uri) {
-    if (names.insert(documentName(uri)).second)
-      texts.emplace_back(documentName(uri), subjectOf(session, uri, params.compile, request));
-  };
-  add(params.textDocument.uri);
-  if (params.scope == Scope::Program)
-    std::ranges::for_each(params.program, add);
-  return texts;
-}
-
-Task<Program> load(Session &session, Texts texts, const Buffers &buffers, const QueryParams &params,
-                   Request &request, PendingReply &widening) {
-  Program files;
-  session.services.files.makeRoomFor(texts.size());
-  const std::function<Task<>(std::size_t)> step = [&](std::size_t i) -> Task<> {
-    Snapshot &file = files[texts[i].first];
-    file = co_await std::move(texts[i].second);
-    if (!file.document->isSource())
-      co_return;
-    CompileOrder order{texts[i].first,
-                       file,
-                       buffers,
-                       params.compile,
-                       params.scope != Scope::Function,
-                       params.included && i == 0 ? Coverage::WithIncluded : Coverage::File};
-    if (texts.size() == 1)
-      order.onModule = [&](const std::string &bitcode) {
-        widening = startWidening(session, bitcode, params.deadline);
-      };
-    Task<std::shared_ptr<Compilation>> compiling =
-        compile(session, order, request.cancellation, &request.progress);
-    file.compilation = co_await std::move(compiling);
-    Task<std::shared_ptr<Compilation>> adding =
-        withAllInstances(session, std::move(order), file.compilation, request.cancellation);
-    file.compilation = co_await std::move(adding);
-  };
-  if (texts.size() == 1)
-    co_await step(0);
-  else
-    co_await forEachConcurrently(texts.size(), session.services.workers.size(), step);
-  co_return files;
-}
-
 /// Adds the loops of the files that the subject includes.
 Task<> addIncluded(Session &session, Subject subject, Selection selection, Question question,
                    Findings &findings, Request &request) {
@@ -144,21 +85,12 @@ Task<> addIncluded(Session &session, Subject subject, Selection selection, Quest
 }
 
 Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams params, Request &request,
-                          Texts texts, Buffers buffers, Encoder encode) {
-  PendingReply earlyWidening;
-  Task<Program> loading = load(session, std::move(texts), buffers, params, request, earlyWidening);
-  Program program = co_await std::move(loading);
-  const Snapshot snapshot = program.at(documentName(params.textDocument.uri));
+                          Sources sources, Encoder encode) {
+  Loaded loaded = co_await load(session, std::move(sources), params, request);
+  const Snapshot &snapshot = loaded.document;
+  const Program &program = loaded.program;
   const bool isSource = snapshot.document->isSource();
-  std::string key = requestKey(kind, params, session.encoding);
-  if (isSource)
-    key += std::to_string(snapshot.compilation->serial);
-  if (params.scope == Scope::Program) {
-    const ContentKey content = contentKey(program);
-    key += ' ' + std::to_string(content.first) + ' ' + std::to_string(content.second);
-  } else {
-    program.clear();
-  }
+  std::string key = static_cast<char>(kind) + loaded.key;
   RawJson json;
   if (const KeptResult *kept = snapshot.document->findResult(snapshot, key)) {
     session.services.units.counters.hits += kept->units;
@@ -234,10 +166,9 @@ Task<RawJson> query(Session &session, QuestionKind kind, QueryParams params, Req
   if (kind == QuestionKind::ExpansionCost || kind == QuestionKind::InstructionCost)
     params.scope = Scope::Function;
   params.included = params.included && kind == QuestionKind::Loops && !params.position;
-  Texts texts = textsOf(session, params, request);
-  Buffers buffers = buffersFor(session, params.compile);
-  return answerQuery(session, kind, std::move(params), request, std::move(texts),
-                     std::move(buffers), [=](Answer &answer, const QueryResult &common) {
+  Sources sources = sourcesOf(session, params, request);
+  return answerQuery(session, kind, std::move(params), request, std::move(sources),
+                     [=](Answer &answer, const QueryResult &common) {
                        return serializeResult<Result>(common, member, answer.*list);
                      });
 }
@@ -251,10 +182,7 @@ Task<Findings> consult(Session &session, Subject subject, Selection selection, Q
     throw BadQuestion("bitcode has no lines; choose by function, or disassemble it first");
   if (selection.position)
     selection.position = toBytes(*snapshot.outline, *selection.position, session.encoding);
-  const WorkerPool &workers = session.services.workers;
-  const Allowance allowance{jobsPerWorker * workers.size(), subject.deadline
-                                                                ? Seconds(*subject.deadline)
-                                                                : workers.limits().deadline};
+  const Allowance allowance(session.services.workers, subject.deadline);
   Inquiry inquiry{
       snapshot, std::move(selection),    std::move(question), allowance, session.services.units,
       request,  std::move(subject.wider)};

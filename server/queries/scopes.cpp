@@ -78,6 +78,7 @@ public:
     } else if (done) {
       wider.scope = Scope::Program;
       wider.ofProgram = {done, &done->reply->facts[own]};
+      wider.ofEachFile = {done, &done->reply->facts};
     }
   }
 

@@ -12,6 +12,8 @@ struct WiderScope {
   /// Null where the scope does not reach, or has nothing to say.
   std::shared_ptr<const FactsByFunction> ofFile;
   std::shared_ptr<const FactsByFunction> ofProgram;
+  /// With `ofProgram`: the same for each of the program's files, in order.
+  std::shared_ptr<const std::vector<FactsByFunction>> ofEachFile;
   /// Why it is narrower, unless the document's own errors say so.
   std::vector<Problem> problems;
   /// False if a worker crashed or passed a limit.

@@ -24,6 +24,8 @@ std::optional<ContentKey> StoredReplies::keyOf(const Job &job, ContentKey unit) 
       key = joined(joined(key, module.bytes), module.fromSource ? "source" : "IR");
     return joined(key, job.wholeProgram ? "program" : "file");
   }
+  if (job.kind == Job::Kind::Reckon || job.kind == Job::Kind::SolveCycle)
+    return joined(key, encodeJob(job));
   // An answer at `function` scope is found about as soon as it is read.
   if (job.kind != Job::Kind::Ask || !job.question.seesFile())
     return std::nullopt;

@@ -26,9 +26,14 @@ namespace scevd {
 
 STRUCT(IrUnitText, text, function, line, notes)
 STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
-       includePaths, coverage, isAudited, entry, includer, mayRecur, wantsModule)
+       includePaths, coverage, isAudited, entry, includer, mayRecur, wantsWork, wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
-STRUCT(SourceFunction, name, range, head, unit, file, isForeign)
+STRUCT(CallLinks, linkage, isListed, callees, sites)
+STRUCT(SourceFunction, name, range, head, unit, file, isForeign, links)
+STRUCT(WorkCallee, id, summary, isInCycle, assumption)
+STRUCT(WorkTask, id, displayName, file, question, ignoresRanges, callees, targets, failure)
+STRUCT(WorkReply, summary, report, readsMemory, problems)
+STRUCT(CycleMember, draft, bindings)
 STRUCT(FunctionName, plain, linkage)
 STRUCT(SourceComment, line, text, followsCode, codeLine, isAboveLoopKeyword)
 STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs,
@@ -36,9 +41,10 @@ STRUCT(CompiledSource, functions, problems, dependencies, command, entries, incl
 STRUCT(KeptCompile, result, module)
 STRUCT(ListedFile, path, isNamedSource)
 STRUCT(WholeModule, bytes, fromSource)
-STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram, key, value)
+STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram, key, value, task,
+       cycle)
 STRUCT(EarlyModule, bitcode, hasLoops)
-STRUCT(JobReply, status, answer, compiled, facts, listed, text, module)
+STRUCT(JobReply, status, answer, compiled, facts, listed, work, text, module)
 
 namespace {
 

@@ -28,7 +28,9 @@ struct Job {
     Widen,
     ListFiles,
     Recall,
-    Keep
+    Keep,
+    Reckon,
+    SolveCycle
   };
 
   Kind kind = Kind::Ask;
@@ -43,6 +45,9 @@ struct Job {
   /// For Recall and Keep, which lend the cache on disk to the daemon.
   std::string key;
   std::string value;
+  /// For Reckon, with the `source` of a unit that is not kept.
+  WorkTask task;
+  std::vector<CycleMember> cycle;
 };
 
 struct JobReply {
@@ -53,6 +58,8 @@ struct JobReply {
   CompiledSource compiled;
   std::vector<FactsByFunction> facts;
   std::vector<ListedFile> listed;
+  /// One for Reckon, and one for each member for SolveCycle.
+  std::vector<WorkReply> work;
   /// The disassembly, the value that was recalled if any, or what went wrong.
   std::string text;
   /// If set, the message has nothing else, and the job goes on.

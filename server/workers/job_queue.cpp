@@ -25,6 +25,10 @@ std::string Assignment::subject() const {
     return "a compilation database";
   if (job.kind == Job::Kind::Recall || job.kind == Job::Kind::Keep)
     return "the cache on disk";
+  if (job.kind == Job::Kind::SolveCycle)
+    return "a cycle of calls";
+  if (job.kind == Job::Kind::Reckon)
+    return "the work of '" + job.task.displayName + "'";
   if (!job.source)
     return "a bitcode file";
   return job.source->function.empty() ? "the top level of a module"

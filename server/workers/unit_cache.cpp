@@ -99,6 +99,22 @@ void UnitCache::trimReplies() {
       results.front()->forget();
 }
 
+std::optional<JobReply> UnitCache::findReply(ContentKey job) const {
+  const auto kept = repliesByJob.find(job);
+  if (kept == repliesByJob.end() || kept->second.json.empty())
+    return std::nullopt;
+  return decodeReply(kept->second.json);
+}
+
+void UnitCache::keepReply(ContentKey job, std::string encoded) {
+  if (repliesByJob.size() >= sweepAt) {
+    std::erase_if(repliesByJob, [](const auto &each) { return each.second.json.empty(); });
+    sweepAt = 2 * repliesByJob.size();
+  }
+  repliesByJob.erase(job);
+  repliesByJob.try_emplace(job, *this, "", std::move(encoded), 1);
+}
+
 std::shared_ptr<ResidentUnit> UnitCache::acquire(const IrUnitText &source) {
   const bool isFunction = !source.function.empty();
   const ContentKey key = contentKey(source);

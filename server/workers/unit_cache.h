@@ -91,6 +91,10 @@ public:
 
   std::shared_ptr<ResidentUnit> acquire(const IrUnitText &source);
 
+  /// The reply to a job that rests on no resident unit, by the job's content.
+  [[nodiscard]] std::optional<JobReply> findReply(ContentKey job) const;
+  void keepReply(ContentKey job, std::string encoded);
+
   /// What counts against the cache limit: answers and results here, and units in the workers.
   [[nodiscard]] std::size_t bytes() const { return replyBytes + workers.unitBytes(); }
   /// Answers and units that gave way to the limit.
@@ -115,6 +119,10 @@ private:
   std::size_t replyBytes = 0;
   std::uint64_t evictedReplies = 0;
   UnitId lastId = 0;
+  /// After `results`, which they leave when they go.
+  std::map<ContentKey, KeptResult> repliesByJob;
+  /// The forgotten ones are swept out when there are this many.
+  std::size_t sweepAt = 0;
 };
 
 } // namespace scevd

@@ -57,14 +57,16 @@ PendingReply WorkerPool::disassemble(std::string bitcode) {
 }
 
 PendingReply WorkerPool::compile(SourceRequest request, Seconds deadline) {
+  const Requester requester{.interactive = !request.wantsWork, .deadline = deadline};
   return submit({.kind = Job::Kind::Compile, .compile = std::move(request)}, {},
-                std::make_shared<Requester>(Requester{.deadline = deadline}));
+                std::make_shared<Requester>(requester));
 }
 
 bool WorkerPool::isCompiling(const std::string &path) const {
   return std::ranges::any_of(workers, [&](const auto &worker) {
     return !worker->jobs.empty() && worker->jobs.back().compiles() &&
            !worker->jobs.back().job.compile.includer &&
+           !worker->jobs.back().job.compile.wantsWork &&
            worker->jobs.back().job.compile.path == path;
   });
 }
@@ -160,8 +162,8 @@ void WorkerPool::send(Worker &worker, Assignment assignment) {
   const Job &job = assignment.job;
   if (assignment.usesPreamble())
     notePreamble(worker, job.compile.path);
-  assignment.builds = job.source && hold(worker, job);
-  if (job.source && !assignment.builds)
+  assignment.builds = job.kind == Job::Kind::Ask && job.source && hold(worker, job);
+  if (job.kind == Job::Kind::Ask && job.source && !assignment.builds)
     worker.process.send({.kind = job.kind, .unit = job.unit, .question = job.question});
   else
     worker.process.send(job);

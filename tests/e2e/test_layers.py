@@ -17,7 +17,7 @@ ORDER = [
         "values",
         "cost",
     ),
-    *("naming", "input", "driver"),
+    *("naming", "work", "input", "driver"),
 ]
 
 

@@ -136,7 +136,8 @@ std::optional<ListWalk> walkOf(llvm::PHINode &node, const LoopFacts &given) {
   const std::optional<std::string> name = nameOf(walk, given);
   if (!name || (walk.isIndirect && !llvm::isa<llvm::LoadInst>(walk.link.back())))
     return std::nullopt;
-  walk.length = given.lifter.listLength(*name);
+  walk.length = given.lifter.listLength(
+      *name, *node.getIncomingValueForBlock(given.loop.getLoopPreheader()), *walk.link.front());
   return walk;
 }
 

@@ -38,6 +38,9 @@ struct Meaning {
   /// For a string's length, the string's address.
   std::optional<Expr> string;
   bool isGreatest = false;
+  /// For a list's length: the value that leads to its first node, and the last step of its link.
+  llvm::Value *list = nullptr;
+  const llvm::Instruction *link = nullptr;
 };
 
 /// A comparison in integers: `difference` is at least 0, is 0, or is not 0.
@@ -82,7 +85,7 @@ public:
   /// `strlen` of the string at this address on entry, if the address has a name.
   std::optional<Expr> stringLength(const Expr &address);
   /// The number of a list's nodes, by its name: `length(p, next)`.
-  Expr listLength(const std::string &name);
+  Expr listLength(const std::string &name, llvm::Value &start, const llvm::Instruction &link);
   /// The greatest of the elements that a nest reads, by its name: `rows[*].len`.
   Expr greatestElement(const Variable &variable, const Interval &range);
   /// A new symbol for some value that a trip computes.

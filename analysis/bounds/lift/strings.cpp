@@ -43,9 +43,16 @@ std::optional<Expr> Lifter::stringLength(const Expr &address) {
   return length;
 }
 
-Expr Lifter::listLength(const std::string &name) {
+Expr Lifter::listLength(const std::string &name, llvm::Value &start,
+                        const llvm::Instruction &link) {
   const unsigned bits = copy_.function().getDataLayout().getPointerSizeInBits();
-  return quantity({name, bits, false}, {Int(0), rangeOfType(bits, Sign::Signed).hi});
+  Expr length = quantity({name, bits, false}, {Int(0), rangeOfType(bits, Sign::Signed).hi});
+  if (!length.isConstant()) {
+    Meaning &meaning = meanings_[length.soleAtom()->symbol->id];
+    meaning.list = &start;
+    meaning.link = &link;
+  }
+  return length;
 }
 
 Expr Lifter::greatestElement(const Variable &variable, const Interval &range) {

@@ -24,7 +24,6 @@ using Bound = std::optional<Derived>;
 constexpr unsigned mostSymbols = 48;
 constexpr unsigned largestBound = 60;
 
-Side otherThan(Side side) { return side == Side::Above ? Side::Below : Side::Above; }
 Expr signOf(Side side) { return static_cast<std::int64_t>(side); }
 
 Derived combined(Derived one, const Derived &other, Side toward) {
@@ -36,7 +35,7 @@ Derived combined(Derived one, const Derived &other, Side toward) {
 Bound tighterOf(const Bound &one, const Bound &other, Side side) {
   if (!one || !other)
     return one ? one : other;
-  return combined(*one, *other, otherThan(side));
+  return combined(*one, *other, opposite(side));
 }
 
 Bound byRange(const Expr &value, Side side, const Facts &facts) {
@@ -52,11 +51,6 @@ void addRelation(const Relation &relation, const Premises &premises, std::vector
 }
 
 } // namespace
-
-bool isTelling(const Int &number) {
-  constexpr unsigned tellingBits = 24;
-  return abs(number) <= powerOfTwo(tellingBits);
-}
 
 Bound looserOf(const Bound &one, const Bound &other, Side side) {
   return one && other ? Bound(combined(*one, *other, side)) : std::nullopt;
@@ -139,7 +133,7 @@ Bound Envelope::of(const Expr &value, Side side, const Place &place) {
 Bound Envelope::termByTerm(const Expr &value, Side side, const Place &place) {
   Derived sum{value.offset()};
   for (const auto &[factor, atom] : value.terms()) {
-    const Side own = factor > 0 ? side : otherThan(side);
+    const Side own = factor > 0 ? side : opposite(side);
     Bound part = Derived{Expr(atom)};
     if (!mayStay(part->value, place))
       part = ofOperation(*atom, own, place);

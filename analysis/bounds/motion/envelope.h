@@ -2,13 +2,9 @@
 
 #include "analysis/bounds/loop_model.h"
 #include "analysis/bounds/motion/course.h"
+#include "analysis/formula/monotone.h"
 
 namespace scevd {
-
-enum class Side : std::int8_t { Below = -1, Above = 1 };
-
-/// Whether a number is too small to come from the range of a 32- or 64-bit type.
-bool isTelling(const Int &number);
 
 /// Bounds what changes from trip to trip by what is fixed on entry, at one place in a loop or on
 /// a way out of it.

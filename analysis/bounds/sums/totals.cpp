@@ -55,10 +55,13 @@ bool growsWithAddresses(const Expr &value, const Lifter &lifter) {
   });
 }
 
-/// One step outwards: from a total per entry into `inner` to one per entry into `outer`.
+/// One step outwards: from a total per entry into `inner`, or a term for each run of a block, to
+/// one per entry into `outer`.
 class Summation {
 public:
-  Summation(LoopModel &inner, LoopModel &outer) : inner_(inner), outer_(outer) {}
+  Summation(LoopModel &inner, LoopModel &outer)
+      : inner_(&inner), place_(*inner.loop().getHeader()), outer_(outer) {}
+  Summation(const llvm::BasicBlock &place, LoopModel &outer) : place_(place), outer_(outer) {}
 
   std::optional<Derived> exact(const std::optional<Derived> &each) {
     return each && entries().exact ? summed(*each, {outer_, *entries().exact, false})
@@ -73,11 +76,12 @@ public:
     std::optional<Derived> total = summed(*each, trips);
     if (total)
       return total;
-    const std::optional<NestTerm> term = termOf(*each, inner_, outer_, Elements::AsRead);
+    const std::optional<NestTerm> term = carried(*each, Elements::AsRead);
     if (term)
       total = asSeries(*term, trips);
     // No entry can take more than the greatest count.
-    const Int greatest = each->premises.assumedIn(inner_.facts()).greatest(each->value);
+    const Int greatest = each->premises.assumedIn((inner_ != nullptr ? *inner_ : outer_).facts())
+                             .greatest(each->value);
     if (!total && isTelling(greatest))
       total = summed({greatest, each->premises}, trips);
     if (!total && term)
@@ -89,13 +93,12 @@ public:
 
   /// For an inner loop that the outer one leaves for, and so enters once at most.
   std::optional<Derived> once(const Derived &each) {
-    const std::optional<NestTerm> term = termOf(each, inner_, outer_, Elements::AsRead);
+    const std::optional<NestTerm> term = carried(each, Elements::AsRead);
     if (!term)
       return std::nullopt;
     const Analyses &analyses = outer_.function().copy.analyses();
     Envelope envelope(outer_, {outer_.facts(),
-                               guardsOf(*inner_.loop().getHeader(), analyses.dominators,
-                                        outer_.loop().getHeader()),
+                               guardsOf(place_, analyses.dominators, outer_.loop().getHeader()),
                                countRuns(outer_, *outer_.loop().getHeader()).max, true});
     const std::optional<Premises> fixed =
         onEveryTrip(term->each.premises, envelope, outer_.facts());
@@ -109,7 +112,11 @@ public:
   }
 
 private:
-  const Count &entries() { return countRuns(outer_, *inner_.loop().getHeader()); }
+  std::optional<NestTerm> carried(const Derived &each, Elements elements) {
+    return inner_ != nullptr ? termOf(each, *inner_, outer_, elements) : NestTerm{each};
+  }
+
+  const Count &entries() { return countRuns(outer_, place_); }
 
   /// A value that has no name at an inner loop may yet have a formula further out.
   [[nodiscard]] bool serves(const std::optional<Derived> &total) const {
@@ -124,16 +131,16 @@ private:
   }
 
   std::optional<Derived> summed(const Derived &each, const Trips &trips) {
-    const std::optional<NestTerm> term = termOf(each, inner_, outer_, Elements::AsRead);
+    const std::optional<NestTerm> term = carried(each, Elements::AsRead);
     return term ? summedAsIs(term->each, trips) : std::nullopt;
   }
 
   Envelope envelopeOf(const NestTerm &term, const Trips &trips) {
-    return {outer_,
-            {trips.facts(),
-             guardsOf(*inner_.loop().getHeader(), outer_.function().copy.analyses().dominators,
-                      outer_.loop().getHeader()),
-             trips.count, outer_.loop().isOutermost(), term.greatest}};
+    return {
+        outer_,
+        {trips.facts(),
+         guardsOf(place_, outer_.function().copy.analyses().dominators, outer_.loop().getHeader()),
+         trips.count, outer_.loop().isOutermost(), term.greatest}};
   }
 
   std::optional<Derived> asSeries(const NestTerm &term, const Trips &trips) {
@@ -147,7 +154,7 @@ private:
   }
 
   std::optional<Derived> ofBound(const Derived &each, Elements elements, const Trips &trips) {
-    const std::optional<NestTerm> term = termOf(each, inner_, outer_, elements);
+    const std::optional<NestTerm> term = carried(each, elements);
     return term && (elements == Elements::AsRead || !term->greatest.empty()) ? ofBound(*term, trips)
                                                                              : std::nullopt;
   }
@@ -175,7 +182,8 @@ private:
     }
   }
 
-  LoopModel &inner_;
+  LoopModel *inner_ = nullptr;
+  const llvm::BasicBlock &place_;
   LoopModel &outer_;
 };
 
@@ -187,6 +195,30 @@ bool followsOpenLoop(FunctionModel &function, const llvm::Loop &loop) {
                                                                  loop.getHeader()) &&
            !countRuns(function.of(*other), *other->getHeader()).max;
   });
+}
+
+/// Names mean their values on entry to the outermost loop, so only there do bindings apply.
+LoopModel &modelOf(FunctionModel &function, const llvm::Loop &level) {
+  return (level.isOutermost() ? function : function.unbound()).of(level);
+}
+
+/// `count` is for one entry into the loop.
+Count sumOutwards(FunctionModel &function, const llvm::Loop &loop, Count count) {
+  for (const llvm::Loop *inner = &loop; !inner->isOutermost() && (count.exact || count.max);
+       inner = inner->getParentLoop()) {
+    Summation summation(modelOf(function, *inner), modelOf(function, *inner->getParentLoop()));
+    if (followsOpenLoop(function.unbound(), *inner))
+      for (std::optional<Derived> *claim : {&count.exact, &count.max})
+        if (*claim)
+          (*claim)->value = maxOf((*claim)->value, 0);
+    const std::optional<Derived> each = count.max ? count.max : count.exact;
+    count.exact = summation.exact(count.exact);
+    count.max = count.exact ? count.exact : summation.max(each);
+  }
+
+  if (count.max)
+    count.max->premises = count.max->premises.without(Premise::Kind::CallsReturn);
+  return count;
 }
 
 } // namespace
@@ -204,26 +236,16 @@ std::optional<Derived> totalOnWayOut(FunctionModel &function, const llvm::Loop &
 }
 
 Count sumOverNest(FunctionModel &function, const llvm::Loop &loop) {
-  // Names mean their values on entry to the outermost loop, so only there do bindings apply.
-  const auto modelOf = [&](const llvm::Loop &level) -> LoopModel & {
-    return (level.isOutermost() ? function : function.unbound()).of(level);
-  };
-  Count count = countRuns(modelOf(loop), function.words.bodyOf(loop));
-  for (const llvm::Loop *inner = &loop; !inner->isOutermost() && (count.exact || count.max);
-       inner = inner->getParentLoop()) {
-    Summation summation(modelOf(*inner), modelOf(*inner->getParentLoop()));
-    if (followsOpenLoop(function.unbound(), *inner))
-      for (std::optional<Derived> *claim : {&count.exact, &count.max})
-        if (*claim)
-          (*claim)->value = maxOf((*claim)->value, 0);
-    const std::optional<Derived> each = count.max ? count.max : count.exact;
-    count.exact = summation.exact(count.exact);
-    count.max = count.exact ? count.exact : summation.max(each);
-  }
+  return sumOutwards(function, loop,
+                     countRuns(modelOf(function, loop), function.words.bodyOf(loop)));
+}
 
-  if (count.max)
-    count.max->premises = count.max->premises.without(Premise::Kind::CallsReturn);
-  return count;
+Count sumOverRuns(FunctionModel &function, const llvm::BasicBlock &block, const Derived &term) {
+  const llvm::Loop &loop = *function.copy.analyses().loops.getLoopFor(&block);
+  Summation summation(block, modelOf(function, loop));
+  Count count{.exact = summation.exact(term)};
+  count.max = count.exact ? count.exact : summation.max(term);
+  return sumOutwards(function, loop, std::move(count));
 }
 
 } // namespace scevd

@@ -26,6 +26,9 @@ public:
                                              const llvm::LoopInfo &loops) const override;
   [[nodiscard]] std::string nameOf(const llvm::Value &value) const override;
   [[nodiscard]] std::optional<Range> rangeOf(const llvm::Value &value) const override;
+  [[nodiscard]] std::optional<Name> nameOnEntry(const llvm::Value &value) const override {
+    return named(value);
+  }
   [[nodiscard]] std::unique_ptr<Vocabulary> vocabularyFor(WorkingCopy &copy) const override;
 
   /// Integers are signed; pointers and truth values are not.

@@ -33,8 +33,10 @@ void serialize(auto &archive, Spelling &x) {
 void serialize(auto &archive, Place &x) {
   archive(x.text, x.range, x.isSigned, x.isPhrase, x.shortName);
 }
+void serialize(auto &archive, Pointee &x) { archive(x.pointer, x.text, x.type); }
 void serialize(auto &archive, SourceNotes &x) {
-  archive(x.displayName, x.loops, x.variables, x.spellings, x.places);
+  archive(x.displayName, x.loops, x.variables, x.spellings, x.places, x.arguments, x.pointees,
+          x.isBare);
 }
 
 std::string encodeNotes(const SourceNotes &notes) {

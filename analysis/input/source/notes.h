@@ -129,6 +129,13 @@ struct Place {
   std::string shortName;
 };
 
+/// What a pointer leads to, in the names of the parameters and globals.
+struct Pointee {
+  ValueRef pointer;
+  std::string text;
+  std::uint64_t type = 0;
+};
+
 struct SourceNotes {
   std::string displayName;
   /// Parents come before their children.
@@ -137,6 +144,12 @@ struct SourceNotes {
   std::vector<Spelling> spellings;
   /// By ValueRef::index.
   std::vector<Place> places;
+  /// For work alone: the variables that start as an argument.
+  std::vector<Held> arguments;
+  /// Likewise: of its arguments, and of those that it passes. The outermost come first.
+  std::vector<Pointee> pointees;
+  /// Whether it is the library's or the compiler's, and has no other notes.
+  bool isBare = false;
 };
 
 std::string encodeNotes(const SourceNotes &notes);

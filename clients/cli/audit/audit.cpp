@@ -10,20 +10,6 @@
 namespace scevd::cli {
 namespace {
 
-/// A baseline that is written is also the one to compare with.
-AuditSettings settingsOf(const Options &options) {
-  AuditSettings settings = options.audit;
-  if (options.json)
-    settings.format = AuditFormat::Json;
-  if (const auto &written = settings.baselineToWrite) {
-    if (!written->empty() && settings.baseline.value_or(*written) != *written)
-      throw std::runtime_error("--baseline and --write-baseline name different files");
-    settings.baseline =
-        written->empty() ? settings.baseline.value_or("scev-baseline.json") : *written;
-  }
-  return settings;
-}
-
 /// A daemon holds only so many files, and passes them all to each compile.
 constexpr std::size_t sourcesSentAtOnce = 32;
 
@@ -56,7 +42,8 @@ void printProblems(const Outcome &outcome, const Terminal &errors) {
 } // namespace
 
 ExitStatus audit(const Options &options) {
-  const AuditSettings settings = settingsOf(options);
+  AuditSettings settings = options.audit;
+  settings.settle(options.json, "scev-baseline.json");
   std::optional<Baseline> baseline;
   if (settings.baseline) // A bad one is refused before the long work.
     baseline = settings.baselineToWrite ? Baseline::readIfAny(*settings.baseline)
@@ -69,11 +56,11 @@ ExitStatus audit(const Options &options) {
     baseline->mark(outcome);
 
   printProblems(outcome, Terminal(stderr, options.color));
-  if (settings.format == AuditFormat::Text)
+  if (settings.format == Format::Text)
     printAudit(outcome, settings, Terminal(stdout, options.color));
   else
-    printJson(settings.format == AuditFormat::Json ? auditJson(outcome, settings)
-                                                   : auditSarif(outcome, settings));
+    printJson(settings.format == Format::Json ? auditJson(outcome, settings)
+                                              : auditSarif(outcome, settings));
   const Tally tally(outcome);
   if (tally.filesWithProblems > 0)
     return ExitStatus::BadInput;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "clients/cli/audit/outcome.h"
+#include "clients/cli/gates/baseline_file.h"
 
 #include <set>
 
@@ -10,24 +11,22 @@ namespace scevd::cli {
 class Baseline {
 public:
   /// Throws if the file cannot be read, is no baseline, or has an unknown version.
-  static Baseline read(const std::filesystem::path &file);
+  static Baseline read(const std::filesystem::path &path);
   /// The same, but a missing or empty file holds no findings.
-  static Baseline readIfAny(const std::filesystem::path &file);
+  static Baseline readIfAny(const std::filesystem::path &path);
 
   /// Replaces the findings of the files that were analysed whole, and drops those of files that are
   /// gone. The rest stay, so shards can write one baseline, even at the same time.
-  static Baseline update(const std::filesystem::path &file, const Outcome &outcome);
+  static Baseline update(const std::filesystem::path &path, const Outcome &outcome);
 
   /// Sets `isInBaseline`.
   void mark(Outcome &outcome) const;
 
 private:
-  explicit Baseline(const std::filesystem::path &file);
-  [[nodiscard]] std::string keyOf(const std::filesystem::path &file) const;
+  explicit Baseline(const std::filesystem::path &path);
   void write() const;
 
-  /// Absolute, and without symbolic links.
-  std::filesystem::path path;
+  BaselineFile file;
   std::map<std::string, std::set<Fingerprint>> findings;
 };
 

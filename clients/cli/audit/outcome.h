@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/cli/audit/settings.h"
-#include "protocol/uri.h"
+#include "clients/cli/gates/paths.h"
 
 namespace scevd::cli {
 
@@ -15,15 +15,5 @@ using auditing::ruleTexts;
 using auditing::SkippedFile;
 using auditing::Status;
 using auditing::Verdict;
-
-/// From the working folder if the file lies under it, and else absolute.
-inline std::string shownPath(const std::filesystem::path &path) {
-  const std::filesystem::path nearby = path.lexically_proximate(std::filesystem::current_path());
-  return *nearby.begin() == ".." ? path : nearby;
-}
-
-inline std::string shownUri(const std::string &uri) {
-  return shownPath(uriToPath(uri).value_or(uri));
-}
 
 } // namespace scevd::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "clients/cli/gates/settings.h"
 #include "protocol/audit.h"
 
 namespace scevd::cli {
@@ -8,16 +9,10 @@ using auditing::Count;
 using auditing::Policy;
 using auditing::Shard;
 
-enum class AuditFormat : std::uint8_t { Text, Json, Sarif };
-
-struct AuditSettings {
+struct AuditSettings : GateSettings {
   Policy policy;
   std::vector<std::string> excluded;
   Shard shard;
-  std::optional<std::string> baseline;
-  /// Empty if the option names no file.
-  std::optional<std::string> baselineToWrite;
-  AuditFormat format = AuditFormat::Text;
   bool listsAll = false;
 };
 

@@ -11,6 +11,9 @@ ExitStatus expansionCost(const Options &options);
 ExitStatus instructionCost(const Options &options);
 ExitStatus value(const Options &options);
 
+/// Ranks functions by their work, and checks it against a limit or a baseline.
+ExitStatus work(const Options &options);
+
 /// Checks that every loop has a bound.
 ExitStatus audit(const Options &options);
 

@@ -6,8 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <deque>
-#include <thread>
 #include <utility>
 
 namespace scevd::cli {
@@ -41,16 +39,9 @@ public:
   }
 
   ExitStatus run() {
-    std::size_t passedOver = 0;
-    for (std::size_t next = 0; next < files.size() || !underWay.empty(); underWay.pop_front()) {
-      while (next < files.size() && hasRoom())
-        session.begin(query.method, underWay.emplace_back(files[next++], options.query.compile));
-      passedOver += answerFor(underWay.front()) ? 0 : 1;
-      session.end(underWay.front());
-    }
-    if (passedOver == files.size())
-      throw std::runtime_error("no function named '" + *options.query.function +
-                               "' in any of these files");
+    session.askEach(query.method, files, [this](const Asked &asked, Json result) {
+      answerFor(asked, std::move(result));
+    });
     for (auto &[uri, result] : included.take())
       present(std::move(result), Input(session.nameOf(uri), options.query.compile), uri, true);
     if (options.json)
@@ -62,25 +53,14 @@ public:
 private:
   using Asked = Session::Asked;
 
-  /// One IR file keeps all cores busy. A compile takes one.
-  [[nodiscard]] bool hasRoom() const {
-    return underWay.empty() || (underWay.back().input.isSource() &&
-                                underWay.size() < std::thread::hardware_concurrency());
-  }
-
-  /// False if it is one of several files, and lacks the function asked for.
-  bool answerFor(Asked &asked) {
+  void answerFor(const Asked &asked, Json result) {
     const Input &input = asked.input;
-    Json result = session.resultOf(asked);
     if (asked.problem)
       result = failure(*asked.problem);
-    if (files.size() > 1 && asked.isFunctionAbsent)
-      return false;
     if (!asked.problem && options.files.empty())
       included.moveFrom(result, input.requestUri());
     const bool isSource = input.isSource() || result.at("command").is_object();
     present(std::move(result), input, input.uri(), isSource);
-    return true;
   }
 
   void present(Json result, const Input &input, const std::string &uri, bool isSource) {
@@ -172,7 +152,6 @@ private:
   Session session;
   std::vector<std::string> files;
   IncludedLoops included;
-  std::deque<Asked> underWay;
   Terminal output;
   Terminal errors;
   Json merged;

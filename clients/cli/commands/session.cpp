@@ -8,6 +8,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <deque>
+#include <thread>
 #include <utility>
 
 namespace scevd::cli {
@@ -97,6 +99,31 @@ void Session::setProgram(const std::vector<std::string> &files) {
     }
     params.program.push_back(input.requestUri());
   }
+}
+
+void Session::askEach(const std::string &method, const std::vector<std::string> &files,
+                      const std::function<void(const Asked &, Json)> &take) {
+  std::deque<Asked> underWay;
+  // One IR file keeps all cores busy. A compile takes one.
+  const auto hasRoom = [&] {
+    return underWay.empty() || (underWay.back().input.isSource() &&
+                                underWay.size() < std::thread::hardware_concurrency());
+  };
+  std::size_t passedOver = 0;
+  for (std::size_t next = 0; next < files.size() || !underWay.empty(); underWay.pop_front()) {
+    while (next < files.size() && hasRoom())
+      begin(method, underWay.emplace_back(files[next++], options.query.compile));
+    Asked &asked = underWay.front();
+    Json result = resultOf(asked);
+    if (files.size() > 1 && asked.isFunctionAbsent)
+      ++passedOver;
+    else
+      take(asked, std::move(result));
+    uploads.release(asked.lease);
+  }
+  if (passedOver == files.size())
+    throw std::runtime_error("no function named '" + params.function.value_or("") +
+                             "' in any of these files");
 }
 
 void Session::begin(const std::string &method, Asked &asked) {

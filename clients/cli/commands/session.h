@@ -31,18 +31,20 @@ public:
   /// Makes these the whole program, if the options ask for that scope.
   void setProgram(const std::vector<std::string> &files);
 
-  /// Makes the file known to the daemon, and asks.
-  void begin(const std::string &method, Asked &asked);
-  /// Gives null, and sets `problem`, if the file cannot be answered for at all.
-  Json resultOf(Asked &asked);
+  /// Asks about several files at a time, and gives the results in order. A result is null if its
+  /// question has a problem. Of several files, those that lack the function asked for are left out.
+  void askEach(const std::string &method, const std::vector<std::string> &files,
+               const std::function<void(const Asked &, Json)> &take);
   /// Asks another question about a file that has been answered for. Throws RpcError.
   Json ask(const std::string &method, const Input &input);
-  /// Lets the daemon forget what was sent for the question.
-  void end(const Asked &asked) { uploads.release(asked.lease); }
   /// If `more` files follow, the outcome is empty, and the last call's is for them all.
   auditing::Outcome audit(std::span<const std::string> files, bool more);
 
 private:
+  /// Makes the file known to the daemon, and asks.
+  void begin(const std::string &method, Asked &asked);
+  /// Gives null, and sets `problem`, if the file cannot be answered for at all.
+  Json resultOf(Asked &asked);
   void makeKnown(Input &input, Uploads::Lease &lease);
   int send(const std::string &method, const Input &input, const QueryParams &question);
   Json await(int request, const std::string &unit = "functions");

@@ -44,6 +44,14 @@ QualType memberType(const CXXRecordDecl &record, llvm::StringRef name) {
   return {};
 }
 
+QualType pointeeOfIterator(QualType iterator) {
+  if (const auto *wrapper =
+          dyn_cast_or_null<ClassTemplateSpecializationDecl>(iterator->getAsCXXRecordDecl());
+      isStandard(wrapper, "__normal_iterator") || isStandard(wrapper, "__wrap_iter"))
+    iterator = wrapper->getTemplateArgs()[0].getAsType();
+  return iterator->isPointerType() ? iterator->getPointeeType() : QualType();
+}
+
 std::optional<ContainerFamily> familyOf(const RecordDecl *record) {
   const auto *instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       record != nullptr ? record->getDefinition() : nullptr);

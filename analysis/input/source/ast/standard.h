@@ -23,6 +23,9 @@ bool isStandard(const clang::RecordDecl *record, llvm::StringRef name);
 /// What the class calls `name`, such as `iterator`; a null type if it has no such member.
 clang::QualType memberType(const clang::CXXRecordDecl &record, llvm::StringRef name);
 
+/// What a pointer points at, or an iterator that only wraps one; else a null type.
+clang::QualType pointeeOfIterator(clang::QualType iterator);
+
 /// The family of a container that has a model. One whose pointers are classes has none, nor has
 /// one that checks its iterators.
 std::optional<ContainerFamily> familyOf(const clang::RecordDecl *record);

@@ -180,7 +180,7 @@ void Damage::dropBodies(Decl &declaration) const {
 }
 
 std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topLevel,
-                                 std::vector<const FunctionDecl *> &defined) {
+                                 std::vector<const FunctionDecl *> &defined, bool keepsAll) {
   const SourceManager &sources = parse.compiler.getSourceManager();
   const auto isInSubject = [&](clang::SourceLocation place) {
     const FileID file = sources.getFileID(sources.getFileLoc(place));
@@ -209,7 +209,9 @@ std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<Decl *> topL
       return;
     if (function != nullptr)
       defined.push_back(function);
-    if (Survey found = block != nullptr ? surveyBlock(*block) : survey(*function); found.mayLoop())
+    if (Survey found = block != nullptr ? surveyBlock(*block) : survey(*function);
+        found.mayLoop() || (keepsAll && function != nullptr && !function->isDependentContext() &&
+                            !function->isImmediateFunction()))
       subjects.push_back(std::move(found));
   };
   Walk walk(mayHoldSubjects, note);

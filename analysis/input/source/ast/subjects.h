@@ -29,8 +29,8 @@ private:
 
 /// The functions of the requested file that may loop, with templates and their instances.
 /// Fragments come last, and their loops may be those of a function too. `defined` gets all
-/// the functions, whether or not they loop.
+/// the functions, whether or not they loop. With `keepsAll`, so does the result, if they have code.
 std::vector<Survey> findSubjects(const Parse &parse, llvm::ArrayRef<clang::Decl *> topLevel,
-                                 std::vector<const clang::FunctionDecl *> &defined);
+                                 std::vector<const clang::FunctionDecl *> &defined, bool keepsAll);
 
 } // namespace scevd

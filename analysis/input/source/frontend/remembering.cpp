@@ -18,6 +18,7 @@ std::string identityOf(const Translation &translation) {
   add(std::to_string(plan.subjectOffset));
   add(std::to_string(static_cast<int>(request.coverage)));
   add(std::string(request.isAudited ? "audit " : "") + (request.wantsModule ? "module" : ""));
+  add(request.wantsWork ? "work" : "");
   add(request.readable ? "confined" : "");
   for (const auto &[path, target] : translation.files->links())
     add(target);

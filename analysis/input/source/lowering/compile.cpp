@@ -3,18 +3,24 @@
 #include "analysis/input/source/ast/marks.h"
 #include "analysis/input/source/frontend/braces.h"
 #include "analysis/input/source/frontend/remembering.h"
+#include "analysis/input/source/lowering/call_links.h"
 #include "analysis/input/source/lowering/extract.h"
 #include "analysis/input/source/lowering/flags/following.h"
 #include "analysis/input/source/lowering/generator.h"
+#include "analysis/input/source/lowering/library/charging.h"
 #include "analysis/input/source/lowering/library/library.h"
 #include "analysis/input/source/lowering/lowered_function.h"
 #include "analysis/input/source/lowering/whole_module.h"
+#include "analysis/library/positions.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Mangle.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace scevd {
 namespace {
@@ -37,6 +43,28 @@ std::string plainName(const FunctionDecl &function) {
   if (const TemplateArgumentList *arguments = function.getTemplateSpecializationArgs())
     printTemplateArgumentList(out, arguments->asArray(), policy);
   return name;
+}
+
+/// `std::vector::push_back` for any instance of that.
+std::string bareName(const std::string &linkageName) {
+  std::string whole;
+  if (!llvm::nonMicrosoftDemangle(linkageName, whole, /*CanHaveLeadingDot=*/true,
+                                  /*ParseParams=*/false))
+    return linkageName;
+  const std::size_t symbol = std::min(whole.rfind("operator"), whole.size());
+  std::string name;
+  int depth = 0;
+  for (const char letter : whole.substr(0, symbol)) {
+    depth += letter == '<' ? 1 : 0;
+    if (depth == 0)
+      name += letter;
+    depth -= letter == '>' && depth > 0 ? 1 : 0;
+  }
+  return depth > 0
+             ? name
+             : name + whole.substr(symbol,
+                                   whole.find('<', symbol + std::string_view("operator<").size()) -
+                                       symbol);
 }
 
 /// Whether the file is one that others include. A header is not if it is compiled to an object
@@ -87,7 +115,8 @@ public:
     const std::vector<Decl *> declarations = topLevel_;
     damage_.emplace(parse_, declarations);
     std::vector<const FunctionDecl *> defined;
-    const std::vector<Survey> subjects = findSubjects(parse_, declarations, defined);
+    const std::vector<Survey> subjects =
+        findSubjects(parse_, declarations, defined, request_.wantsWork);
     ASTNameGenerator mangler(context);
     for (const FunctionDecl *function : defined) {
       const std::string name = plainName(*function);
@@ -185,54 +214,116 @@ private:
 
     const bool isHeader = isIncluded(request_.path, parse_, *module);
     FlagLimits limits = followFlags(*module, parse_);
-    limits.apart.insert_range(functions);
+    for (const auto [survey, function] : llvm::zip(surveys, functions))
+      if (survey.mayLoop())
+        limits.apart.insert(function);
     const PointingIterators pointing =
         parse_.compiler.getLangOpts().CPlusPlus
-            ? modelLibrary(*module, surveys, !parse_.compiler.getCodeGenOpts().RelaxedAliasing)
+            ? modelLibrary(*module, surveys, !parse_.compiler.getCodeGenOpts().RelaxedAliasing,
+                           request_.wantsWork)
             : PointingIterators();
+    if (request_.wantsWork) {
+      chargeLibrary(*module, surveys, functions);
+      markForWork(*module);
+      limits.apart.insert_range(recursiveFunctionsOf(*module));
+    }
     ModuleWriter writer(*module);
+    // Inlining changes a callee, and takes its lines. One that may be inlined is lowered as a copy.
+    std::vector<llvm::Function *> copies;
+    for (llvm::Function *function : functions) {
+      const bool mayBeInlined =
+          function != nullptr && !function->isDeclaration() && !limits.apart.contains(function);
+      llvm::ValueToValueMapTy unused;
+      copies.push_back(mayBeInlined ? llvm::CloneFunction(function, unused) : nullptr);
+    }
     Preparation preparation(*module, std::move(limits.apart));
     const auto globals = globalsOf(*module);
     std::vector<std::tuple<const Survey *, llvm::Function *, LoweredFunction>> lowered;
     Preprocessor &preprocessor = parse_.compiler.getPreprocessor();
-    for (const auto [survey, function] : llvm::zip(surveys, functions)) {
+    for (const auto [survey, function, copy] : llvm::zip(surveys, functions, copies)) {
       if (function == nullptr || function->isDeclaration()) {
         addWithoutCode(survey, State::NotInstantiated, all);
         continue;
       }
       if (const auto cause = limits.unsupported.find(function); cause != limits.unsupported.end()) {
-        addWithoutCode(survey, State::Unsupported, all, cause->second);
+        addWithoutCode(survey, State::Unsupported, all, cause->second, function);
         continue;
       }
       const SourceText text(*survey.function);
-      LoweredFunction made =
-          lower(survey, text, *function, preparation, preprocessor, globals, pointing);
+      LoweredFunction made = lower(survey, text, copy != nullptr ? *copy : *function, preparation,
+                                   preprocessor, globals, pointing, request_.wantsWork);
       made.notes.displayName = plainName(*survey.function);
-      lowered.emplace_back(&survey, function, std::move(made));
+      if (copy == nullptr) {
+        lowered.emplace_back(&survey, function, std::move(made));
+        continue;
+      }
+      add(survey, text, made.notes, unitOf(*function, *copy), linksOf(*function, *copy));
+      copy->eraseFromParent();
     }
     if (writesModule() && limits.isComplete)
       sink_(writer.write(isHeader), !lowered.empty());
     for (auto &[survey, function, made] : lowered) {
       const SourceText text(*survey->function);
-      add(*survey, text, withRemedies(std::move(made), *survey, text, preprocessor),
-          {.text = extract(*function), .function = function->getName().str()});
+      const SourceNotes notes = request_.wantsWork
+                                    ? std::move(made.notes)
+                                    : withRemedies(std::move(made), *survey, text, preprocessor);
+      add(*survey, text, notes, unitOf(*function, *function),
+          request_.wantsWork ? linksOf(*function, *function) : CallLinks());
     }
+    if (request_.wantsWork)
+      addBareCallees(*module, preparation, limits);
+  }
+
+  static IrUnitText unitOf(const llvm::Function &function, llvm::Function &code) {
+    return {.text = extract(code, function.getName()), .function = function.getName().str()};
+  }
+
+  /// The library's functions and the compiler's, as far as the others call them.
+  void addBareCallees(llvm::Module &module, Preparation &preparation, const FlagLimits &limits) {
+    std::vector<SourceFunction> &functions = result_.functions;
+    llvm::StringSet<> done;
+    for (const SourceFunction &function : functions)
+      done.insert(function.unit.function);
+    for (std::size_t next = 0; next < functions.size(); ++next)
+      for (const std::string &name : std::vector(functions[next].links.callees)) {
+        llvm::Function *callee = module.getFunction(name);
+        if (callee == nullptr || callee->isDeclaration() || !done.insert(name).second)
+          continue;
+        SourceFunction bare{.name = bareName(name), .unit = {.function = name}};
+        if (!limits.unsupported.contains(callee) && !callee->isPresplitCoroutine()) {
+          removeDeadEnds(*callee);
+          preparation.prepare(*callee);
+          removePins(*callee);
+          compareByPosition(*callee);
+          bare.unit = unitOf(*callee, *callee);
+        }
+        bare.unit.notes = encodeNotes({.displayName = bare.name, .isBare = true});
+        bare.links = linksOf(*callee, *callee);
+        bare.links.isListed = false;
+        functions.push_back(std::move(bare));
+      }
   }
 
   void addWithoutCode(const Survey &survey, State state,
                       llvm::function_ref<bool(const WrittenLoop &)> wanted,
-                      const std::string &unsupported = "") {
+                      const std::string &unsupported = "", const llvm::Function *code = nullptr) {
     const SourceText text(*survey.function);
     const std::string name = plainName(*survey.function);
     SourceNotes notes{.displayName = name, .loops = listLoops(survey, text, state, wanted)};
     for (SourceLoop &loop : notes.loops)
       loop.unsupported = unsupported;
-    add(survey, text, notes, {.function = name});
+    if (!request_.wantsWork)
+      add(survey, text, notes, {.function = name}, {});
+    else if (code != nullptr) // Its callers must find it, lest they take it for unseen.
+      add(survey, text, notes, {.function = code->getName().str()},
+          {.linkage = linksOf(*code, *code).linkage});
+    else if (state == State::Broken || !notes.loops.empty())
+      add(survey, text, notes, {.function = name}, {});
   }
 
-  void add(const Survey &survey, const SourceText &text, const SourceNotes &notes,
-           IrUnitText unit) {
-    if (notes.loops.empty())
+  void add(const Survey &survey, const SourceText &text, const SourceNotes &notes, IrUnitText unit,
+           CallLinks links) {
+    if (notes.loops.empty() && !request_.wantsWork)
       return;
     // Overloads that have no code have no linkage name to tell them apart.
     if (const unsigned namesakes = names_[unit.function]++; namesakes > 0)
@@ -240,9 +331,10 @@ private:
     unit.notes = encodeNotes(notes);
     const std::optional<Range> head = text.rangeOf(survey.function->getNameInfo().getSourceRange());
     const auto included = parse_.included.entered.find(text.file());
-    result_.functions.push_back(
-        {notes.displayName, text.whole(), head ? text.toFile(*head) : text.whole(), std::move(unit),
-         included != parse_.included.entered.end() ? included->second : ""});
+    result_.functions.push_back({notes.displayName, text.whole(),
+                                 head ? text.toFile(*head) : text.whole(), std::move(unit),
+                                 included != parse_.included.entered.end() ? included->second : "",
+                                 false, std::move(links)});
   }
 
   const SourceRequest &request_;

@@ -62,6 +62,8 @@ private:
     if (auto *variable = llvm::dyn_cast<llvm::GlobalVariable>(&global)) {
       copy->setConstant(variable->isConstant());
       copy->setAlignment(variable->getAlign());
+      if (variable->hasAttribute(Label::Local))
+        copy->addAttribute(Label::Local);
       if (isSmallTable(*variable)) {
         copy->setInitializer(variable->getInitializer());
       } else if (variable->hasInitializer() && !variable->isInterposable() &&
@@ -88,7 +90,7 @@ private:
 
 } // namespace
 
-std::string extract(llvm::Function &function) {
+std::string extract(llvm::Function &function, llvm::StringRef name) {
   llvm::stripDebugInfo(function);
   llvm::LLVMContext &context = function.getContext();
   const std::array unstable{context.getMDKindID("clang.decl.ptr"), context.getMDKindID("srcloc")};
@@ -101,7 +103,7 @@ std::string extract(llvm::Function &function) {
   module.setDataLayout(function.getDataLayout());
   auto *copy =
       llvm::Function::Create(function.getFunctionType(), llvm::GlobalValue::ExternalLinkage,
-                             function.getAddressSpace(), function.getName(), &module);
+                             function.getAddressSpace(), name, &module);
   llvm::ValueToValueMapTy copies;
   copies[&function] = copy;
   for (auto [argument, copied] : llvm::zip(function.args(), copy->args())) {

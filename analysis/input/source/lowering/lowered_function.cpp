@@ -49,7 +49,7 @@ std::string irNameFor(llvm::StringRef text) {
 LoweredFunction lower(const Survey &survey, const SourceText &text, llvm::Function &function,
                       Preparation &preparation, clang::Preprocessor &preprocessor,
                       const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
-                      const PointingIterators &pointing) {
+                      const PointingIterators &pointing, bool forWork) {
   if (function.isPresplitCoroutine())
     straightenCoroutine(function, *survey.function);
   std::vector<LocatedLoop> loops = locateLoops(survey, text, function);
@@ -84,7 +84,7 @@ LoweredFunction lower(const Survey &survey, const SourceText &text, llvm::Functi
   }
   for (const Variables::Entry &entry : variables.entries())
     notes.variables.push_back(describe(entry, survey, text, paths, inBytes));
-  notes.spellings = spellLoads(variables, paths, numbering, inBytes, globals);
+  spell(notes, variables, paths, numbering, inBytes, globals, forWork);
   notes.places = placesOf(survey, text, variables, numbering);
   for (const auto [value, place] : llvm::zip(numbering.values(), notes.places))
     if (!value->hasName() && !value->getType()->isVoidTy())

@@ -20,7 +20,7 @@ struct LoweredFunction {
 LoweredFunction lower(const Survey &survey, const SourceText &text, llvm::Function &function,
                       Preparation &preparation, clang::Preprocessor &preprocessor,
                       const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
-                      const PointingIterators &pointing);
+                      const PointingIterators &pointing, bool forWork);
 
 /// It reads only the syntax tree, so it can wait until the module is on its way.
 SourceNotes withRemedies(LoweredFunction lowered, const Survey &survey, const SourceText &text,

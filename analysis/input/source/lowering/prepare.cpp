@@ -6,6 +6,7 @@
 #include "analysis/ir/promotion.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/trust.h"
+#include "analysis/library/charges.h"
 #include "analysis/library/orderings.h"
 #include "analysis/program/world.h"
 
@@ -79,6 +80,24 @@ void leaveUndecided(llvm::Function &isConstant) {
     llvm::ReplaceInstWithInst(call, new llvm::FreezeInst(llvm::PoisonValue::get(call->getType())));
 }
 
+/// What a paid call holds is paid too.
+void inlineCall(llvm::CallBase &call) {
+  llvm::Function &function = *call.getFunction();
+  const llvm::StringRef payment = paymentOf(call);
+  llvm::SmallPtrSet<const llvm::Instruction *, 32> earlier;
+  if (!payment.empty())
+    earlier.insert_range(llvm::make_pointer_range(llvm::instructions(function)));
+  earlier.erase(&call); // Its address may be used again.
+  llvm::InlineFunctionInfo info;
+  (void)llvm::InlineFunction(call, info, /*MergeAttributes=*/false, nullptr,
+                             /*InsertLifetime=*/false);
+  if (!payment.empty())
+    for (llvm::Instruction &each : llvm::instructions(function))
+      if (auto *inner = llvm::dyn_cast<llvm::CallBase>(&each);
+          inner != nullptr && !earlier.contains(inner))
+        pay(*inner, payment);
+}
+
 bool isCaught(const llvm::CallBase &call) {
   const auto *invoke = llvm::dyn_cast<llvm::InvokeInst>(&call);
   return invoke != nullptr && (!invoke->getUnwindDest()->isLandingPad() ||
@@ -149,9 +168,7 @@ void Preparation::prepare(llvm::Function &function) {
         continue;
       addStandIn(*call);
     }
-    llvm::InlineFunctionInfo info;
-    (void)llvm::InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr,
-                               /*InsertLifetime=*/false);
+    inlineCall(*call);
   }
   llvm::EliminateUnreachableBlocks(function);
   do

@@ -155,6 +155,9 @@ std::optional<Path> Paths::behind(const Path &pointer, Offset offset) const {
 }
 
 std::optional<Path> Paths::descend(const Object &object, Offset offset) const {
+  if (offset.objects != nullptr && offset.constant == 0 && offset.indices.empty() &&
+      object.library == nullptr)
+    offset.objects->push_back({object.text, object.type});
   if (const ArrayType *array = context_.getAsArrayType(object.type)) {
     const std::int64_t stride = sizeOf(array->getElementType());
     if (stride == 0 || object.library != nullptr || offset.constant < 0 ||

@@ -55,6 +55,8 @@ struct Offset {
   bool isTruth = false;
   /// Whether it is read as a cell of a container's model.
   bool isCell = false;
+  /// If set, no scalar is wanted, and each object that starts at the offset is added here.
+  std::vector<Path> *objects = nullptr;
 };
 
 /// Writes paths that would read that scalar, in its type, at the head of a function's loops.

@@ -6,6 +6,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/xxhash.h>
 
 #include <map>
 
@@ -42,8 +43,10 @@ std::optional<std::int64_t> addedBy(const llvm::Value &value) {
 class Speller {
 public:
   Speller(const Variables &variables, const Paths &paths, const Numbering &numbering,
-          const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals)
-      : variables_(variables), paths_(paths), numbering_(numbering), globals_(globals) {
+          const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
+          llvm::ArrayRef<Held> arguments)
+      : variables_(variables), paths_(paths), numbering_(numbering), globals_(globals),
+        arguments_(arguments) {
     for (const auto [index, entry] : llvm::enumerate(variables.entries()))
       if (entry.home != nullptr)
         homes_.emplace(entry.home, index);
@@ -88,6 +91,28 @@ public:
     return known->second = std::move(ways);
   }
 
+  /// In the names of the parameters and the globals.
+  std::vector<Path> objectsBehind(const llvm::Value &pointer, const llvm::DataLayout &layout) {
+    std::vector<Path> objects;
+    Offset offset{
+        .type = llvm::Type::getVoidTy(pointer.getContext()), .size = -1, .objects = &objects};
+    Way ofIndices;
+    for (const llvm::Value *base = &pointer;
+         base != nullptr && objects.empty() && offset.indices.empty();
+         base = strip(*base, layout, offset, ofIndices)) {
+      for (const Way &object : objectsAt(*base))
+        if (objects.empty() && !llvm::isa<llvm::AllocaInst>(base))
+          (void)paths_.within(object.path, offset);
+      for (const Way &name : namesOf(*base))
+        if (objects.empty() && llvm::all_of(name.spelling.needs, [&](const Held &need) {
+              return !need.value.index ||
+                     std::ranges::count(arguments_, need.variable, &Held::variable) > 0;
+            }))
+          (void)paths_.behind(name.path, offset);
+    }
+    return objects;
+  }
+
 private:
   std::vector<Way> objectsAt(const llvm::Value &address) {
     std::vector<Way> objects;
@@ -102,9 +127,15 @@ private:
 
   std::vector<Way> namesOf(const llvm::Value &value) {
     std::vector<Way> names;
-    if (const ValueRef reference = numbering_.refer(&value); reference.index)
-      for (const std::uint32_t holder : variables_.holdersOf(value))
+    if (const ValueRef reference = numbering_.refer(&value); reference.index) {
+      llvm::SmallSetVector<std::uint32_t, 4> holders;
+      for (const Held &argument : arguments_)
+        if (argument.value.index == reference.index)
+          holders.insert(argument.variable);
+      holders.insert_range(variables_.holdersOf(value));
+      for (const std::uint32_t holder : holders)
         names.push_back({variables_.entries()[holder].path, {.needs = {{holder, reference}}}});
+    }
     if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(&value); load && depth_ < mostReads) {
       ++depth_;
       llvm::append_range(names, waysToRead(*load));
@@ -176,10 +207,51 @@ private:
   const Paths &paths_;
   const Numbering &numbering_;
   const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals_;
+  llvm::ArrayRef<Held> arguments_;
   std::multimap<const llvm::Value *, std::uint32_t> homes_;
   std::map<const llvm::LoadInst *, std::vector<Way>> ways_;
   std::size_t depth_ = 0;
 };
+
+/// Clang names an argument after its parameter. The words of a small struct get `.coerce` and a
+/// number.
+std::vector<Held> argumentsOf(const Variables &variables, const Numbering &numbering) {
+  std::vector<Held> held;
+  for (const llvm::Value *argument : numbering.values().take_while(llvm::IsaPred<llvm::Argument>)) {
+    const llvm::DataLayout &layout =
+        llvm::cast<llvm::Argument>(argument)->getParent()->getDataLayout();
+    const auto [name, word] = argument->getName().split(".coerce");
+    const std::uint64_t offset =
+        word.empty() ? 0 : (word[0] - '0') * std::uint64_t{layout.getPointerSize()};
+    for (const auto [index, entry] : llvm::enumerate(variables.entries()))
+      if (llvm::isa<clang::ParmVarDecl, clang::ImplicitParamDecl>(entry.declaration) &&
+          entry.type != nullptr && entry.declaration->getName() == name && entry.offset == offset &&
+          layout.getTypeAllocSize(entry.type) == layout.getTypeAllocSize(argument->getType()))
+        held.push_back({static_cast<std::uint32_t>(index), numbering.refer(argument)});
+  }
+  return held;
+}
+
+std::vector<Pointee> pointeesOf(Speller &speller, const Numbering &numbering) {
+  llvm::SmallSetVector<const llvm::Value *, 16> pointers;
+  const llvm::Function *function = nullptr;
+  for (const llvm::Value *value : numbering.values())
+    if (const auto *call = llvm::dyn_cast<llvm::CallBase>(value);
+        call != nullptr && !call->isLifetimeStartOrEnd())
+      pointers.insert_range(call->args());
+    else if (llvm::isa<llvm::Argument>(value))
+      pointers.insert(value);
+    else if (function == nullptr)
+      function = llvm::cast<llvm::Instruction>(value)->getFunction();
+  std::vector<Pointee> pointees;
+  for (const llvm::Value *pointer : pointers)
+    if (pointer->getType()->isPointerTy() && function != nullptr)
+      for (const Path &object : speller.objectsBehind(*pointer, function->getDataLayout()))
+        pointees.push_back(
+            {numbering.refer(pointer), object.text,
+             llvm::xxh3_64bits(object.type.getCanonicalType().getUnqualifiedType().getAsString())});
+  return pointees;
+}
 
 } // namespace
 
@@ -187,15 +259,19 @@ bool usesAddresses(const llvm::Function &function) {
   return llvm::any_of(llvm::instructions(function), takesAddressForNumber);
 }
 
-std::vector<Spelling>
-spellLoads(const Variables &variables, const Paths &paths, const Numbering &numbering, bool inBytes,
-           const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
-  Speller speller(variables, paths, numbering, globals);
-  std::vector<Spelling> spellings;
+void spell(SourceNotes &notes, const Variables &variables, const Paths &paths,
+           const Numbering &numbering, bool inBytes,
+           const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
+           bool forWork) {
+  if (forWork)
+    notes.arguments = argumentsOf(variables, numbering);
+  Speller speller(variables, paths, numbering, globals, notes.arguments);
+  if (forWork)
+    notes.pointees = pointeesOf(speller, numbering);
   for (const llvm::Value *value : numbering.values())
     if (const auto *load = llvm::dyn_cast<llvm::LoadInst>(value))
       for (const Way &way : speller.waysToRead(*load)) {
-        Spelling &spelling = spellings.emplace_back(way.spelling);
+        Spelling &spelling = notes.spellings.emplace_back(way.spelling);
         spelling.wording = paths.wordingOf(way.path, inBytes && way.path.size.empty());
         spelling.owner = way.path.owner;
         if (way.path.isPosition)
@@ -203,7 +279,6 @@ spellLoads(const Variables &variables, const Paths &paths, const Numbering &numb
         spelling.start = way.path.start;
         spelling.size = way.path.size;
       }
-  return spellings;
 }
 
 } // namespace scevd

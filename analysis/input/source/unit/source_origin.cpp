@@ -100,6 +100,7 @@ std::vector<Site> SourceOrigin::sites(const llvm::LoopInfo &loops) const {
     }
     if (written.state == State::Natural) {
       site.header = blocks_[written.header];
+      site.isReplicated = written.isReplicated;
       // A loop on a path that leaves its parent is, to LLVM, no part of that parent.
       const llvm::Loop *around = loops.getLoopFor(site.header)->getParentLoop();
       std::optional<std::uint32_t> holder = written.parent;

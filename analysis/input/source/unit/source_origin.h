@@ -21,6 +21,11 @@ public:
                                              const llvm::LoopInfo &loops) const override;
   [[nodiscard]] std::string nameOf(const llvm::Value &value) const override;
   [[nodiscard]] std::optional<Range> rangeOf(const llvm::Value &value) const override;
+  [[nodiscard]] std::optional<Name> nameOnEntry(const llvm::Value &value) const override;
+  [[nodiscard]] std::vector<ObjectName> objectsAt(const llvm::Value &pointer) const override;
+  [[nodiscard]] bool meansEntryAt(const std::string &text,
+                                  const llvm::Value &header) const override;
+  [[nodiscard]] bool countsUnlistedLoops() const override { return notes_.isBare; }
   [[nodiscard]] std::unique_ptr<Vocabulary> vocabularyFor(WorkingCopy &copy) const override;
 
   [[nodiscard]] const SourceNotes &notes() const { return notes_; }

@@ -1,44 +1,15 @@
+#include "clients/cli/gates/sarif.h"
 #include "clients/cli/audit/output/output.h"
 #include "clients/cli/terminal/text.h"
-#include "protocol/uri.h"
 
 #include <nlohmann/json.hpp>
 
 namespace scevd::cli {
 namespace {
 
-constexpr const char *baseId = "SRCROOT";
-
-/// Braces would be placeholders, and `[a](b)` a link.
-Json message(std::string_view text) {
-  const bool hasLink = text.find("](") != std::string_view::npos;
-  std::string escaped;
-  for (const char letter : printable(text)) {
-    if (letter == '{' || letter == '}')
-      escaped += letter;
-    else if (hasLink && (letter == '[' || letter == ']' || letter == '\\'))
-      escaped += '\\';
-    escaped += letter;
-  }
-  return {{"text", escaped}};
-}
-
-std::string baseUri() { return pathToUri(std::filesystem::current_path() / ""); }
-
-Json locationOf(const std::filesystem::path &file, const std::optional<Range> &range) {
-  const std::string uri = pathToUri(file);
-  const std::string base = baseUri();
-  Json place{{"artifactLocation",
-              uri.starts_with(base) ? Json{{"uri", uri.substr(base.size())}, {"uriBaseId", baseId}}
-                                    : Json{{"uri", uri}}}};
-  if (range)
-    place["region"] = {{"startLine", range->start.line + 1}};
-  if (range && range->start != range->end)
-    place["region"].update({{"startColumn", range->start.character + 1},
-                            {"endLine", range->end.line + 1},
-                            {"endColumn", range->end.character + 1}});
-  return {{"physicalLocation", place}};
-}
+using sarif::locationOf;
+using sarif::message;
+using sarif::notification;
 
 /// A loop that passes is a result of the rule that it could have broken.
 Json resultOf(const Item &item, const std::filesystem::path &file, const AuditSettings &settings) {
@@ -74,12 +45,6 @@ Json resultOf(const Item &item, const std::filesystem::path &file, const AuditSe
   return result;
 }
 
-Json notification(const char *level, std::string_view text, Json location) {
-  return {{"level", level},
-          {"message", message(text)},
-          {"locations", Json::array({std::move(location)})}};
-}
-
 Json invocationOf(const Outcome &outcome) {
   Json notifications = Json::array();
   for (const AuditedFile &file : outcome.files)
@@ -96,13 +61,9 @@ Json invocationOf(const Outcome &outcome) {
 } // namespace
 
 Json auditSarif(const Outcome &outcome, const AuditSettings &settings) {
-  Json run{{"columnKind", "utf16CodeUnits"},
-           {"invocations", Json::array({invocationOf(outcome)})},
-           {"results", Json::array()}};
-  run["originalUriBaseIds"][baseId]["uri"] = baseUri();
-  Json &driver = run["tool"]["driver"] = {{"name", "scev"}, {"version", SCEV_VERSION}};
+  Json run{{"invocations", Json::array({invocationOf(outcome)})}, {"results", Json::array()}};
   for (const RuleText &rule : ruleTexts)
-    driver["rules"].push_back({{"id", rule.id}, {"shortDescription", message(rule.description)}});
+    sarif::addRule(run, rule.id, rule.description);
   // Without a category of its own, each shard's upload would replace the last one's.
   if (const Shard &shard = settings.shard; shard.count > 1)
     run["automationDetails"]["id"] = "scev-audit/shard-" + std::to_string(shard.index) + "-of-" +
@@ -111,10 +72,7 @@ Json auditSarif(const Outcome &outcome, const AuditSettings &settings) {
     for (const Item &item : file.items)
       if (settings.listsAll || item.isNewFinding())
         run["results"].push_back(resultOf(item, file.path, settings));
-  return {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
-                      "sarif-schema-2.1.0.json"},
-          {"version", "2.1.0"},
-          {"runs", Json::array({std::move(run)})}};
+  return sarif::logOf(std::move(run));
 }
 
 } // namespace scevd::cli

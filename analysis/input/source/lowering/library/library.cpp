@@ -95,23 +95,18 @@ void modelBoundedAdvances(const Declarations &declarations, llvm::Module &module
         call->getParent()->getName() != "__advance_fn" || !isLibrarys(*call))
       continue;
     const clang::ASTContext &context = call->getASTContext();
-    clang::QualType iterator = call->getParamDecl(2)->getType();
+    const clang::QualType iterator = call->getParamDecl(2)->getType();
     if (!context.hasSameType(iterator, call->getParamDecl(0)->getType().getNonReferenceType()))
       continue;
-    if (const auto *wrapper = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
-            iterator->getAsCXXRecordDecl());
-        wrapper != nullptr && wrapper->getName() == "__normal_iterator")
-      iterator = wrapper->getTemplateArgs()[0].getAsType();
-    if (iterator->isPointerType())
-      replaceBoundedAdvance(function,
-                            context.getTypeSizeInChars(iterator->getPointeeType()).getQuantity());
+    if (const clang::QualType element = pointeeOfIterator(iterator); !element.isNull())
+      replaceBoundedAdvance(function, context.getTypeSizeInChars(element).getQuantity());
   }
 }
 
 } // namespace
 
-PointingIterators modelLibrary(llvm::Module &module, llvm::ArrayRef<Survey> subjects,
-                               bool hasTypes) {
+PointingIterators modelLibrary(llvm::Module &module, llvm::ArrayRef<Survey> subjects, bool hasTypes,
+                               bool areCharged) {
   if (llvm::any_of(subjects, [](const Survey &each) { return isLibrarys(*each.function); }))
     return {};
   const Declarations declarations = functionDeclarationsOf(module);
@@ -125,7 +120,7 @@ PointingIterators modelLibrary(llvm::Module &module, llvm::ArrayRef<Survey> subj
     for (Routine &routine : routines)
       routine.conduct.reachesOut |= routine.conduct.allocates;
   hideConstantContainers(module, declarations);
-  replaceByModels(routines, hasTypes);
+  replaceByModels(routines, hasTypes, areCharged);
   deleteUnused(module, declarations);
   return pointing;
 }

@@ -153,7 +153,8 @@ private:
         .iteratorBytes =
             std::max({bytesOf(memberType(*record, "iterator")),
                       bytesOf(memberType(*record, "const_iterator")), bytesOf(context_.VoidPtrTy)}),
-        .isFlat = !element->isIncompleteType() && element.isTriviallyCopyableType(context_)});
+        .isFlat = !element->isIncompleteType() && element.isTriviallyCopyableType(context_),
+        .isHashed = record->getName().starts_with("unordered_")});
     llvm::raw_string_ostream type(made.type);
     mangler_->mangleCanonicalTypeName(context_.getCanonicalTagType(record), type);
     if ((*family & contiguous) == 0)
@@ -179,6 +180,8 @@ private:
         parameter.kind = Parameter::Iterator;
       else if (isStandard(classOf(type), "initializer_list"))
         parameter.kind = Parameter::InitializerList;
+      parameter.isText = type->isPointerType() && type->getPointeeType()->isCharType();
+      parameter.stride = bytesOf(pointeeOfIterator(type));
       parameter.isWritable = !type->isPointerType() || !type->getPointeeType().isConstQualified();
       return parameter;
     }

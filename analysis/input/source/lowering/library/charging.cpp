@@ -1,0 +1,238 @@
+#include "analysis/input/source/lowering/library/charging.h"
+
+#include "analysis/input/source/ast/standard.h"
+#include "analysis/input/source/lowering/generator.h"
+#include "analysis/input/source/lowering/library/conduct.h"
+#include "analysis/library/charges.h"
+#include "analysis/program/world.h"
+
+#include <clang/AST/ASTContext.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <set>
+
+namespace scevd {
+namespace {
+
+/// Finds the user's code that the library's may run.
+class Callbacks {
+public:
+  explicit Callbacks(const Declarations &declarations) : declarations_(declarations) {}
+
+  /// Without those that make no trips and write nothing.
+  std::vector<std::string> of(const llvm::Function &routine) {
+    std::set<std::string> names;
+    llvm::SmallSetVector<const llvm::Function *, 32> reached;
+    reached.insert(&routine);
+    for (std::size_t next = 0; next < reached.size(); ++next)
+      for (const llvm::Instruction &instruction : llvm::instructions(*reached[next])) {
+        const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+        if (call == nullptr || call->isInlineAsm())
+          continue;
+        const auto *callee =
+            llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
+        if (callee == nullptr)
+          names.insert("");
+        else if (!isUsers(*callee))
+          reached.insert(callee);
+        else if (!isIdle(*callee))
+          names.insert(callee->getName().str());
+      }
+    return {names.begin(), names.end()};
+  }
+
+private:
+  [[nodiscard]] bool isUsers(const llvm::Function &function) const {
+    const clang::FunctionDecl *declaration = declarations_.lookup(&function);
+    return declaration != nullptr && !isLibrarys(*declaration) && !declaration->isDefaulted() &&
+           !declaration->isReservedGlobalPlacementOperator() && declaration->getBuiltinID() == 0 &&
+           !isFree(function);
+  }
+
+  bool isIdle(const llvm::Function &function) {
+    // The entry is false while it is worked out, which ends a recursion.
+    if (!idle_.try_emplace(&function, false).second)
+      return idle_[&function];
+    const auto doesNothing = [&](const llvm::Instruction &each) {
+      if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&each))
+        return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(store->getPointerOperand()));
+      const auto *call = llvm::dyn_cast<llvm::CallBase>(&each);
+      if (call == nullptr)
+        return !each.isAtomic();
+      if (const auto *copy = llvm::dyn_cast<llvm::MemIntrinsic>(call))
+        return llvm::isa<llvm::Constant>(copy->getLength()) &&
+               llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(copy->getDest()));
+      const llvm::Function *callee = call->getCalledFunction();
+      return callee != nullptr && !chargeOf(*call) && (isFree(*callee) || isIdle(*callee));
+    };
+    const bool isIdle = !function.isDeclaration() && !function.isInterposable() &&
+                        !hasCycle(function) &&
+                        llvm::all_of(llvm::instructions(function), doesNothing);
+    return idle_[&function] = isIdle;
+  }
+
+  const Declarations &declarations_;
+  llvm::DenseMap<const llvm::Function *, bool> idle_;
+};
+
+/// One of `std::ranges` is an object, whose class the libraries name after it.
+std::string algorithmNameOf(const clang::FunctionDecl &function) {
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(&function);
+  if (method == nullptr)
+    return function.isInStdNamespace() ? function.getNameAsString() : "";
+  llvm::StringRef name = method->getParent()->getName();
+  if (name == "__fn")
+    if (const auto *space =
+            llvm::dyn_cast<clang::NamespaceDecl>(method->getParent()->getDeclContext()))
+      name = space->getName();
+  name.consume_back("_fn");
+  return method->getOverloadedOperator() == clang::OO_Call && name.consume_front("__") ? name.str()
+                                                                                       : "";
+}
+
+class AlgorithmCharger {
+public:
+  AlgorithmCharger(llvm::Function &function, const clang::FunctionDecl &declaration)
+      : function_(function), declaration_(declaration), context_(declaration.getASTContext()),
+        first_((function.hasStructRetAttr() ? 1 : 0) +
+               (llvm::isa<clang::CXXMethodDecl>(declaration) && !declaration.isStatic() ? 1 : 0)) {}
+
+  void charge(const std::string &name, Algorithm algorithm, Callbacks &finder) {
+    if (!hasRanges(algorithm))
+      return;
+    const std::vector<std::string> callbacks = finder.of(function_);
+    if (algorithm.isPlainLoop && !callbacks.empty() && strideOf(0) != 0)
+      return;
+    // Without random access, a search still has to step through the range.
+    if (algorithm.complexity == Complexity::Logarithmic && strideOf(0) == 0)
+      algorithm.complexity = Complexity::Linear;
+    for (llvm::CallBase *call : directCallsOf(function_)) {
+      ModelBuilder builder(*call);
+      Charge charge{name, algorithm.complexity, {}, callbacks};
+      for (unsigned range = 0; range < algorithm.ranges; ++range)
+        charge.sizes.push_back(distanceBetween(builder, wordOf(*call, 2 * range),
+                                               wordOf(*call, (2 * range) + 1),
+                                               strideOf(2 * range)));
+      if (algorithm.ranges == 0)
+        charge.sizes.push_back(countOf(*call, builder));
+      markCharge(builder, charge);
+      pay(*call, !callbacks.empty()
+                     ? llvm::StringRef(Payment::Changes)
+                     : (algorithm.writes ? paymentForWrites() : llvm::StringRef(Payment::Reads)));
+    }
+  }
+
+private:
+  [[nodiscard]] clang::QualType typeOf(unsigned parameter) const {
+    return declaration_.getParamDecl(parameter)->getType();
+  }
+
+  [[nodiscard]] bool hasRanges(const Algorithm &algorithm) const {
+    if (declaration_.getNumParams() < std::max(2 * algorithm.ranges, 2U))
+      return false;
+    for (unsigned range = 0; range < algorithm.ranges; ++range)
+      if (typeOf(2 * range)->isReferenceType() ||
+          !context_.hasSameType(typeOf(2 * range), typeOf((2 * range) + 1)))
+        return false;
+    return algorithm.ranges > 0 || typeOf(1)->isIntegerType();
+  }
+
+  [[nodiscard]] std::uint64_t strideOf(unsigned parameter) const {
+    const clang::QualType element = pointeeOfIterator(typeOf(parameter));
+    return element.isNull() || element->isIncompleteType()
+               ? 0
+               : context_.getTypeSizeInChars(element).getQuantity();
+  }
+
+  /// Null unless the parameters up to this one are each passed as one word.
+  [[nodiscard]] llvm::Value *wordOf(const llvm::CallBase &call, unsigned parameter) const {
+    for (unsigned each = 0; each <= parameter; ++each) {
+      const clang::CXXRecordDecl *record = typeOf(each)->getAsCXXRecordDecl();
+      if (first_ + each >= call.arg_size() || call.isByValArgument(first_ + each) ||
+          (record != nullptr &&
+           (!record->canPassInRegisters() ||
+            context_.getTypeSize(typeOf(each)) != context_.getTypeSize(context_.VoidPtrTy))))
+        return nullptr;
+    }
+    return call.getArgOperand(first_ + parameter);
+  }
+
+  llvm::Value *countOf(const llvm::CallBase &call, ModelBuilder &builder) const {
+    llvm::Value *count = wordOf(call, 1);
+    return count != nullptr && count->getType()->isIntegerTy()
+               ? builder.CreateIntCast(count, builder.sizeType(), typeOf(1)->isSignedIntegerType())
+               : builder.any(*builder.sizeType());
+  }
+
+  /// An iterator of another kind may insert into a container.
+  [[nodiscard]] llvm::StringRef paymentForWrites() const {
+    const bool isFlat =
+        llvm::all_of(declaration_.parameters(), [&](const clang::ParmVarDecl *each) {
+          const clang::QualType element = pointeeOfIterator(each->getType());
+          const clang::CXXRecordDecl *record = each->getType()->getAsCXXRecordDecl();
+          return !element.isNull()
+                     ? !holdsContainer(element)
+                     : record == nullptr || !record->getName().contains("insert_iterator");
+        });
+    return isFlat ? Payment::Elements : Payment::Changes;
+  }
+
+  llvm::Function &function_;
+  const clang::FunctionDecl &declaration_;
+  const clang::ASTContext &context_;
+  /// The argument of its first parameter.
+  unsigned first_;
+};
+
+/// Clang makes the same code for such a call as for the copy of a struct, and may later drop it.
+void chargeWrittenCopies(const Survey &survey, llvm::Function &function) {
+  const clang::SourceManager &sources = survey.function->getASTContext().getSourceManager();
+  std::set<std::pair<unsigned, unsigned>> places;
+  for (const clang::Expr *expression : survey.expressions)
+    if (const auto *call = llvm::dyn_cast<clang::CallExpr>(expression);
+        call != nullptr && call->getDirectCallee() != nullptr &&
+        call->getDirectCallee()->getMemoryFunctionKind() != 0)
+      for (const clang::PresumedLoc place : debugPlacesOf(*call, sources))
+        places.emplace(place.getLine(), place.getColumn());
+  for (llvm::Instruction &instruction : llvm::instructions(function)) {
+    auto *copy = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction);
+    const llvm::DebugLoc &place = instruction.getDebugLoc();
+    if (copy == nullptr || !place || !places.contains({place.getLine(), place.getCol()}))
+      continue;
+    ModelBuilder builder(*copy);
+    if (const std::optional<Charge> charge = chargeOf(*copy))
+      markCharge(builder, *charge);
+    pay(*copy, Payment::Unknown);
+  }
+}
+
+} // namespace
+
+void chargeLibrary(llvm::Module &module, llvm::ArrayRef<Survey> surveys,
+                   llvm::ArrayRef<llvm::Function *> functions) {
+  for (const auto [survey, function] : llvm::zip(surveys, functions))
+    if (function != nullptr)
+      chargeWrittenCopies(survey, *function);
+  Declarations declarations = functionDeclarationsOf(module);
+  Callbacks callbacks(declarations);
+  for (llvm::Function &function : module) {
+    const clang::FunctionDecl *declaration = declarations.lookup(&function);
+    if (function.hasFnAttribute(Label::Modelled)) {
+      for (llvm::CallBase *call : directCallsOf(function)) {
+        for (llvm::Instruction &each : llvm::instructions(*call->getFunction()))
+          if (auto *marker = llvm::dyn_cast<llvm::CallBase>(&each);
+              marker != nullptr && isChargeMarker(*marker))
+            setCallbacks(*marker, callbacks.of(function));
+        pay(*call, Payment::Unknown);
+      }
+    } else if (declaration != nullptr && isLibrarys(*declaration)) {
+      const std::string name = algorithmNameOf(*declaration);
+      if (const std::optional<Algorithm> algorithm = algorithmNamed(name))
+        AlgorithmCharger(function, *declaration).charge(name, *algorithm, callbacks);
+    }
+  }
+}
+
+} // namespace scevd

@@ -1,0 +1,254 @@
+// This looks at how the code names its data, and proves nothing. It errs towards silence.
+
+#include "analysis/work/quadratic.h"
+
+#include "analysis/ir/tags.h"
+#include "analysis/ir/word_list.h"
+#include "analysis/program/ranges.h"
+#include "analysis/work/growth.h"
+#include "analysis/work/writes.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+
+namespace scevd {
+namespace {
+
+constexpr std::size_t largestSlice = 200;
+
+/// Something whose size the call's work grows with. Values are those of the written function.
+struct Pass {
+  Input::Kind kind = Input::Kind::Value;
+  /// The load of a size, or the pointer to a string or a list.
+  llvm::Value *value = nullptr;
+  /// Of a list that the callee links a node onto.
+  bool isAppended = false;
+};
+
+struct Cure {
+  llvm::StringLiteral routines;
+  llvm::StringLiteral text;
+};
+
+constexpr Cure cures[] = {
+    {"strlen strrchr strdup", "Take the length once, before the loop."},
+    {"strcat strncat", "Keep a pointer to the end of the string, and copy to there."},
+    {"find find_if find_if_not count count_if any_of all_of none_of",
+     "Keep a set or a hash table beside it, or sort it once and use a binary search."},
+    {"erase remove remove_if",
+     "Remove the elements in one pass with std::erase_if, or take them from a std::deque."},
+    {"insert emplace", "Append, and reverse or sort once afterwards, or use a std::deque."},
+    {"min_element max_element sort stable_sort", "Sort it once, or keep a heap."},
+    {"accumulate reduce", "Keep a running sum."},
+};
+
+std::string cureFor(const std::string &routine, const Pass &scan) {
+  for (const Cure &cure : cures)
+    if (isListed(routine, cure.routines))
+      return cure.text.str();
+  if (routine == "copy constructor")
+    return "Pass it by const reference, or move it.";
+  if (routine.ends_with("operator+"))
+    return "Append with +=.";
+  if (scan.isAppended)
+    return "Keep a pointer to the last node, or add at the front and reverse once.";
+  return "Make the call once before the loop, or keep an index for it to look in.";
+}
+
+bool isSize(const llvm::Value *value) {
+  return llvm::isa<llvm::LoadInst>(value) && value->getType()->isIntegerTy();
+}
+
+Trail trailOfSize(llvm::Value &load) {
+  return trailOf(*llvm::cast<llvm::LoadInst>(load).getPointerOperand());
+}
+
+Trail trailOfObject(llvm::Value &pointer) {
+  return trailToArrayOf(*const_cast<llvm::Value *>(llvm::getUnderlyingObjectAggressive(&pointer)));
+}
+
+std::vector<Pass> scansOf(const Call &call) {
+  std::vector<Pass> scans;
+  if (!call.charge) {
+    for (const Target &target : call.targets)
+      for (const Expr &symbol : target.summary != nullptr && !target.link->isInCycle
+                                    ? target.summary->scans
+                                    : std::vector<Expr>())
+        if (const auto value = target.values.find(symbol.soleAtom()->symbol->id);
+            value != target.values.end()) {
+          const Input &input = *target.summary->inputs.find(*symbol.soleAtom());
+          scans.push_back({input.kind, value->second,
+                           input.link && target.summary->writes.links.contains(*input.link)});
+        }
+    return scans;
+  }
+  const Charge &charge = *call.charge;
+  if (llvm::is_contained({Complexity::Free, Complexity::One, Complexity::Logarithmic},
+                         charge.complexity) ||
+      charge.sizes.empty())
+    return scans;
+  // These stop at the first difference or the first match, or take their size from the caller.
+  if (isListed(charge.routine, "strlen strrchr strdup strcat strncat"))
+    scans.push_back({Input::Kind::String, charge.sizes[0]});
+  else if (isChargeMarker(*call.instruction) &&
+           !isListed(charge.routine, "compare operator== operator< operator<=> substr resize equal "
+                                     "starts_with ends_with") &&
+           !(charge.complexity == Complexity::Product &&
+             charge.routine.find("find") != std::string::npos))
+    for (llvm::Value *part : sliceOf(charge.sizes[0], largestSlice, false))
+      if (isSize(part) && hasTag(*part, Tag::Cell))
+        scans.push_back({Input::Kind::Value, part});
+  return scans;
+}
+
+/// One loop of the written function, and one scan in it.
+class Tie {
+public:
+  Tie(const Pass &scan, const llvm::Loop &loop, const WorkingCopy &copy, const Calls &calls)
+      : scan_(scan), calls_(calls),
+        trail_(scan.kind == Input::Kind::Value ? trailOfSize(*scan.value) : trailOf(*scan.value)) {
+    for (const llvm::BasicBlock *block : loop.blocks())
+      if (const llvm::Value *written = copy.writtenOf(*block)) {
+        auto &own = *const_cast<llvm::BasicBlock *>(llvm::cast<llvm::BasicBlock>(written));
+        blocks_.insert(&own);
+        if (loop.isLoopExiting(block) && !llvm::isa<llvm::CallBase>(own.getTerminator()))
+          tests_.push_back(own.getTerminator());
+      }
+  }
+
+  /// Whether it is the same object on every trip, and is not made or filled anew.
+  [[nodiscard]] bool isSameEachTrip(bool mayBeAssigned) const {
+    const auto *made = llvm::dyn_cast<llvm::Instruction>(trail_.root);
+    // The head of a list that is appended to may be carried from trip to trip.
+    if (made != nullptr && blocks_.contains(const_cast<llvm::BasicBlock *>(made->getParent())) &&
+        !(scan_.isAppended && llvm::isa<llvm::PHINode>(made)))
+      return false;
+    return !anyInstruction([&](llvm::Instruction &each) {
+      if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&each);
+          call != nullptr && call->isLifetimeStartOrEnd())
+        return call->getArgOperand(call->arg_size() - 1) == trail_.root;
+      auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
+      if (store == nullptr || scan_.isAppended)
+        return false;
+      const Trail target = trailOf(*store->getPointerOperand());
+      const bool isOnTheWay =
+          target.root == trail_.root && target.offsets.size() < trail_.offsets.size() &&
+          std::ranges::equal(target.offsets,
+                             llvm::ArrayRef(trail_.offsets).take_front(target.offsets.size()));
+      return isOnTheWay || (scan_.kind == Input::Kind::Value && target.isSame(trail_) &&
+                            !isStep(*store) && !mayBeAssigned);
+    });
+  }
+
+  /// Whether the loop's own count comes from it.
+  [[nodiscard]] bool isLoopedOver() const {
+    return llvm::any_of(sliceOf(tests_, largestSlice, false), [&](llvm::Value *part) {
+      if (scan_.kind == Input::Kind::Value)
+        return isSize(part) && trailOfSize(*part).isSame(trail_);
+      auto *load = llvm::dyn_cast<llvm::LoadInst>(part);
+      if (scan_.kind == Input::Kind::List)
+        return part->getType()->isPointerTy() && !llvm::isa<llvm::Constant>(part) &&
+               trailOf(*part).isSame(trail_) &&
+               llvm::any_of(part->users(), [&](const llvm::User *user) {
+                 const auto *cursor = llvm::dyn_cast<llvm::PHINode>(user);
+                 return cursor != nullptr &&
+                        blocks_.contains(const_cast<llvm::BasicBlock *>(cursor->getParent()));
+               });
+      const Call *call = calls_.find(part);
+      if (call != nullptr && call->charge && call->charge->routine == "strlen")
+        return trailOf(*call->charge->sizes[0]).isSame(trail_);
+      return load != nullptr && load->getType()->isIntegerTy(8) &&
+             blocks_.contains(load->getParent()) &&
+             trailOfObject(*load->getPointerOperand()).isSame(trail_);
+    });
+  }
+
+  [[nodiscard]] bool isGrown(const std::string &routine) const {
+    if (scan_.kind != Input::Kind::Value)
+      return scan_.isAppended || (isListed(routine, "strcat strncat") && !isRefilled());
+    return anyInstruction([&](llvm::Instruction &each) {
+      auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
+      if (store != nullptr)
+        return trailOf(*store->getPointerOperand()).isSame(trail_) && hasTag(*store, Tag::Cell) &&
+               (routine.ends_with("operator+") ||
+                (isStep(*store) && !llvm::isa<llvm::SubOperator>(store->getValueOperand())));
+      return false;
+    });
+  }
+
+private:
+  [[nodiscard]] bool anyInstruction(llvm::function_ref<bool(llvm::Instruction &)> test) const {
+    return llvm::any_of(blocks_,
+                        [&](llvm::BasicBlock *block) { return llvm::any_of(*block, test); });
+  }
+
+  /// Whether it stores the size that was there, more or less something. A model that forgets the
+  /// size before it sets that does no more than the second store says.
+  [[nodiscard]] bool isStep(llvm::StoreInst &store) const {
+    return llvm::isa<llvm::CallBase>(store.getValueOperand()) ||
+           llvm::any_of(sliceOf(store.getValueOperand(), largestSlice, false),
+                        [&](llvm::Value *part) {
+                          return isSize(part) && trailOfSize(*part).isSame(trail_);
+                        });
+  }
+
+  [[nodiscard]] bool isRefilled() const {
+    return anyInstruction([&](llvm::Instruction &each) {
+      const Call *call = calls_.find(&each);
+      return !(call != nullptr && call->charge &&
+               isListed(call->charge->routine, "strcat strncat")) &&
+             llvm::any_of(shownWritesOf(each, calls_),
+                          [&](const auto &place) { return place.first.isSame(trail_); });
+    });
+  }
+
+  const Pass &scan_;
+  const Calls &calls_;
+  Trail trail_;
+  llvm::SmallSetVector<llvm::BasicBlock *, 16> blocks_;
+  llvm::SmallVector<llvm::Value *> tests_;
+};
+
+bool isFixed(const Amount &amount, const Inputs &inputs) {
+  return Growth(amount.value, inputs).degree().value_or(1) < 1;
+}
+
+} // namespace
+
+std::optional<WorkWarning> hiddenQuadraticOf(const Call &call, const CallWork &work,
+                                             LoopTrips &trips, const WorkContext &context) {
+  WorkBench &bench = trips.certain;
+  const auto &instruction = *llvm::cast<llvm::Instruction>(bench.copy.copyOf(*call.instruction));
+  const llvm::Loop *innermost = bench.copy.analyses().loops.getLoopFor(instruction.getParent());
+  const std::optional<Range> range = bench.words.rangeOf(instruction);
+  if (innermost == nullptr || !range || isFixed(work.each, context.inputs))
+    return std::nullopt;
+  for (const Pass &scan : scansOf(call))
+    for (const llvm::Loop *loop = innermost; loop != nullptr; loop = loop->getParentLoop()) {
+      const Site *site = trips.siteOf(*loop);
+      const LoopTrips::Trips &own = trips.of(*loop);
+      if (site == nullptr || (scan.kind == Input::Kind::Value && !isSize(scan.value)) ||
+          isFixed(own.each.value_or(own.total), context.inputs))
+        continue;
+      const Tie tie(scan, *loop, bench.copy, context.calls);
+      const bool isLoopedOver = tie.isLoopedOver();
+      if (!tie.isSameEachTrip(work.label.ends_with("operator+")) ||
+          (!isLoopedOver && !tie.isGrown(work.label)))
+        continue;
+      const char *data =
+          scan.kind == Input::Kind::String
+              ? "string"
+              : (scan.kind == Input::Kind::List
+                     ? "list"
+                     : (hasTag(*scan.value, Tag::Cell) ? "container" : "collection"));
+      const std::string subject =
+          work.label == "copy constructor" ? "This copies" : work.label + " goes through";
+      return WorkWarning{Code::QuadraticWork,
+                         subject + " the whole " + data + " on each trip of a loop that " +
+                             (isLoopedOver ? "runs over it" : "adds to it") +
+                             ", so the work is quadratic.",
+                         cureFor(work.label, scan), range, site->loop.head};
+    }
+  return std::nullopt;
+}
+
+} // namespace scevd

@@ -1,0 +1,66 @@
+#include "clients/cli/commands/commands.h"
+#include "clients/cli/reports/reports.h"
+#include "clients/cli/work/baseline.h"
+#include "clients/cli/work/output.h"
+
+#include <nlohmann/json.hpp>
+
+namespace scevd::cli {
+namespace {
+
+void printProblems(const WorkSurvey &survey, const Terminal &errors) {
+  const WorkResult &result = survey.result;
+  for (Problem problem : result.problems) {
+    if (problem.range)
+      problem.function.reset(); // It is a linkage name.
+    printProblem(problem, survey.names.at(problem.uri), errors);
+  }
+  const auto error = std::ranges::find(result.problems, Code::CompileError, &Problem::code);
+  if (result.command && error != result.problems.end())
+    flagsAdvice(*result.command, survey.names.at(error->uri)).print(errors);
+}
+
+} // namespace
+
+ExitStatus work(const Options &options) {
+  WorkSettings settings = options.work;
+  settings.settle(options.json, "scev-work.json");
+  if (settings.max && !options.query.function && !options.query.position)
+    throw std::runtime_error("--max needs an entry point: give --function or --line");
+  std::optional<WorkBaseline> baseline;
+  if (settings.baseline) // A bad one is refused before the long work.
+    baseline.emplace(*settings.baseline, options.query.bindings,
+                     settings.baselineToWrite.has_value());
+
+  const WorkSurvey survey = surveyWork(options);
+  if (settings.max && survey.result.functions.empty() && survey.result.problems.empty())
+    throw std::runtime_error("--max found no function with code to check");
+  if (baseline && settings.baselineToWrite)
+    baseline->update(survey);
+  std::vector<WorkFinding> findings;
+  for (const FunctionWork &function : survey.result.functions)
+    for (const std::optional<WorkFinding> &finding :
+         {baseline ? baseline->check(function, settings.growthPercent) : std::nullopt,
+          settings.max ? checkAgainst(*settings.max, function) : std::nullopt})
+      if (finding)
+        findings.push_back(*finding);
+
+  printProblems(survey, Terminal(stderr, options.color));
+  const Terminal output(stdout, options.color);
+  if (settings.format != Format::Text) {
+    printJson(settings.format == Format::Json ? workJson(survey, findings, settings)
+                                              : workSarif(survey, findings));
+  } else {
+    if (!baseline && (survey.result.problems.empty() || !survey.result.functions.empty()))
+      workTable(survey, options).print(output);
+    if (baseline || settings.max)
+      findingsTable(survey, findings).print(output);
+    if (options.verbose && survey.result.command)
+      commandTable(*survey.result.command).print(output);
+  }
+  if (!survey.result.problems.empty())
+    return ExitStatus::BadInput;
+  return findings.empty() ? ExitStatus::Answered : ExitStatus::Findings;
+}
+
+} // namespace scevd::cli

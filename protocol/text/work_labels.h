@@ -1,0 +1,29 @@
+#pragma once
+
+// Labels hold users' names as they are: escape them for the place where they are shown.
+
+#include "analysis/model/work.h"
+
+namespace scevd {
+
+/// What is known of some work: what is proved, or else what is likely.
+struct WorkEstimate {
+  bool isProved = false;
+  bool isExact = false;
+  Formula max;
+  std::optional<std::string> constantMax;
+  std::string order;
+  /// Infinite for exponential work.
+  double degree = 0;
+  std::uint32_t logs = 0;
+};
+
+std::optional<WorkEstimate> estimateOf(const Work &work);
+
+/// `O(n²)`.
+std::string orderLabel(const std::string &order);
+
+/// `= 2080`, `≤ n`, `~ v.size()`, `~ ≤ n`, or `?` before the shape.
+std::string workLabel(const Work &work);
+
+} // namespace scevd

@@ -1,0 +1,202 @@
+#include "server/work/call_graph.h"
+
+#include "analysis/input/outline/syntax/lexer.h"
+#include "server/queries/selection.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+#include <sstream>
+
+namespace scevd {
+namespace {
+
+Linkage linkageOfIr(const Section &function) {
+  static const std::map<std::string_view, Linkage> keywords{
+      {"private", Linkage::Local},
+      {"internal", Linkage::Local},
+      {"weak", Linkage::Weak},
+      {"linkonce", Linkage::Weak},
+      {"weak_odr", Linkage::Inline},
+      {"linkonce_odr", Linkage::Inline},
+      {"available_externally", Linkage::Inline},
+      {"dso_local", Linkage::Strong},
+      {"hidden", Linkage::Strong},
+      {"protected", Linkage::Strong}};
+  Lexer lexer(function.entity().header);
+  for (Token token = lexer.next(); token && !token.isName('@'); token = lexer.next())
+    if (const auto known = keywords.find(token.text); known != keywords.end())
+      return known->second;
+  return Linkage::Replaceable;
+}
+
+/// The names that the body puts before a list of arguments.
+std::vector<std::string> calleesOfIr(const Section &function) {
+  const Entity &entity = function.entity();
+  std::vector<std::string> names;
+  Lexer lexer(entity.text.substr(entity.header.size()));
+  for (Token last, token = lexer.next(); token; last = std::exchange(token, lexer.next()))
+    if (last && last.isName('@') && token.is("("))
+      names.emplace_back(bareName(symbolOf(last.text)));
+  return names;
+}
+
+Linkage linkageOf(const CallNode &node, const Snapshot &file) {
+  return node.source != nullptr ? node.source->links.linkage
+                                : linkageOfIr((*file.outline)[node.index]);
+}
+
+} // namespace
+
+CallGraph::CallGraph(const std::string &name, const Snapshot &document, const Program &program,
+                     WiderScope reached)
+    : wider(std::move(reached)) {
+  if (!isProgram()) {
+    addFile(name, document, wider.ofFile.get());
+    return;
+  }
+  for (const auto &[each, snapshot] : program) {
+    own = each == name ? files.size() : own;
+    addFile(each, snapshot, &wider.ofEachFile->at(files.size()));
+  }
+  for (CallNode &node : nodes)
+    if (const Linkage linkage = linkageOf(node, fileOf(node).snapshot); linkage != Linkage::Local) {
+      CallNode *&taken = exported[node.linkageName];
+      if (taken == nullptr ||
+          (linkage != Linkage::Weak && linkageOf(*taken, fileOf(*taken).snapshot) == Linkage::Weak))
+        taken = &node;
+    }
+}
+
+void CallGraph::addFile(const std::string &name, const Snapshot &snapshot,
+                        const FactsByFunction *facts) {
+  File &file = files.emplace_back(File{name, snapshot, facts});
+  const auto add = [&](std::size_t index, const std::string &linkageName, std::string displayName,
+                       const SourceFunction *source) {
+    CallNode &node =
+        nodes.emplace_back(CallNode{files.size() - 1, index, linkageName, std::move(displayName),
+                                    linkageName + '@' + markOf(files.size() - 1), source});
+    file.byIndex[index] = &node;
+    file.byName.emplace(linkageName, &node);
+    byId.emplace(node.id, &node);
+  };
+  if (snapshot.compilation) {
+    for (std::size_t index = 0; const SourceFunction &each : snapshot.compilation->result.functions)
+      add(index++, each.unit.function, each.name, &each);
+    return;
+  }
+  for (const std::size_t index : selectFunctions(*snapshot.outline, {}))
+    if (const std::string &symbol = (*snapshot.outline)[index].symbol(); !symbol.empty())
+      add(index, std::string(bareName(symbol)), llvm::demangle(bareName(symbol)), nullptr);
+}
+
+std::string CallGraph::markOf(std::size_t file) const {
+  return isProgram() ? files[file].name : "file";
+}
+
+const CallNode *CallGraph::find(const std::string &id) const {
+  const auto node = byId.find(id);
+  return node != byId.end() ? node->second : nullptr;
+}
+
+CallNode::Edge CallGraph::resolve(std::size_t file, const std::string &name) const {
+  if (const auto near = files[file].byName.find(name); near != files[file].byName.end()) {
+    const Linkage linkage = linkageOf(*near->second, files[file].snapshot);
+    if (linkage == Linkage::Replaceable)
+      return {near->second, isProgram() ? Code::WholeProgram : Code::NoInterposition};
+    if (linkage != Linkage::Weak)
+      return {near->second};
+  }
+  const auto far = exported.find(name);
+  return {far != exported.end() ? far->second : nullptr, Code::WholeProgram};
+}
+
+// A target is named with its file, since two files may each have a static one of that name.
+void CallGraph::addTargets(CallNode &node, const std::string &site) {
+  const FactsByFunction *facts = fileOf(node).facts;
+  if (facts == nullptr || !facts->contains(targetsPrefix + site))
+    return;
+  std::istringstream lines(facts->at(targetsPrefix + site));
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t colon = line.find(':');
+    const std::string name = line.substr(colon + 1);
+    CallNode::Edge edge = resolve(std::stoul(line.substr(0, colon)), name);
+    if (isProgram())
+      edge.assumption = Code::WholeProgram;
+    const bool isAbroad = edge.callee != nullptr && edge.callee->file != node.file;
+    const std::string &key = node.targets[site].emplace_back(isAbroad ? edge.callee->id : name);
+    if (edge.callee != nullptr)
+      node.callees[key] = edge;
+  }
+}
+
+void CallGraph::link(CallNode &node) {
+  for (const std::string &name : node.source != nullptr
+                                     ? node.source->links.callees
+                                     : calleesOfIr((*fileOf(node).snapshot.outline)[node.index]))
+    if (const CallNode::Edge edge = resolve(node.file, name); edge.callee != nullptr)
+      node.callees[name] = edge;
+  if (node.source != nullptr)
+    for (const std::string &site : node.source->links.sites)
+      addTargets(node, site);
+}
+
+// Tarjan's algorithm, with a stack of its own since a chain of calls may be of any length.
+std::vector<std::vector<CallGroup>> CallGraph::levelsFrom(const std::vector<CallNode *> &roots) {
+  struct Visit {
+    CallNode *node;
+    decltype(CallNode::callees)::iterator next;
+    /// Its place in `open`, and the earliest there that it leads to.
+    std::size_t place;
+    std::size_t earliest;
+  };
+  std::vector<std::vector<CallGroup>> levels;
+  std::vector<std::size_t> levelOfGroup{0};
+  std::unordered_map<const CallNode *, std::size_t> places;
+  CallGroup open;
+  std::vector<Visit> path;
+  const auto enter = [&](CallNode &node) {
+    link(node);
+    places[&node] = open.size();
+    path.push_back({&node, node.callees.begin(), open.size(), open.size()});
+    open.push_back(&node);
+  };
+  const auto close = [&](std::size_t place) {
+    CallGroup group(open.begin() + static_cast<std::ptrdiff_t>(place), open.end());
+    open.resize(place);
+    std::size_t level = 0;
+    for (const CallNode *member : group)
+      for (const auto &[name, edge] : member->callees)
+        if (edge.callee->group != 0)
+          level = std::max(level, levelOfGroup[edge.callee->group] + 1);
+    for (CallNode *member : group)
+      member->group = levelOfGroup.size();
+    levelOfGroup.push_back(level);
+    std::ranges::sort(group, {}, &CallNode::id); // The same, whichever root led here.
+    levels.resize(std::max(levels.size(), level + 1));
+    levels[level].push_back(std::move(group));
+  };
+  for (CallNode *root : roots) {
+    if (!places.contains(root))
+      enter(*root);
+    while (!path.empty()) {
+      Visit &visit = path.back();
+      if (visit.next != visit.node->callees.end()) {
+        CallNode &callee = *(visit.next++)->second.callee;
+        if (!places.contains(&callee))
+          enter(callee);
+        else if (callee.group == 0)
+          visit.earliest = std::min(visit.earliest, places[&callee]);
+        continue;
+      }
+      const Visit done = visit;
+      path.pop_back();
+      if (done.earliest == done.place)
+        close(done.place);
+      else
+        path.back().earliest = std::min(path.back().earliest, done.earliest);
+    }
+  }
+  return levels;
+}
+
+} // namespace scevd
