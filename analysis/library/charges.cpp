@@ -323,6 +323,8 @@ std::optional<Charge> chargeOf(const Routine &routine, ModelBuilder &builder,
   }
   Charge charge{routine.name == "constructor" && shape == "c" ? "copy constructor" : routine.name,
                 row->complexity};
+  if (owner.family == Deque && isListed(routine.name, "insert emplace erase"))
+    charge.routine = "deque::" + routine.name; // At either end it moves nothing.
   StringRef sizes = row->sizes;
   if (owner.isHashed && row->complexity == Logarithmic)
     return Charge{routine.name, One};

@@ -2,8 +2,8 @@
 
 #include "analysis/bounds/sums/totals.h"
 #include "analysis/formula/operations.h"
-
 #include "analysis/ir/tags.h"
+#include "analysis/ir/word_list.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -120,8 +120,8 @@ private:
     std::vector<Expr> sizes;
     for (llvm::Value *written : charge.sizes) {
       llvm::Value &size = *bench_.copy.copyOf(*written);
-      Claim own = size.getType()->isPointerTy() ? values_.lengthOf(size, instruction_)
-                                                : values_.lift(size, signOfSize(size));
+      Claim own =
+          size.getType()->isPointerTy() ? values_.lengthOf(size, instruction_) : sizeOf(size);
       // Either of two bounds will do, so one that needs more than the other is left out.
       if (charge.complexity == Complexity::Least &&
           (!own.grounds.conditions.empty() || !own.grounds.doubts.empty()) &&
@@ -147,6 +147,23 @@ private:
     // The callback of `bpf_loop` may end it early.
     claim.isExact = claim.isExact && charge.context == nullptr;
     return each.value.is(0) ? each : bounded(claim, charge.routine) * each;
+  }
+
+  /// A routine that takes all of a size cannot be given half of the address space or more, so both
+  /// readings are true. The shorter one has no wrap.
+  Claim sizeOf(llvm::Value &size) {
+    const Charge &charge = call_.charge.value();
+    Claim usual = values_.lift(size, signOfSize(size));
+    if (usual.value.size() <= 2 || charge.complexity == Complexity::Least ||
+        isListed(charge.routine, "memchr bpf_loop"))
+      return usual;
+    Claim other = values_.lift(size, Sign::Signed);
+    if (other.value.size() >= usual.value.size() || !other.grounds.conditions.empty())
+      return usual;
+    other.grounds.assume(
+        Code::InBounds,
+        "Assumes that the size given to " + charge.routine + " is that of an object.", range_);
+    return other;
   }
 
   static bool isFixedSize(llvm::Value &size) {

@@ -40,6 +40,16 @@ Expr withoutWraps(const Expr &value, const Facts &facts) {
   return sum;
 }
 
+/// Whether it has an addend that only the range of a 32- or 64-bit type explains.
+bool restatesType(const Expr &bound) {
+  const Int size = abs(bound.offset());
+  const auto isNear = [&](unsigned bits) { return abs(size - powerOfTwo(bits)) <= 256; };
+  return size >= powerOfTwo(nearLimitBits) || isNear(31) || isNear(32) ||
+         llvm::any_of(bound.terms(), [](const Term &each) {
+           return each.atom->op == Op::Max && llvm::any_of(each.atom->args, restatesType);
+         });
+}
+
 } // namespace
 
 /// One search for a bound. It gathers what all of its successful steps rest on.
@@ -438,12 +448,21 @@ EntryValues::Guards EntryValues::guardsOf(llvm::ArrayRef<Comparison> passed, con
 
 std::optional<Claim> EntryValues::bound(const Claim &claim, Side side,
                                         const llvm::BasicBlock &place) {
-  obstacle_ = {.code = Code::UnknownSize, .text = "it is not known on entry to the function"};
+  const auto blame = [&] {
+    const std::vector<Expr> locals = localsIn(claim.value);
+    const std::optional<std::string> name = locals.empty() ? std::nullopt : textOf(locals[0]);
+    return Cause{.code = Code::UnknownSize,
+                 .text = "it depends on " + name.value_or("a size") +
+                         ", which is not known on entry to the function"};
+  };
+  obstacle_ = {};
   const std::vector<Comparison> passed = scevd::guardsOf(place, copy_.analyses().dominators);
   Search search(*this);
   Bound end = search.of(claim, side, passed);
-  if (!end)
+  if (!end || (!search.isExact && restatesType(*end))) {
+    obstacle_ = end || obstacle_.text.empty() ? blame() : obstacle_;
     return std::nullopt;
+  }
   // A test above may cap it, as in `if (n < 16) insertion_sort(a, n)`.
   if (side == Side::Above && !end->isConstant() && search.isExact && !passed.empty()) {
     const Guards guards = guardsOf(passed, &claim);

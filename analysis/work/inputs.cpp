@@ -12,8 +12,6 @@ constexpr unsigned firstId = 1U << 24;
 /// Arguments come first in a formula, in their order.
 constexpr unsigned mostArguments = 256;
 constexpr std::int64_t largestExponent = 512;
-/// No answer rests on the upper end of this range.
-constexpr unsigned bitsOfUnknown = 1024;
 
 } // namespace
 
@@ -47,8 +45,13 @@ Expr Inputs::add(Input input, const std::string &name, const Interval &range) {
   return byId.insert_or_assign(id, std::move(input)).first->second.symbol;
 }
 
+const Int &Inputs::endOfUnknown() {
+  static const Int end = powerOfTwo(1024);
+  return end;
+}
+
 Expr Inputs::open(const std::string &name) {
-  return add({.kind = Input::Kind::Open, .word = name}, name, {Int(0), powerOfTwo(bitsOfUnknown)});
+  return add({.kind = Input::Kind::Open, .word = name}, name, {Int(0), endOfUnknown()});
 }
 
 Expr Inputs::power(const Int &base, const Expr &exponent) {
@@ -64,8 +67,7 @@ Expr Inputs::power(const Int &base, const Expr &exponent) {
   const bool isPrimary = exponent.isConstant() ||
                          (sole != nullptr && sole->op != Op::Product && sole->op != Op::Quotient);
   return add({.kind = Input::Kind::Power, .base = base, .exponent = exponent},
-             decimal(base) + "^" + (isPrimary ? text : "(" + text + ")"),
-             {Int(1), powerOfTwo(bitsOfUnknown)});
+             decimal(base) + "^" + (isPrimary ? text : "(" + text + ")"), {Int(1), endOfUnknown()});
 }
 
 const Input *Inputs::find(const Atom &symbol) const {

@@ -72,6 +72,8 @@ class Inputs {
 public:
   /// The symbol of an equal one, or else a new one.
   Expr add(Input input, const std::string &name, const Interval &range);
+  /// The upper end of the range of an Open one, and of a Power. No answer rests on it.
+  static const Int &endOfUnknown();
   /// Makes an Open one.
   Expr open(const std::string &name);
   /// For an exponent that is never negative.

@@ -6,23 +6,13 @@
 #include "analysis/ir/word_list.h"
 #include "analysis/program/ranges.h"
 #include "analysis/work/growth.h"
+#include "analysis/work/scans.h"
 #include "analysis/work/writes.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 
 namespace scevd {
 namespace {
-
-constexpr std::size_t largestSlice = 200;
-
-/// Something whose size the call's work grows with. Values are those of the written function.
-struct Pass {
-  Input::Kind kind = Input::Kind::Value;
-  /// The load of a size, or the pointer to a string or a list.
-  llvm::Value *value = nullptr;
-  /// Of a list that the callee links a node onto.
-  bool isAppended = false;
-};
 
 struct Cure {
   llvm::StringLiteral routines;
@@ -54,10 +44,6 @@ std::string cureFor(const std::string &routine, const Pass &scan) {
   return "Make the call once before the loop, or keep an index for it to look in.";
 }
 
-bool isSize(const llvm::Value *value) {
-  return llvm::isa<llvm::LoadInst>(value) && value->getType()->isIntegerTy();
-}
-
 Trail trailOfSize(llvm::Value &load) {
   return trailOf(*llvm::cast<llvm::LoadInst>(load).getPointerOperand());
 }
@@ -66,51 +52,20 @@ Trail trailOfObject(llvm::Value &pointer) {
   return trailToArrayOf(*const_cast<llvm::Value *>(llvm::getUnderlyingObjectAggressive(&pointer)));
 }
 
-std::vector<Pass> scansOf(const Call &call) {
-  std::vector<Pass> scans;
-  if (!call.charge) {
-    for (const Target &target : call.targets)
-      for (const Expr &symbol : target.summary != nullptr && !target.link->isInCycle
-                                    ? target.summary->scans
-                                    : std::vector<Expr>())
-        if (const auto value = target.values.find(symbol.soleAtom()->symbol->id);
-            value != target.values.end()) {
-          const Input &input = *target.summary->inputs.find(*symbol.soleAtom());
-          scans.push_back({input.kind, value->second,
-                           input.link && target.summary->writes.links.contains(*input.link)});
-        }
-    return scans;
-  }
-  const Charge &charge = *call.charge;
-  if (llvm::is_contained({Complexity::Free, Complexity::One, Complexity::Logarithmic},
-                         charge.complexity) ||
-      charge.sizes.empty())
-    return scans;
-  // These stop at the first difference or the first match, or take their size from the caller.
-  if (isListed(charge.routine, "strlen strrchr strdup strcat strncat"))
-    scans.push_back({Input::Kind::String, charge.sizes[0]});
-  else if (isChargeMarker(*call.instruction) &&
-           !isListed(charge.routine, "compare operator== operator< operator<=> substr resize equal "
-                                     "starts_with ends_with") &&
-           !(charge.complexity == Complexity::Product &&
-             charge.routine.find("find") != std::string::npos))
-    for (llvm::Value *part : sliceOf(charge.sizes[0], largestSlice, false))
-      if (isSize(part) && hasTag(*part, Tag::Cell))
-        scans.push_back({Input::Kind::Value, part});
-  return scans;
-}
-
 /// One loop of the written function, and one scan in it.
 class Tie {
 public:
-  Tie(const Pass &scan, const llvm::Loop &loop, const WorkingCopy &copy, const Calls &calls)
+  Tie(const Pass &scan, const llvm::Loop &loop, const llvm::BasicBlock &body,
+      const WorkingCopy &copy, const Calls &calls)
       : scan_(scan), calls_(calls),
         trail_(scan.kind == Input::Kind::Value ? trailOfSize(*scan.value) : trailOf(*scan.value)) {
     for (const llvm::BasicBlock *block : loop.blocks())
       if (const llvm::Value *written = copy.writtenOf(*block)) {
         auto &own = *const_cast<llvm::BasicBlock *>(llvm::cast<llvm::BasicBlock>(written));
         blocks_.insert(&own);
-        if (loop.isLoopExiting(block) && !llvm::isa<llvm::CallBase>(own.getTerminator()))
+        // A test further down the body is mostly for an error or a find.
+        if (loop.isLoopExiting(block) && !llvm::isa<llvm::CallBase>(own.getTerminator()) &&
+            (loop.isLoopLatch(block) || copy.analyses().dominators.dominates(block, &body)))
           tests_.push_back(own.getTerminator());
       }
   }
@@ -141,17 +96,26 @@ public:
 
   /// Whether the loop's own count comes from it.
   [[nodiscard]] bool isLoopedOver() const {
-    return llvm::any_of(sliceOf(tests_, largestSlice, false), [&](llvm::Value *part) {
+    const auto slice = sliceOf(tests_, largestSlice, false);
+    // A number in the user's own struct may be the size of one element, which a test divides by.
+    const bool isScaled =
+        !hasTag(*scan_.value, Tag::Cell) && llvm::any_of(slice, [](const llvm::Value *part) {
+          const auto *operation = llvm::dyn_cast<llvm::Instruction>(part);
+          return operation != nullptr &&
+                 (operation->isIntDivRem() || operation->getOpcode() == llvm::Instruction::Mul);
+        });
+    return llvm::any_of(slice, [&](llvm::Value *part) {
       if (scan_.kind == Input::Kind::Value)
-        return isSize(part) && trailOfSize(*part).isSame(trail_);
+        return !isScaled && isSize(part) && trailOfSize(*part).isSame(trail_);
       auto *load = llvm::dyn_cast<llvm::LoadInst>(part);
       if (scan_.kind == Input::Kind::List)
         return part->getType()->isPointerTy() && !llvm::isa<llvm::Constant>(part) &&
                trailOf(*part).isSame(trail_) &&
                llvm::any_of(part->users(), [&](const llvm::User *user) {
                  const auto *cursor = llvm::dyn_cast<llvm::PHINode>(user);
-                 return cursor != nullptr &&
-                        blocks_.contains(const_cast<llvm::BasicBlock *>(cursor->getParent()));
+                 return llvm::isa<llvm::ICmpInst>(user) ||
+                        (cursor != nullptr &&
+                         blocks_.contains(const_cast<llvm::BasicBlock *>(cursor->getParent())));
                });
       const Call *call = calls_.find(part);
       if (call != nullptr && call->charge && call->charge->routine == "strlen")
@@ -220,16 +184,18 @@ std::optional<WorkWarning> hiddenQuadraticOf(const Call &call, const CallWork &w
   const auto &instruction = *llvm::cast<llvm::Instruction>(bench.copy.copyOf(*call.instruction));
   const llvm::Loop *innermost = bench.copy.analyses().loops.getLoopFor(instruction.getParent());
   const std::optional<Range> range = bench.words.rangeOf(instruction);
-  if (innermost == nullptr || !range || isFixed(work.each, context.inputs))
+  if (innermost == nullptr || !range || isFixed(work.each, context.inputs) ||
+      (call.charge && !goesFar(*call.charge, bench)))
     return std::nullopt;
-  for (const Pass &scan : scansOf(call))
+  for (const Pass &scan : passesOf(call))
     for (const llvm::Loop *loop = innermost; loop != nullptr; loop = loop->getParentLoop()) {
       const Site *site = trips.siteOf(*loop);
       const LoopTrips::Trips &own = trips.of(*loop);
-      if (site == nullptr || (scan.kind == Input::Kind::Value && !isSize(scan.value)) ||
+      if (site == nullptr || site->loop.label.ends_with(":") ||
+          (scan.kind == Input::Kind::Value && !isSize(scan.value)) ||
           isFixed(own.each.value_or(own.total), context.inputs))
         continue;
-      const Tie tie(scan, *loop, bench.copy, context.calls);
+      const Tie tie(scan, *loop, bench.words.bodyOf(*loop), bench.copy, context.calls);
       const bool isLoopedOver = tie.isLoopedOver();
       if (!tie.isSameEachTrip(work.label.ends_with("operator+")) ||
           (!isLoopedOver && !tie.isGrown(work.label)))

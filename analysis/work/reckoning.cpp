@@ -4,10 +4,10 @@
 #include "analysis/work/reckoning.h"
 
 #include "analysis/program/world.h"
-#include "analysis/work/growth.h"
 #include "analysis/work/longest_path.h"
 #include "analysis/work/quadratic.h"
 #include "analysis/work/report.h"
+#include "analysis/work/scans.h"
 #include "analysis/work/writes.h"
 
 #include <llvm/Analysis/CFG.h>
@@ -17,7 +17,6 @@
 namespace scevd {
 namespace {
 
-constexpr std::size_t mostScans = 6;
 /// In instructions. A larger function seldom returns something that can be bounded.
 constexpr unsigned largestWithResult = 400;
 
@@ -105,6 +104,7 @@ private:
               hiddenQuadraticOf(*call, work, trips_, context_);
           warning && std::ranges::count(draft_.warnings, warning->range, &WorkWarning::range) == 0)
         draft_.warnings.push_back(*warning);
+      noteScansOf(*call, work, trips_, draft_);
       const bool isDirect = !call->charge && call->targets.size() == 1;
       items.push_back(
           {blockOf(*call),
@@ -121,6 +121,7 @@ private:
     const Site *site = trips_.siteOf(loop);
     const llvm::BasicBlock &body = bench_.words.bodyOf(loop);
     const LoopTrips::Trips trips = trips_.of(loop);
+    noteScansOf(loop, trips_, draft_);
     std::vector<Item> inner = itemsOf(&loop, loop.getSubLoops());
     const auto eachOf = [&](const Item &item) {
       return item.each && analyses_.hasOnlyLoops() &&
@@ -272,18 +273,6 @@ private:
   std::map<const llvm::Loop *, std::vector<const Call *>> calls_;
 };
 
-void noteScans(Draft &draft) {
-  for (const Part &part : draft.parts) {
-    const Growth growth(part.amount.value, draft.inputs);
-    for (const Input *input : draft.inputs.in(part.amount.value))
-      if (input->kind <= Input::Kind::List &&
-          (input->kind != Input::Kind::Value || !input->route.offsets.empty()) &&
-          draft.scans.size() < mostScans && growth.growsWith(input->symbol) &&
-          !llvm::is_contained(draft.scans, input->symbol))
-        draft.scans.push_back(input->symbol);
-  }
-}
-
 WorkReply replyFor(Draft draft, const WorkTask &task) {
   const bool isInCycle =
       llvm::any_of(task.callees, [](const auto &each) { return each.second.isInCycle; });
@@ -317,7 +306,6 @@ WorkReply reckonWork(llvm::Function &function, const Origin &origin, const WorkT
   if (reckoning.restsOnTrust() || !task.question.programFacts.empty())
     draft.work.grounds.add({.assumptions = assumptions});
   draft.writes = writesOf(function, calls, task.file);
-  noteScans(draft);
   return replyFor(std::move(draft), task);
 }
 

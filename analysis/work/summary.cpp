@@ -19,12 +19,24 @@ using In = cereal::BinaryInputArchive;
 constexpr std::size_t mostTags = 12;
 constexpr std::size_t mostLinks = 32;
 
-void transfer(Out &out, const Int &number) { out(decimal(number)); }
+// Most are small, or the end of an unknown number's range. Decimal is slow for that one.
+void transfer(Out &out, const Int &number) {
+  static const Int small = powerOfTwo(62);
+  const bool isSmall = abs(number) < small;
+  out(isSmall ? static_cast<std::int64_t>(number) : INT64_MAX);
+  if (!isSmall)
+    out(number == Inputs::endOfUnknown() ? "" : decimal(number));
+}
 
 void transfer(In &in, Int &number) {
+  std::int64_t small = 0;
+  in(small);
+  number = small;
+  if (small != INT64_MAX)
+    return;
   std::string text;
   in(text);
-  number = parseDecimal(text).value();
+  number = text.empty() ? Inputs::endOfUnknown() : parseDecimal(text).value();
 }
 
 } // namespace
@@ -101,8 +113,8 @@ void serialize(auto &archive, RecursiveCall &x) {
   archive(x.callee, x.range, x.passed, x.nonNegative, x.nonZero, x.before, x.grounds);
 }
 void serialize(auto &archive, Draft &x) {
-  archive(x.name, x.inputs.byId, x.work, x.least, x.most, x.ofResult, x.scans, x.writes, x.id,
-          x.parts, x.warnings, x.calls, x.branching);
+  archive(x.name, x.inputs.byId, x.work, x.least, x.most, x.ofResult, x.scans, x.appends, x.writes,
+          x.id, x.parts, x.warnings, x.calls, x.branching);
 }
 
 void Writes::addKinds(const Writes &other) {

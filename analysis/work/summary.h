@@ -74,8 +74,10 @@ struct Summary {
   std::optional<Expr> most;
   /// What those rest on. It has no doubts and no conditions.
   Grounds ofResult;
-  /// The symbols of the strings, lists and sizes that some part of its work grows with.
+  /// The symbols of the strings, lists and sizes that a usual call of it goes through.
   std::vector<Expr> scans;
+  /// Those of the lists that it walks to the end, to link a node on.
+  std::vector<Expr> appends;
   Writes writes;
 };
 

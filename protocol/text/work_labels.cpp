@@ -1,6 +1,8 @@
 #include "protocol/text/work_labels.h"
 
+#include <cmath>
 #include <limits>
+#include <sstream>
 
 namespace scevd {
 
@@ -22,7 +24,19 @@ std::optional<WorkEstimate> estimateOf(const Work &work) {
   return std::nullopt;
 }
 
-std::string orderLabel(const std::string &order) {
+std::string orderLabel(const WorkEstimate &work) {
+  constexpr std::size_t longestOrder = 16;
+  std::string order = work.order;
+  if (order.size() > longestOrder && std::isfinite(work.degree)) {
+    const auto raised = [](const std::string &base, double power) {
+      std::ostringstream text;
+      text << base << '^' << power;
+      return power == 1 ? base : text.str();
+    };
+    order = work.degree > 0 ? raised("n", work.degree) : "";
+    if (work.logs > 0)
+      order += (order.empty() ? "" : " * ") + raised("log(n)", work.logs);
+  }
   std::string label = "O(" + order + ")";
   for (const auto &[power, raised] : {std::pair("^2", "²"), std::pair("^3", "³")})
     for (std::size_t at = label.find(power); at != std::string::npos;

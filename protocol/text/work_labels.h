@@ -20,8 +20,8 @@ struct WorkEstimate {
 
 std::optional<WorkEstimate> estimateOf(const Work &work);
 
-/// `O(n²)`.
-std::string orderLabel(const std::string &order);
+/// `O(rows * cols)`. A long order is told in one `n`, which stands for the greatest size: `O(n²)`.
+std::string orderLabel(const WorkEstimate &work);
 
 /// `= 2080`, `≤ n`, `~ v.size()`, `~ ≤ n`, or `?` before the shape.
 std::string workLabel(const Work &work);

@@ -252,7 +252,7 @@ void writeCall(Markup &out, const WorkPart &call, const std::string &caller) {
         .text(": at most ")
         .code(shortened(all->max.text, longestFormula))
         .text(", which is ")
-        .code(orderLabel(all->order))
+        .code(orderLabel(*all))
         .text(".");
   writeCaveats(out, call.work.assumptions, call.work.reasons);
 }

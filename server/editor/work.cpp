@@ -76,7 +76,7 @@ std::string titleOf(const Work &work) {
   if (known->max.constant == "0")
     return "";
   const bool isConditional = std::ranges::any_of(work.assumptions, isLiveCondition);
-  return orderLabel(known->order) + (known->isProved ? " · ≤ " : " · likely ≤ ") +
+  return orderLabel(*known) + (known->isProved ? " · ≤ " : " · likely ≤ ") +
          shortened(known->max.text, longestLabel) +
          (known->max.constant == "1" ? " trip" : " trips") + (isConditional ? " if …" : "");
 }

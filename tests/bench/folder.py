@@ -32,9 +32,23 @@ def ask(wire: Wire, path: Path) -> tuple[float, str | None]:
     return elapsed, first_lack(reply["result"]) if "result" in reply else "refused"
 
 
+def lack_of_work(wire: Wire, path: Path) -> str | None:
+    """What keeps some function's work from a bound in its parameters that needs no condition."""
+    _, reply = wire.attempt("scev/work", {**about(path.resolve()), "scope": "file"})
+    if "result" not in reply or reply["result"]["problems"]:
+        return "refused"
+    for work in (it["work"] for it in reply["result"]["functions"]):
+        if work["max"] is None:
+            return work["reasons"][0]["code"]
+        if rests_on(work, "condition"):
+            return "condition"
+    return None
+
+
 def benchmark(report: Report, folder: Path) -> None:
     with cold_daemon() as wire:
         answers = {path: ask(wire, path) for path in sorted(folder.rglob("*.c"))}
+        work = {path: lack_of_work(wire, path) for path in answers}
     lacks = {path: why for path, (_, why) in answers.items() if why}
     for path, why in lacks.items():
         report.note(f"  {path.relative_to(folder)}", why)
@@ -45,3 +59,8 @@ def benchmark(report: Report, folder: Path) -> None:
     times = [elapsed for elapsed, _ in answers.values()]
     report.note("Time for a program, mean", duration(mean(times)))
     report.note("  the longest", duration(max(times)))
+    for path, why in work.items():
+        if why:
+            report.note(f"  {path.relative_to(folder)}", why)
+    bounded = f"{list(work.values()).count(None):,} of {len(work):,}"
+    report.note("Programs whose work is bounded, unconditionally", bounded)

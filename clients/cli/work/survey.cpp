@@ -111,7 +111,7 @@ std::tuple<bool, double, std::uint32_t, long double> weightOf(const Work &work) 
 
 std::string describeWork(const Work &work) {
   const std::optional<WorkEstimate> known = estimateOf(work);
-  return known ? orderLabel(known->order) + ", " + workLabel(work) : "unknown, " + work.shape;
+  return known ? orderLabel(*known) + ", " + workLabel(work) : "unknown, " + work.shape;
 }
 
 std::optional<WorkFinding> checkAgainst(const auditing::Count &max, const FunctionWork &function) {

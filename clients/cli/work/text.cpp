@@ -65,7 +65,7 @@ private:
         label += " unless " + doubt->text + (doubt + 1 != work.likely->unless.end() ? ", …" : "");
     table.add({{place},
                std::move(name),
-               {known ? clipped(orderLabel(known->order), widestCell / 2) : "?", styleOf(work)},
+               {known ? clipped(orderLabel(*known), widestCell) : "?", styleOf(work)},
                {label, styleOf(work)}});
   }
 

@@ -317,7 +317,7 @@ private:
     else if (code != nullptr) // Its callers must find it, lest they take it for unseen.
       add(survey, text, notes, {.function = code->getName().str()},
           {.linkage = linksOf(*code, *code).linkage});
-    else if (state == State::Broken || !notes.loops.empty())
+    else if (state != State::NotInstantiated)
       add(survey, text, notes, {.function = name}, {});
   }
 
