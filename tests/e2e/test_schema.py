@@ -20,6 +20,17 @@ IR, C = ROOT / "docs/examples/loops.ll", ROOT / "docs/examples/samples.c"
 TEMPLATE = """template <class T> void fill(T *a) { for (int i = 0; i < 4; i++) a[i] = 0; }
 void both(int *a, char *b) { fill(a); fill(b); }
 """
+WORK = """#include <string.h>
+struct node { struct node *next; };
+void unseen(void);
+void count(int n) { for (int i = 0; i < n; i++) unseen(); }
+void root(int n) { for (long i = 0; i * i < n; i++); }
+void calls(int n) { for (int i = 0; i < n; i++) count(i); }
+void scan(const char *s) { for (size_t i = 0; i < strlen(s); i++); }
+void walk(struct node *p) { while (p) p = p->next; }
+int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
+int collatz(unsigned n) { return n == 1 ? 0 : 1 + collatz(n % 2 ? 3 * n + 1 : n / 2); }
+"""
 
 
 def checked(client, method, params=None):
@@ -63,7 +74,12 @@ def test_a_projects_files(shared_client, tmp_path):
 @pytest.mark.parametrize("name", ["shapes.ll", "nests.c", "counts.cpp"])
 @pytest.mark.parametrize(
     ("method", "member"),
-    [("loops", "loops"), ("exitValues", "exitValues"), ("expansionCost", "expansions")],
+    [
+        ("loops", "loops"),
+        ("exitValues", "exitValues"),
+        ("expansionCost", "expansions"),
+        ("work", "functions"),
+    ],
 )
 def test_whole_files(shared_client, name, method, member):
     assert ask(shared_client.file(CASES / name), f"scev/{method}")[member]
@@ -74,6 +90,7 @@ def test_whole_files(shared_client, name, method, member):
     [
         (C, "loops", {"function": "smooth", "bindings": {"n": 3}, "scope": "file", "deadline": 9}),
         (C, "loops", {"flags": ["-O2"], "directory": ".", "compileDeadline": 30}),
+        (C, "work", {"function": "smooth", "bindings": {"n": 3}, "included": True}),
         (C, "value", {"name": "i", "iteration": "3"}),
         (IR, "loops", {"limits": {"scalar-evolution-max-iterations": 200}}),
         (IR, "value", {"name": "at", "iteration": 3}),
@@ -90,6 +107,17 @@ def test_templates_and_problems(shared_client):
     assert ask(shared_client.open(TEMPLATE, "file:///unsaved/a.cpp"), "scev/loops")["instances"]
     for text, name in [("int f() { return x; }", "b.c"), ("define void @f() {\n x\n}\n", "b.ll")]:
         assert ask(shared_client.open(text, f"file:///unsaved/{name}"), "scev/loops")["problems"]
+
+
+def test_work_in_every_shape(shared_client):
+    functions = ask(shared_client.open(WORK, "file:///unsaved/work.c"), "scev/work")["functions"]
+    shapes = list(objects_in(functions))
+    kinds = {"exact", "bounded", "unknown", "loop", "call", "routine"}
+    assert {it["kind"] for it in shapes if "kind" in it} == kinds
+    assert {it.get("code") for it in shapes} >= {"unseen-calls", "recursion", "quadratic-work"}
+    assert {it["work"]["degree"] for it in functions} == {0.5, 1, 2, None}
+    for member in ("likely", "unseen", "warnings", "callee", "each"):
+        assert any(it.get(member) for it in shapes), member
 
 
 def test_bitcode_with_debug_info(shared_client, tmp_path):
@@ -138,16 +166,17 @@ def objects_in(value):
             yield from objects_in(member)
 
 
-def test_any_member_added_dropped_or_of_another_type_fails(shared_client):
-    result = ask(shared_client.file(IR), "scev/loops", function="narrow")
+@pytest.mark.parametrize("method", ["scev/loops", "scev/work"])
+def test_any_member_added_dropped_or_of_another_type_fails(shared_client, method):
+    result = ask(shared_client.file(IR), method, function="narrow")
 
     def is_valid():
-        return VALIDATOR.is_valid({"scev/loops": {"result": result}})
+        return VALIDATOR.is_valid({method: {"result": result}})
 
     for shape in list(objects_in(result)):
         original = copy.copy(shape)
         for name in [*original, "undocumented"]:
-            shape[name] = 0.5
+            shape[name] = -0.5
             assert not is_valid(), name
             del shape[name]
             assert is_valid() == (name not in original), name
