@@ -32,9 +32,13 @@ def decoder(shape: Any) -> Callable[[Any], Any]:
         value = decoder(arguments[1])
         return lambda json: {key: value(member) for key, member in json.items()}
     if dataclasses.is_dataclass(shape):
-        hints = get_type_hints(shape).items()
-        members = [(name, camel_case(name), decoder(hint)) for name, hint in hints]
         return lambda json: shape(
-            **{name: read(json[key]) for name, key, read in members if key in json}
+            **{name: read(json[key]) for name, key, read in _members(shape) if key in json}
         )
     return lambda json: int(json) if shape is int else json
+
+
+@functools.cache
+def _members(shape: Any) -> list[tuple[str, str, Callable[[Any], Any]]]:
+    """Found on first use, since a shape may hold itself."""
+    return [(name, camel_case(name), decoder(hint)) for name, hint in get_type_hints(shape).items()]

@@ -43,6 +43,7 @@ class Daemon:
         self.root = session.root
 
     loops = _waiting(Requests.loops)
+    work = _waiting(Requests.work)
     exit_values = _waiting(Requests.exit_values)
     value = _waiting(Requests.value)
     expansion_cost = _waiting(Requests.expansion_cost)

@@ -300,6 +300,88 @@ class Value:
 
 
 @dataclass(frozen=True)
+class LikelyWork(Likely):
+    """Likely work, with its growth as in `Work`."""
+
+    order: str
+    degree: Optional[float]
+    logs: int
+
+
+@dataclass(frozen=True)
+class Work:
+    """The most trips that one call makes. Names mean their values on entry to the function.
+
+    `kind` is exact, bounded or unknown. `degree` is None if the bound is exponential or absent.
+    """
+
+    kind: str
+    exact: Optional[Formula]
+    max: Optional[Formula]
+    constant_max: Optional[int]
+    likely: Optional[LikelyWork]
+    assumptions: tuple[Assumption, ...]
+    reasons: tuple[Reason, ...]
+    order: Optional[str]
+    degree: Optional[float]
+    logs: int
+    shape: str
+
+    def __str__(self) -> str:
+        if self.max is not None:
+            return f"≤ {self.max}" if self.exact is None else f"= {self.exact}"
+        return f"? {self.shape}" if self.likely is None else str(self.likely)
+
+
+@dataclass(frozen=True)
+class WorkPart:
+    """A loop, call or routine. Its `work` is its share of one call of the whole function."""
+
+    kind: str
+    label: str
+    callee: Optional[str]
+    uri: str
+    range: Optional[Range]
+    work: Work
+    each: Optional[str]
+    parts: tuple[WorkPart, ...]
+
+
+@dataclass(frozen=True)
+class UnseenCall:
+    """A function with no body and no model, whose work is left out."""
+
+    name: str
+    range: Optional[Range]
+
+
+@dataclass(frozen=True)
+class WorkWarning:
+    """A call that makes its loop's work a degree higher than the text shows."""
+
+    code: str
+    text: str
+    cure: str
+    range: Optional[Range]
+    loop: Optional[Range]
+
+
+@dataclass(frozen=True)
+class FunctionWork:
+    """The work of one call of a function, with its parts, the heaviest first."""
+
+    function: str
+    display_name: str
+    uri: str
+    range: Optional[Range]
+    head: Optional[Range]
+    work: Work
+    parts: tuple[WorkPart, ...]
+    unseen: tuple[UnseenCall, ...]
+    warnings: tuple[WorkWarning, ...]
+
+
+@dataclass(frozen=True)
 class Problem:
     """Something that could not be analysed, and why."""
 

@@ -17,7 +17,18 @@ from ._sources import absolute, is_ir
 from .audit import Audit
 from .documents import Document, Place, Workspace, position_json
 from .errors import Error, Incomplete
-from .model import Command, ExitValue, Expansion, Instance, Instruction, Loop, Problem, Stats, Value
+from .model import (
+    Command,
+    ExitValue,
+    Expansion,
+    FunctionWork,
+    Instance,
+    Instruction,
+    Loop,
+    Problem,
+    Stats,
+    Value,
+)
 from .results import Loops, Result
 
 if TYPE_CHECKING:
@@ -77,6 +88,13 @@ class Requests:
         """How often each loop runs. With `included`, those of the project's headers too."""
         own = {"included": included or None}
         return self._query("scev/loops", "loops", Loop, file, options, own)
+
+    def work(
+        self, file: File, *, included: bool = False, **options: Unpack[Options]
+    ) -> Future[Result[FunctionWork]]:
+        """How many trips one call of each function makes, with all that it calls."""
+        own = {"included": included or None}
+        return self._query("scev/work", "functions", FunctionWork, file, options, own)
 
     def exit_values(self, file: File, **options: Unpack[Options]) -> Future[Result[ExitValue]]:
         """What each loop leaves behind."""
@@ -219,7 +237,9 @@ class Requests:
     ) -> None:
         """A future is about the headers as they are at the call, which the caller may then edit."""
         connection = self._session.connection
-        asked = [{**params, "textDocument": {"uri": path.as_uri()}} for path in paths]
+        asked: list[dict[str, object]] = [
+            {**params, "textDocument": {"uri": path.as_uri()}} for path in paths
+        ]
         for future in [connection.request("scev/includes", it, list, timeout) for it in asked]:
             with contextlib.suppress(Error):  # The question itself reports it.
                 connection.wait(future)

@@ -144,7 +144,12 @@ def test_the_dataclasses_follow_the_schema(name):
 
 
 def test_the_options_follow_the_schema():
-    ours = {*map(camel_case, scevd.Options.__annotations__), "textDocument", "workDoneToken", "lendsFiles"}
+    ours = {
+        *map(camel_case, scevd.Options.__annotations__),
+        "textDocument",
+        "workDoneToken",
+        "lendsFiles",
+    }
     assert ours - {"remote", "partial", "timeout"} == set(SHAPES["QueryParams"]["properties"])
 
 
