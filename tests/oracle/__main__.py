@@ -12,6 +12,9 @@ from tests.oracle.kinds import CHOICES
 from tests.oracle.real.libraries import LIBRARIES
 from tests.oracle.running import Runner
 from tests.oracle.verdict import Verdict
+from tests.oracle.work import campaign as work_campaign
+from tests.oracle.work import report as work_report
+from tests.support import ROOT
 from tests.support.client import Client
 from tests.support.daemon import Daemon, private_socket
 
@@ -37,6 +40,15 @@ def run_libraries(client: Client, names: list[str], folder: Path) -> int:
     return 1 if violations else 0
 
 
+def run_work(client: Client, options: argparse.Namespace, folder: Path) -> int:
+    verdict = work_campaign.Campaign(client, folder, options.seed).run(options.calls)
+    for failure in sorted(verdict.failures, key=lambda it: len(it.program.text)):
+        path = work_report.save(failure, ROOT / "build" / "oracle-work" / f"seed-{options.seed}")
+        print(f"{path}: {work_report.describe(failure)}")
+    print(work_report.summary(verdict))
+    return 1 if verdict.failures or verdict.calls["checked"] < options.calls else 0
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev oracle", description=__doc__)
     parser.add_argument("--loops", type=positive, default=50_000, help="executed loops, at least")
@@ -55,7 +67,11 @@ def main() -> int:
     parser.add_argument(
         "--real", nargs="*", choices=LIBRARIES, help="run these libraries instead; all unless named"
     )
+    parser.add_argument("--work", action="store_true", help="check the work of calls instead")
+    parser.add_argument("--calls", type=positive, default=50_000, help="with --work: calls checked")
     options = parser.parse_args()
+    if options.work and (options.real is not None or options.parts or options.kinds):
+        parser.error("--work does not go with --real, --parts or --kinds")
     kinds = list(dict.fromkeys(kind for word in options.kinds or () for kind in CHOICES[word]))
     if not (parts := plan.select(options.parts, kinds)):
         parser.error("none of these parts has any of these kinds")
@@ -64,6 +80,8 @@ def main() -> int:
         private_socket() as socket,
         Daemon(socket, "--log-file", os.devnull, "--workers", str(options.jobs)) as daemon,
     ):
+        if options.work:
+            return run_work(daemon.connect(), options, Path(folder))
         if options.real is not None:
             return run_libraries(daemon.connect(), options.real or list(LIBRARIES), Path(folder))
         campaign = Campaign(socket, Runner(Path(folder)), options.seed, parts)

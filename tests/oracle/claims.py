@@ -2,6 +2,7 @@
 
 import functools
 import json
+import math
 import operator
 import re
 from collections import Counter
@@ -104,6 +105,20 @@ class Trial:
         for member in ("exact", "max", "constantMax"):
             agrees = self._matcher(assumptions) if member == "exact" else operator.ge
             self._hold(f"total.{member}", total[member], assumptions, member, agrees, trips, truth)
+
+    def owed_value(self, claims: Json, member: str) -> Number | float | None:
+        """What this formula comes to, if the entry keeps its conditions and it has a value.
+
+        It is infinite if a power in it is too large to work out.
+        """
+        if claims[member] is None or not self._owed(claims["assumptions"], member):
+            return None
+        try:
+            return self._evaluate(claims[member]["text"])
+        except OverflowError:
+            return math.inf
+        except ArithmeticError:
+            return None
 
     def exit_value(self, claim: Json) -> None:
         name, after = claim["name"], self.entry.after

@@ -60,7 +60,7 @@ def mod(value: Number, modulus: Number) -> Number:
 
 def power(base: Number, exponent: Number) -> Number:
     if not -4096 <= exponent <= 4096:
-        raise ArithmeticError(f"the exponent {exponent} is too large")
+        raise OverflowError(f"the exponent {exponent} is too large")
     return (base if exponent >= 0 else Fraction(base)) ** whole(exponent)
 
 
