@@ -7,7 +7,7 @@ import pytest
 
 from tests.e2e.oracle.planting import change, formula, sorts
 from tests.oracle.setting import Setting
-from tests.oracle.work import report
+from tests.oracle.work import report, twin
 from tests.oracle.work.campaign import Campaign
 from tests.oracle.work.program import TRIP, Function, Program, integer
 
@@ -75,3 +75,9 @@ def test_a_call_with_undefined_behaviour_is_left_out(shared_client, tmp_path):
     verdict = judged(shared_client, tmp_path, f"if (n % 2) data[0] = 1 / (data[1] >> 1); {SQUARE}")
     assert verdict.failures == []
     assert min(verdict.calls["undefined"], verdict.calls["checked"]) > 0
+
+
+def test_batches_that_cannot_be_built_fail_and_end_the_run(shared_client, tmp_path, monkeypatch):
+    monkeypatch.setattr(twin, "TRAPS", ["-fno-such-option"])
+    verdict = Campaign(shared_client, tmp_path, 1).run(100)
+    assert (sorts(verdict.failures), verdict.calls["checked"]) == ({"unjudged"}, 0)

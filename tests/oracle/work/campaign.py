@@ -4,8 +4,10 @@ import itertools
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from subprocess import TimeoutExpired
 
 from tests.oracle.claims import Fault
+from tests.oracle.running import CompileError
 from tests.oracle.setting import Setting
 from tests.oracle.subjects import PATIENCE
 from tests.oracle.work.generator import Generator
@@ -13,7 +15,7 @@ from tests.oracle.work.inputs import sampled
 from tests.oracle.work.judge import Failure, Judge, Verdict
 from tests.oracle.work.program import Program
 from tests.oracle.work.twin import Twin, head
-from tests.support.client import Client
+from tests.support.client import Client, RpcError
 
 PROGRAMS = 30
 
@@ -32,11 +34,13 @@ class Campaign:
         self.verdict = Verdict()
 
     def run(self, calls: int) -> Verdict:
-        """Goes on until that many calls are checked, or a batch has nothing to check."""
+        """Goes on until that many calls are checked, or three batches have had nothing to check."""
+        barren = 0
         for number in itertools.count():
             before = self.verdict.calls["checked"]
             self.judge_batch(number)
-            if not before < self.verdict.calls["checked"] < calls:
+            barren += self.verdict.calls["checked"] == before
+            if self.verdict.calls["checked"] >= calls or barren == 3:
                 break
         return self.verdict
 
@@ -45,7 +49,13 @@ class Campaign:
         rng = Random(f"{self.seed}/work/{number}")
         setting = draw_setting(rng, cpp=number % 2 == 1)
         names = (f"b{number}p{at}" for at in range(size))
-        self.judge([Generator(rng, it, cpp=setting.cpp).generate() for it in names], setting, rng)
+        programs = [Generator(rng, it, cpp=setting.cpp).generate() for it in names]
+        try:
+            self.judge(programs, setting, rng)
+        except (CompileError, RpcError, RuntimeError, TimeoutError, TimeoutExpired) as error:
+            fault = Fault("unjudged", f"{type(error).__name__}: {' '.join(str(error).split())}")
+            whole = Program(f"b{number}", "".join(it.text for it in programs))
+            self.verdict.failures.append(Failure(fault, whole, setting))
 
     def judge(self, programs: Sequence[Program], setting: Setting, rng: Random) -> None:
         text = head(setting) + "".join(program.plain() for program in programs)

@@ -102,7 +102,7 @@ CHANGE_SEQUENCE = (
     "for ($T $i = 0; $i < $x; $i++) { " + TRIP + routine("1", "$v.push_back(1)") + " }",
     routine("1", "$v.pop_back()", "!$v.empty()"),
     "while (!$v.empty()) { " + TRIP + " $R " + routine("1", "$v.pop_back()") + " }",
-    routine("$x", "$v.⟦resize($x)|assign($x, 1)⟧", "$x > 0"),
+    routine("$x", "$v.⟦resize($x)|assign((size_t)$x, 1)⟧", "$x > 0"),
     routine(SIZE, f"std::⟦reverse({ALL})|fill({ALL}, 1)⟧"),
     "$v.clear();",
 )
