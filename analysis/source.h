@@ -71,6 +71,8 @@ enum class Linkage : std::uint8_t {
   Inline,
   /// This one, unless the linker or the loader takes another.
   Replaceable,
+  /// An inline definition of C: this one, or the external one, as the compiler likes.
+  Alternative,
   /// It is a default, which is meant to be replaced.
   Weak,
 };

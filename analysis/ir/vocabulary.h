@@ -36,6 +36,8 @@ struct Name {
   bool isInLoop = false;
   /// Whether the loop changes it, so that it says least about where the loop starts.
   bool isCounter = false;
+  /// Whether it beats any formula: it is a member of a struct that is passed as one integer.
+  bool isPiece = false;
 };
 
 /// How the values of a working copy read to the user.

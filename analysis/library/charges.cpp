@@ -57,7 +57,7 @@ struct MemberRow {
   StringLiteral shapes;
   Complexity complexity;
   /// A letter for each: `s` its size, `a` the size of what it is given, `t` the elements from the
-  /// iterator on, `l` its last argument.
+  /// iterator on, `l` its last argument, `2` its second.
   StringLiteral sizes;
 };
 
@@ -80,6 +80,8 @@ constexpr MemberRow ofMembers[] = {
     {"merge", keyed, "*", Insertions, "as"},
     {"erase", keyed, "i", One, ""},
     {"erase", keyed | linked, "ii", Linear, "s"},
+    {"erase_after", linked, "ii", Linear, "s"},
+    {"count erase", MultipleKeys, "*", Linear, "s"},
     {"operator[] at find count contains lower_bound upper_bound equal_range insert "
      "insert_or_assign "
      "emplace emplace_hint try_emplace erase extract",
@@ -97,6 +99,7 @@ constexpr MemberRow ofMembers[] = {
     {"find rfind contains find_first_of find_last_of find_first_not_of find_last_not_of", String,
      "*", Product, "sa"},
     {"substr", String, "nn", Least, "sl"},
+    {"compare", String, "nno nnc", Least, "s2"},
     {"compare copy substr", String, "*", Linear, "s"},
     {"insert", contiguous, "io", Least, "ts"},
     {"emplace", contiguous, "*", Least, "ts"},
@@ -121,10 +124,12 @@ constexpr AlgorithmRow ofAlgorithms[] = {
     {"transform generate copy_if replace_if", {.writes = true, .isPlainLoop = true}},
     {"copy copy_backward move move_backward fill iota remove remove_if remove_copy replace reverse "
      "reverse_copy "
-     "rotate unique unique_copy partition shuffle swap_ranges partial_sum nth_element make_heap "
+     "unique unique_copy partition shuffle swap_ranges partial_sum make_heap "
      "next_permutation "
      "prev_permutation uninitialized_copy uninitialized_fill",
      {.writes = true}},
+    {"rotate rotate_copy nth_element", {.writes = true, .hasMiddle = true}},
+    {"partial_sort inplace_merge", {.complexity = Linearithmic, .writes = true, .hasMiddle = true}},
     {"copy_n fill_n generate_n", {.ranges = 0, .writes = true}},
     {"lower_bound upper_bound binary_search equal_range partition_point", {Logarithmic}},
     {"push_heap pop_heap", {Logarithmic, 1, true}},
@@ -253,6 +258,15 @@ std::optional<Charge> chargeOf(const llvm::CallBase &call) {
     return charge;
   }
   const StringRef name = libcNameOf(call);
+  // Whoever catches the object destroys it. It is counted here, where its type is known.
+  if (const auto *destructor = name == "__cxa_throw" && call.arg_size() == 3
+                                   ? llvm::dyn_cast<llvm::Function>(call.getArgOperand(2))
+                                   : nullptr;
+      destructor != nullptr && !destructor->getName().starts_with("_ZNSt"))
+    return Charge{"throw",
+                  Free,
+                  {llvm::ConstantInt::get(llvm::Type::getInt64Ty(call.getContext()), 1)},
+                  {destructor->getName().str()}};
   const LibcRow *row =
       llvm::find_if(ofLibc, [&](const LibcRow &each) { return isListed(name, each.names); });
   if (row == std::end(ofLibc) ||
@@ -300,8 +314,9 @@ std::vector<std::string> calleesOf(const llvm::CallBase &call) {
   return {callee->getName().str()};
 }
 
-std::optional<Charge> chargeOf(const Routine &routine, ModelBuilder &builder,
-                               llvm::function_ref<llvm::Value *(const llvm::Argument *)> own) {
+llvm::SmallVector<Charge, 2>
+chargesOf(const Routine &routine, ModelBuilder &builder,
+          llvm::function_ref<llvm::Value *(const llvm::Argument *)> own) {
   const Container &owner = routine.owner;
   const std::string shape = shapeOf(routine);
   const MemberRow *row = llvm::find_if(ofMembers, [&](const MemberRow &each) {
@@ -313,13 +328,13 @@ std::optional<Charge> chargeOf(const Routine &routine, ModelBuilder &builder,
                                                      : own(routine.parameters[0].argument);
   if (row == std::end(ofMembers) || row->complexity == Free || object == nullptr) {
     if (!routine.conduct.reachesOut)
-      return std::nullopt;
+      return {};
     const bool takesAll =
         row != std::end(ofMembers) ? !row->sizes.empty() : routine.name == "reserve";
     llvm::Value *steps = takesAll && object != nullptr
                              ? static_cast<llvm::Value *>(builder.size(*object, owner))
                              : llvm::ConstantInt::get(builder.sizeType(), 1);
-    return Charge{routine.name, Free, {steps}};
+    return {{routine.name, Free, {steps}}};
   }
   Charge charge{routine.name == "constructor" && shape == "c" ? "copy constructor" : routine.name,
                 row->complexity};
@@ -327,7 +342,7 @@ std::optional<Charge> chargeOf(const Routine &routine, ModelBuilder &builder,
     charge.routine = "deque::" + routine.name; // At either end it moves nothing.
   StringRef sizes = row->sizes;
   if (owner.isHashed && row->complexity == Logarithmic)
-    return Charge{routine.name, One};
+    return {{routine.name, One}};
   if (owner.isHashed && (row->complexity == Insertions || row->complexity == Linearithmic)) {
     charge.complexity = Linear;
     sizes = "a";
@@ -341,8 +356,12 @@ std::optional<Charge> chargeOf(const Routine &routine, ModelBuilder &builder,
       charge.sizes.push_back(
           elementsFrom(own(routine.parameters[0].argument), *object, owner, builder));
     else
-      charge.sizes.push_back(own(routine.parameters.back().argument));
-  return charge;
+      charge.sizes.push_back(
+          own((letter == 'l' ? routine.parameters.back() : routine.parameters[1]).argument));
+  if (routine.conduct.reachesOut && isListed(routine.name, "operator= assign resize"))
+    return {charge,
+            {routine.name, Free, {builder.size(*object, owner)}}}; // The old elements may go.
+  return {charge};
 }
 
 std::optional<Algorithm> algorithmNamed(StringRef name) {

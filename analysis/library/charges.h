@@ -60,9 +60,10 @@ bool isFree(const llvm::Function &function);
 /// The names of the functions whose work the call may include, but for its unknown targets.
 std::vector<std::string> calleesOf(const llvm::CallBase &call);
 
-/// For a model: the charge of its routine, if it has one. `own` gives the model's argument.
-std::optional<Charge> chargeOf(const Routine &routine, ModelBuilder &builder,
-                               llvm::function_ref<llvm::Value *(const llvm::Argument *)> own);
+/// For a model: the charges of its routine. `own` gives the model's argument.
+llvm::SmallVector<Charge, 2>
+chargesOf(const Routine &routine, ModelBuilder &builder,
+          llvm::function_ref<llvm::Value *(const llvm::Argument *)> own);
 
 struct Algorithm {
   Complexity complexity = Complexity::Linear;
@@ -71,6 +72,8 @@ struct Algorithm {
   bool writes = false;
   /// Whether it is one plain loop in every library, so that its code can be counted as it stands.
   bool isPlainLoop = false;
+  /// Whether a third iterator stands between the two ends.
+  bool hasMiddle = false;
 };
 
 std::optional<Algorithm> algorithmNamed(llvm::StringRef name);

@@ -38,9 +38,9 @@ public:
         object_(own(routine.object)) {}
 
   void writeCharge() {
-    if (const auto charge =
-            chargeOf(routine_, b_, [&](const llvm::Argument *real) { return own(real); }))
-      markCharge(b_, *charge);
+    for (const Charge &charge :
+         chargesOf(routine_, b_, [&](const llvm::Argument *real) { return own(real); }))
+      markCharge(b_, charge);
   }
 
   void writeForContainer() {

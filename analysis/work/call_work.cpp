@@ -141,6 +141,11 @@ private:
     for (const Target &target : call_.targets)
       if (!target.link->isInCycle) {
         each = each + ofTarget(target);
+        for (const Input *input : call_.exposedInputs(target))
+          each.grounds.add({.doubts = {{Code::CallMayChangeBound,
+                                        charge.routine + " changes " + input->text,
+                                        range_,
+                                        {charge.routine, input->text}}}});
         each.isExact =
             each.isExact && (charge.context != nullptr || target.summary->work.value.is(0));
       }
@@ -299,7 +304,7 @@ RecursiveCall describeRecursion(const Call &call, const Target &target, WorkBenc
       pass({static_cast<int>(index)}, *argument);
   for (const auto &[id, value] : target.values)
     if (const Input &input = target.summary->inputs.byId.at(id);
-        input.kind == Input::Kind::Value && !input.route.offsets.empty())
+        input.kind == Input::Kind::Value && (!input.route.offsets.empty() || input.route.piece))
       pass(input.route, *value);
   for (const Expr &local : locals)
     for (const Side side : {Side::Below, Side::Above})

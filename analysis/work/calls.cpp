@@ -28,6 +28,29 @@ llvm::Value *rootOf(const Route &route, const Target &target, llvm::Module &modu
                                                                 : nullptr;
 }
 
+/// A routine calls back many times, and each call finds what the last one left.
+void forgetWhatCallbacksChange(Call &call) {
+  const auto isWritten = [&](const Route &read) {
+    return llvm::any_of(call.targets, [&](const Target &writer) {
+      return writer.summary != nullptr &&
+             llvm::any_of(writer.summary->writes.shown, [&](const Writes::Shown &shown) {
+               const std::vector<std::int64_t> &written = shown.route.offsets;
+               const std::size_t last = written.size() - 1;
+               return shown.route.argument == read.argument && shown.route.global == read.global &&
+                      (last >= read.offsets.size()
+                           ? shown.isText
+                           : std::equal(written.begin(), written.end() - 1, read.offsets.begin()) &&
+                                 written[last] <= read.offsets[last] &&
+                                 read.offsets[last] < written[last] + shown.bytes);
+             });
+    });
+  };
+  for (Target &target : call.targets)
+    for (const Input *input : call.exposedInputs(target))
+      if (isWritten(input->route))
+        target.values.erase(input->symbol.soleAtom()->symbol->id);
+}
+
 } // namespace
 
 bool Call::isRecursive() const {
@@ -48,6 +71,21 @@ Calls::Calls(llvm::Function &function, const Origin &origin, const WorkTask &tas
       classify(*call);
 }
 
+std::vector<const Input *> Call::exposedInputs(const Target &target) const {
+  std::vector<const Input *> exposed;
+  if (target.summary == nullptr || !charge)
+    return exposed;
+  const bool mayWrite = !unseen.empty() || llvm::any_of(targets, [](const Target &each) {
+    return each.link->isInCycle || !each.summary->writes.isEmpty();
+  });
+  for (const Input *input : target.summary->inputs.in(target.summary->work.value))
+    if (input->kind <= Input::Kind::List &&
+        (input->kind != Input::Kind::Value || !input->route.offsets.empty()) &&
+        (mayWrite || input->isCell))
+      exposed.push_back(input);
+  return exposed;
+}
+
 void Calls::classify(llvm::CallBase &instruction) {
   Call call{&instruction, chargeOf(instruction)};
   const std::vector<std::string> names = calleesOf(instruction);
@@ -56,10 +94,14 @@ void Calls::classify(llvm::CallBase &instruction) {
   if (callee != nullptr && !isChargeMarker(instruction) &&
       task_.callees.contains(callee->getName().str()) && paymentOf(instruction).empty()) {
     call.charge.reset(); // The program has its own.
-    addTarget(call, callee->getName().str(), arguments);
+    const auto bodies = task_.targets.find(callee->getName().str());
+    for (const std::string &name :
+         bodies != task_.targets.end() ? bodies->second : std::vector{callee->getName().str()})
+      addTarget(call, name, arguments);
   } else if (call.charge) {
     for (const std::string &name : names)
       addTarget(call, name, {nullptr, call.charge->context});
+    forgetWhatCallbacksChange(call);
   } else if (!paymentOf(instruction).empty() || instruction.isInlineAsm() ||
              (callee != nullptr && isFree(*callee))) {
     return;
@@ -102,7 +144,10 @@ llvm::Value *Calls::load(const Input &input, const Target &target, llvm::CallBas
   llvm::Type *last = input.isPointer ? static_cast<llvm::Type *>(builder.getPtrTy())
                                      : builder.getIntNTy(input.variable.bits);
   const std::vector<std::int64_t> &offsets = input.route.offsets;
-  if (root == nullptr ||
+  if (input.route.piece && root != nullptr && root->getType()->isIntegerTy() &&
+      root->getType()->getIntegerBitWidth() > std::max(*input.route.piece, input.variable.bits))
+    return builder.CreateTrunc(builder.CreateLShr(root, *input.route.piece), last);
+  if (root == nullptr || input.route.piece ||
       (offsets.empty() ? root->getType() != last : !root->getType()->isPointerTy()))
     return nullptr;
   llvm::Value *value = root;

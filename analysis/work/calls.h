@@ -31,6 +31,8 @@ struct Call {
   std::vector<std::string> unseen;
 
   [[nodiscard]] bool isRecursive() const;
+  /// The memory that a callback's work depends on, and that may change while the routine runs.
+  [[nodiscard]] std::vector<const Input *> exposedInputs(const Target &target) const;
 };
 
 class Calls {

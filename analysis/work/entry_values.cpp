@@ -245,8 +245,8 @@ Expr EntryValues::resolve(const Expr &value, Grounds &grounds) {
 
 Claim EntryValues::resolveSymbol(const Meaning &symbol) {
   std::optional<Claim> equal;
-  if (auto *argument = llvm::dyn_cast_or_null<llvm::Argument>(symbol.value))
-    equal = {inputFor(*argument, nullptr, symbol.sign).value_or(symbol.symbol)};
+  if (llvm::isa_and_nonnull<llvm::Argument, llvm::TruncInst>(symbol.value))
+    equal = {inputFor(*symbol.value, nullptr, symbol.sign).value_or(symbol.symbol)};
   else if (auto *load = llvm::dyn_cast_or_null<llvm::LoadInst>(symbol.value))
     equal = resolveLoad(*load, symbol.sign);
   else if (const Call *call = symbol.value != nullptr
@@ -291,8 +291,10 @@ std::optional<Claim> EntryValues::resolveLoad(llvm::LoadInst &load, Sign sign) {
 }
 
 std::optional<Expr> EntryValues::inputFor(llvm::Value &value, const Trail *trail, Sign sign) {
-  const std::optional<Route> route =
-      routeOf(trail != nullptr ? *trail : Trail{&value}, context_.task.file);
+  const llvm::Value *written = copy_.writtenOf(value);
+  std::optional<Route> route = written != nullptr ? routeOfPiece(*written) : std::nullopt;
+  if (!route)
+    route = routeOf(trail != nullptr ? *trail : Trail{&value}, context_.task.file);
   if (!route)
     return std::nullopt;
   const Name name = words_.nameOnEntry(value);

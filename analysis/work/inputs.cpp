@@ -33,8 +33,8 @@ Expr Inputs::add(Input input, const std::string &name, const Interval &range) {
     if (identity(known) == identity(input))
       return known.symbol;
   const auto own = static_cast<unsigned>(input.route.argument);
-  const bool isArgument =
-      input.kind == Input::Kind::Value && input.route.offsets.empty() && own < mostArguments;
+  const bool isArgument = input.kind == Input::Kind::Value && input.route.offsets.empty() &&
+                          !input.route.piece && own < mostArguments;
   const unsigned id =
       isArgument ? firstId + own
                  : std::max(firstId + mostArguments, byId.empty() ? 0 : byId.rbegin()->first + 1);

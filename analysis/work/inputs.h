@@ -15,6 +15,8 @@ struct Route {
   /// With its file's name behind it, if it is static.
   std::string global;
   std::vector<std::int64_t> offsets;
+  /// For a member of a struct that is passed as one integer: its first bit.
+  std::optional<unsigned> piece;
 
   auto operator<=>(const Route &) const = default;
 };

@@ -41,13 +41,25 @@ std::vector<Expr> candidatesOf(const Draft &member) {
       add(one - other);
   for (const Expr &one : numbers)
     add(-one);
+  for (const auto [index, one] : llvm::enumerate(numbers))
+    for (const Expr &other : llvm::drop_begin(numbers, index + 1))
+      add(one + other);
   return forms;
 }
 
+/// What a measure may take for granted on entry, if each call then keeps it.
+enum class Given : std::uint8_t {
+  Nothing,
+  /// It is not negative.
+  Itself,
+  /// What it subtracts is not negative, as `lo` in `hi - lo`.
+  ItsStart,
+};
+
 class Search {
 public:
-  Search(const Cycle &cycle, bool isConditional)
-      : cycle_(cycle), isConditional_(isConditional), candidates_(cycle.members.size()) {}
+  Search(const Cycle &cycle, Given given)
+      : cycle_(cycle), given_(given), candidates_(cycle.members.size()) {}
 
   const std::vector<Expr> &candidatesOf(std::size_t member) {
     std::optional<std::vector<Expr>> &known = candidates_[member];
@@ -89,7 +101,27 @@ public:
 
 private:
   [[nodiscard]] Facts factsAt(const CycleEdge &edge, const Expr &form) const {
-    return isConditional_ ? edge.facts.with(form) : edge.facts;
+    return given_ == Given::Nothing ? edge.facts : edge.facts.with(conditionOf(form));
+  }
+
+  [[nodiscard]] Expr conditionOf(const Expr &form) const {
+    Expr start;
+    for (const auto &[factor, atom] : form.terms())
+      if (factor < 0)
+        start = start + Expr(atom);
+    return given_ == Given::ItsStart ? start : form;
+  }
+
+  /// A condition under which the call is never made says nothing of the recursion.
+  [[nodiscard]] bool keepsCondition(const CycleEdge &edge, const Facts &facts,
+                                    Measure &measure) const {
+    if (given_ == Given::Nothing)
+      return true;
+    const std::optional<Expr> kept =
+        cycle_.passed(conditionOf(measure.forms[edge.to]), edge, measure.grounds);
+    return kept && !facts.contradictory() &&
+           !edge.facts.proves(-conditionOf(measure.forms[edge.from]) - 1) &&
+           facts.proves(facts.simplify(*kept));
   }
 
   bool check(Measure &measure) const {
@@ -106,7 +138,7 @@ private:
       const Expr &after = measure.after.emplace_back(facts.simplify(*passed));
       const Int drop = facts.least(before - after);
       const Int floor = facts.least(before);
-      if (drop < 0 || (isConditional_ && !facts.proves(after)))
+      if (drop < 0 || !keepsCondition(edge, facts, measure))
         return false;
       measure.grounds.add(edge.call->grounds);
       isStrict.push_back(drop > 0 && (floor >= 0 || isTelling(floor)));
@@ -118,8 +150,9 @@ private:
     const std::optional<std::size_t> idle = longestRun(isStrict);
     if (!idle || !least || !step)
       return false;
-    if (isConditional_)
-      measure.conditions = measure.forms;
+    if (given_ != Given::Nothing)
+      for (const Expr &form : measure.forms)
+        measure.conditions.push_back(conditionOf(form));
     // A larger floor is taken off, so that the depth starts from there.
     constexpr std::int64_t smallFloor = 2;
     const Int shift = *least < 1 || *least > smallFloor ? 1 - *least : Int(0);
@@ -153,7 +186,7 @@ private:
   }
 
   const Cycle &cycle_;
-  bool isConditional_;
+  Given given_;
   std::vector<std::optional<std::vector<Expr>>> candidates_;
 };
 
@@ -196,8 +229,8 @@ std::vector<Measure> measuresOf(const Cycle &cycle) {
   std::vector<Measure> measures;
   if (!llvm::all_of(cycle.members, [](const Draft &each) { return each.branching.has_value(); }))
     return measures;
-  for (const bool isConditional : {false, true}) {
-    Search search(cycle, isConditional);
+  for (const Given given : {Given::Nothing, Given::Itself, Given::ItsStart}) {
+    Search search(cycle, given);
     for (const Expr &first : std::vector(search.candidatesOf(0)))
       if (std::optional<Measure> measure =
               measures.size() < mostMeasures ? search.startingFrom(first) : std::nullopt)

@@ -64,6 +64,8 @@ std::string nameAtCaller(const Input &input, llvm::ArrayRef<ObjectName> objects)
 }
 
 std::string nameByOffset(const std::string &pointer, std::int64_t offset, const Input &input) {
+  if (input.isCell && !input.isPointer && offset == 0)
+    return prefixOf(pointer.starts_with('&') ? pointer.substr(1) : "*" + pointer) + "size()";
   const std::string type = input.isPointer ? "char *"
                                            : (input.variable.isSigned ? "int" : "uint") +
                                                  std::to_string(input.variable.bits) + "_t ";

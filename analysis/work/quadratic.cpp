@@ -52,13 +52,27 @@ Trail trailOfObject(llvm::Value &pointer) {
   return trailToArrayOf(*const_cast<llvm::Value *>(llvm::getUnderlyingObjectAggressive(&pointer)));
 }
 
+/// A scan from a cursor goes through the rest of the cursor's string.
+llvm::Value &startOf(const Pass &scan) {
+  return scan.kind == Input::Kind::String
+             ? *const_cast<llvm::Value *>(llvm::getUnderlyingObjectAggressive(scan.value))
+             : *scan.value;
+}
+
+/// Whether the call's result moves its own cursor on, as in `p += strlen(p) + 1`.
+bool skipsAhead(const Call &call, const Pass &scan) {
+  return scan.kind == Input::Kind::String &&
+         llvm::is_contained(sliceOf(scan.value, largestSlice, true), call.instruction);
+}
+
 /// One loop of the written function, and one scan in it.
 class Tie {
 public:
   Tie(const Pass &scan, const llvm::Loop &loop, const llvm::BasicBlock &body,
       const WorkingCopy &copy, const Calls &calls)
       : scan_(scan), calls_(calls),
-        trail_(scan.kind == Input::Kind::Value ? trailOfSize(*scan.value) : trailOf(*scan.value)) {
+        trail_(scan.kind == Input::Kind::Value ? trailOfSize(*scan.value)
+                                               : trailOf(startOf(scan))) {
     for (const llvm::BasicBlock *block : loop.blocks())
       if (const llvm::Value *written = copy.writtenOf(*block)) {
         auto &own = *const_cast<llvm::BasicBlock *>(llvm::cast<llvm::BasicBlock>(written));
@@ -119,7 +133,7 @@ public:
                });
       const Call *call = calls_.find(part);
       if (call != nullptr && call->charge && call->charge->routine == "strlen")
-        return trailOf(*call->charge->sizes[0]).isSame(trail_);
+        return trailOfObject(*call->charge->sizes[0]).isSame(trail_);
       return load != nullptr && load->getType()->isIntegerTy(8) &&
              blocks_.contains(load->getParent()) &&
              trailOfObject(*load->getPointerOperand()).isSame(trail_);
@@ -191,7 +205,7 @@ std::optional<WorkWarning> hiddenQuadraticOf(const Call &call, const CallWork &w
     for (const llvm::Loop *loop = innermost; loop != nullptr; loop = loop->getParentLoop()) {
       const Site *site = trips.siteOf(*loop);
       const LoopTrips::Trips &own = trips.of(*loop);
-      if (site == nullptr || site->loop.label.ends_with(":") ||
+      if (site == nullptr || skipsAhead(call, scan) || site->loop.label.ends_with(":") ||
           (scan.kind == Input::Kind::Value && !isSize(scan.value)) ||
           isFixed(own.each.value_or(own.total), context.inputs))
         continue;

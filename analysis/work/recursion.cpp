@@ -132,7 +132,7 @@ public:
       }
       if (!measure_.conditions.empty())
         amount.grounds.conditions.push_back(
-            {measure_.conditions[member], "the recursion misses its end"});
+            {measure_.conditions[member], "the recursion may miss its end"});
     }
     return amounts;
   }

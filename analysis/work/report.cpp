@@ -70,6 +70,7 @@ public:
     for (const Condition &condition : grounds.conditions) {
       const Expr holds = bound(condition.holds);
       if (holds.range().hi < 0) {
+        work.shape = "work(" + draft_.name + ")";
         work.reasons.push_back({Code::ConditionFails,
                                 "With these values, " + condition.otherwise + ".",
                                 condition.range});

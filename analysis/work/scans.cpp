@@ -21,8 +21,7 @@ bool leavesAtOnce(const llvm::BasicBlock *block) {
     if (llvm::isa<llvm::UnreachableInst>(block->getTerminator()))
       return true;
     if (llvm::any_of(*block, [](const llvm::Instruction &each) {
-          return llvm::isa<llvm::CallBase>(each) && !llvm::isa<llvm::IntrinsicInst>(each) &&
-                 each.mayWriteToMemory();
+          return !llvm::isa<llvm::IntrinsicInst>(each) && each.mayWriteToMemory();
         }))
       return false;
     if (llvm::isa<llvm::ReturnInst>(block->getTerminator()))

@@ -31,7 +31,7 @@ void transfer(Out &out, const Int &number) {
 void transfer(In &in, Int &number) {
   std::int64_t small = 0;
   in(small);
-  number = small;
+  number = Int(small);
   if (small != INT64_MAX)
     return;
   std::string text;
@@ -83,7 +83,7 @@ void load(In &in, Expr &value) {
   }
 }
 
-void serialize(auto &archive, Route &x) { archive(x.argument, x.global, x.offsets); }
+void serialize(auto &archive, Route &x) { archive(x.argument, x.global, x.offsets, x.piece); }
 void serialize(auto &archive, Input &x) {
   archive(x.kind, x.route, x.tags, x.isPointer, x.isCell, x.scale, x.displacement, x.link, x.word,
           x.isIndirect, x.text, x.root, x.rootType, x.variable, x.exponent, x.symbol);

@@ -40,7 +40,8 @@ struct WorkTask {
   bool ignoresRanges = false;
   /// By the name that it is called by.
   std::map<std::string, WorkCallee> callees;
-  /// By the mark of an indirect call: the names of which it is sure to call one.
+  /// By the mark of an indirect call, or a name with two bodies: the names of which it is sure to
+  /// call one.
   std::map<std::string, std::vector<std::string>> targets;
   /// If set, the function could not be analysed, and the task comes without a unit.
   std::optional<Reason> failure;

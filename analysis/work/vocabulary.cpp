@@ -31,7 +31,8 @@ bool isReadAsSigned(const llvm::Value &value) {
 Name WorkVocabulary::nameOnEntry(const llvm::Value &value) const {
   const llvm::Value *written = copy_.writtenOf(value);
   std::optional<Name> name = nameOfAdded(value);
-  if (!name && written != nullptr && llvm::isa<llvm::Argument, llvm::LoadInst>(written))
+  if (!name && written != nullptr &&
+      (llvm::isa<llvm::Argument, llvm::LoadInst>(written) || routeOfPiece(*written)))
     name = origin_.nameOnEntry(*written);
   return name.value_or(Name{.sign = isReadAsSigned(value) ? Sign::Signed : Sign::Unsigned});
 }
@@ -40,11 +41,17 @@ std::vector<Name> WorkVocabulary::namesOnEntry(const llvm::Value &value,
                                                const llvm::Loop *loop) const {
   std::vector<Name> names = loop != nullptr && !nameOfAdded(value) ? own_->namesOnEntry(value, loop)
                                                                    : std::vector<Name>();
-  if (!names.empty() ||
-      !llvm::isa<llvm::Argument, llvm::LoadInst, llvm::CallBase, llvm::PHINode>(value))
-    return names;
-  const unsigned number = numbers_.try_emplace(&value, numbers_.size()).first->second;
-  return {{.text = "#" + std::to_string(number), .sign = nameOnEntry(value).sign}};
+  const llvm::Value *written = copy_.writtenOf(value);
+  const bool isPiece = written != nullptr && routeOfPiece(*written);
+  if (names.empty() &&
+      (isPiece ||
+       llvm::isa<llvm::Argument, llvm::LoadInst, llvm::CallBase, llvm::PHINode>(value))) {
+    const unsigned number = numbers_.try_emplace(&value, numbers_.size()).first->second;
+    names = {{.text = "#" + std::to_string(number), .sign = nameOnEntry(value).sign}};
+  }
+  for (Name &name : names)
+    name.isPiece = isPiece;
+  return names;
 }
 
 std::string WorkVocabulary::describe(const llvm::Value &value) const {

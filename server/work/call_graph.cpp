@@ -59,7 +59,8 @@ CallGraph::CallGraph(const std::string &name, const Snapshot &document, const Pr
     addFile(each, snapshot, &wider.ofEachFile->at(files.size()));
   }
   for (CallNode &node : nodes)
-    if (const Linkage linkage = linkageOf(node, fileOf(node).snapshot); linkage != Linkage::Local) {
+    if (const Linkage linkage = linkageOf(node, fileOf(node).snapshot);
+        linkage != Linkage::Local && linkage != Linkage::Alternative) {
       CallNode *&taken = exported[node.linkageName];
       if (taken == nullptr ||
           (linkage != Linkage::Weak && linkageOf(*taken, fileOf(*taken).snapshot) == Linkage::Weak))
@@ -101,7 +102,7 @@ const CallNode *CallGraph::find(const std::string &id) const {
 CallNode::Edge CallGraph::resolve(std::size_t file, const std::string &name) const {
   if (const auto near = files[file].byName.find(name); near != files[file].byName.end()) {
     const Linkage linkage = linkageOf(*near->second, files[file].snapshot);
-    if (linkage == Linkage::Replaceable)
+    if (linkage == Linkage::Replaceable || linkage == Linkage::Alternative)
       return {near->second, isProgram() ? Code::WholeProgram : Code::NoInterposition};
     if (linkage != Linkage::Weak)
       return {near->second};
@@ -133,8 +134,15 @@ void CallGraph::link(CallNode &node) {
   for (const std::string &name : node.source != nullptr
                                      ? node.source->links.callees
                                      : calleesOfIr((*fileOf(node).snapshot.outline)[node.index]))
-    if (const CallNode::Edge edge = resolve(node.file, name); edge.callee != nullptr)
+    if (const CallNode::Edge edge = resolve(node.file, name); edge.callee != nullptr) {
       node.callees[name] = edge;
+      if (const auto far = exported.find(name);
+          far != exported.end() &&
+          linkageOf(*edge.callee, fileOf(*edge.callee).snapshot) == Linkage::Alternative) {
+        node.callees[far->second->id] = {far->second, Code::WholeProgram};
+        node.targets[name] = {name, far->second->id};
+      }
+    }
   if (node.source != nullptr)
     for (const std::string &site : node.source->links.sites)
       addTargets(node, site);

@@ -1,5 +1,6 @@
 #include "server/work/query.h"
 
+#include "analysis/input/outline/text_checks.h"
 #include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
 #include "server/queries/loading.h"
@@ -47,18 +48,20 @@ std::vector<CallNode *> rootsOf(const CallGraph::File &file, const QueryParams &
   return roots;
 }
 
-void addCompileProblems(WorkResult &result, const Snapshot &text, const std::string &uri,
-                        PositionEncoding encoding) {
-  for (Problem problem : text.compilation->result.problems) {
+void addProblemsOfFile(WorkResult &result, const Snapshot &text, const std::string &uri,
+                       PositionEncoding encoding) {
+  for (Problem problem :
+       text.compilation ? text.compilation->result.problems : checkTopLevel(*text.outline)) {
     problem.uri = uri;
     if (problem.range)
       for (Position *position : {&problem.range->start, &problem.range->end}) {
-        position->character += position->line == 0 ? hiddenBytes(*text.outline) : 0;
+        position->character +=
+            text.compilation && position->line == 0 ? hiddenBytes(*text.outline) : 0;
         *position = fromBytes(*text.outline, *position, encoding);
       }
     result.problems.push_back(std::move(problem));
   }
-  if (!text.compilation->failed)
+  if (text.compilation && !text.compilation->failed)
     result.command = text.compilation->result.command;
 }
 
@@ -77,8 +80,7 @@ Task<Found> find(Session &session, const Loaded &loaded, const QueryParams &para
   WorkResult result{{text.version, wider.scope, wider.problems}};
   for (Problem &problem : result.problems)
     problem.uri = uri;
-  if (text.compilation)
-    addCompileProblems(result, text, uri, session.encoding);
+  addProblemsOfFile(result, text, uri, session.encoding);
 
   CallGraph graph(documentName(uri), text, loaded.program, wider);
   const std::vector<CallNode *> roots = rootsOf(graph.document(), params);

@@ -4,13 +4,14 @@ import argparse
 import sys
 from pathlib import Path
 
-from tests.bench import coverage, folder, ir, projects, remote, scaling, source
+from tests.bench import coverage, folder, ir, projects, remote, scaling, source, work
 from tests.bench.report import Report
 
 PARTS = {
     "ir": ir.benchmark,
     "source": source.benchmark,
     "projects": projects.benchmark,
+    "work": work.benchmark,
     "remote": remote.benchmark,
     "coverage": coverage.benchmark,
     "scaling": scaling.benchmark,

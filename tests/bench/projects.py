@@ -47,18 +47,22 @@ def write_database(folder: Path, commands: list[list[str]]) -> None:
     (folder / "compile_commands.json").write_text(json.dumps(entries))
 
 
-def googletest(report: Report, folder: Path) -> None:
+def googletest_commands() -> list[list[str]]:
     roots = [GOOGLETEST / "googletest", GOOGLETEST / "googlemock"]
     flags = [f"-I{root / part}" for root in roots for part in ("", "include")]
     files = [it for root in roots for it in sorted(root.glob("s*/*.cc")) if "-all" not in it.name]
-    commands = [["clang++-22", "-std=c++17", "-w", *flags, str(it)] for it in files]
+    return [["clang++-22", "-std=c++17", "-w", *flags, str(it)] for it in files]
+
+
+def googletest(report: Report, folder: Path) -> None:
+    commands = googletest_commands()
     write_database(folder, commands)
     start = time.perf_counter()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         list(pool.map(subprocess.check_call, ([*it, "-fsyntax-only"] for it in commands)))
     baseline = time.perf_counter() - start
     first, again = (cold(folder, "audit", "-p", folder) for _ in range(2))
-    report.note(f"Baseline: clang++ -fsyntax-only on {len(files)} files", duration(baseline))
+    report.note(f"Baseline: clang++ -fsyntax-only on {len(commands)} files", duration(baseline))
     text = f"{duration(first)}, {first / baseline:.2f} times as long (bar: at most 1.5)"
     report.judge("A cold audit of GoogleTest", text, first <= 1.5 * baseline)
     text = f"{duration(again)}, {first / again:.0f} times sooner (bar 20)"

@@ -186,7 +186,7 @@ def check_loop(document, line, annotation, **options):
 
 
 def annotated_loops():
-    for path in sorted(filter(lambda path: path.is_file(), CASES.rglob("*"))):
+    for path in sorted(filter(lambda path: path.is_file(), CASES.iterdir())):
         for line, text in enumerate(path.read_text().splitlines()):
             if marked := MARK.search(text):
                 name = f"{path.relative_to(CASES)}:{line + 1}"

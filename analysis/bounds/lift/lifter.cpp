@@ -148,7 +148,7 @@ bool Lifter::readsBetterThan(const Name &name, const Expr &expansion) const {
   const bool ofParameters = !expansion.any([&](const Atom &atom) {
     return atom.symbol && !llvm::isa_and_nonnull<llvm::Argument>(meaningOf(atom).value);
   });
-  if (name.isInLoop && isSymbol(expansion) && !ofParameters)
+  if (name.isPiece || (name.isInLoop && isSymbol(expansion) && !ofParameters))
     return false;
   // A count drops such a wrap, as in `int i = v.size() - 1`; see bounds/plain.h.
   if (name.isCounter && wraps && expansion.size() <= longestForFamiliar && isShowable(expansion) &&

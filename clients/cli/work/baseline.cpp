@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <ranges>
+#include <sstream>
 
 namespace scevd::cli {
 namespace {
@@ -38,6 +39,16 @@ const WorkPart *causeAmong(const std::vector<WorkPart> &parts,
   return nullptr;
 }
 
+/// The greatest number that the order raises to a power.
+std::uint64_t baseOf(const WorkEstimate &work) {
+  std::uint64_t base = std::isinf(work.degree) ? 2 : 1;
+  std::istringstream words(base > 1 ? work.order : "");
+  for (std::string word; words >> word;)
+    if (word.find('^') != std::string::npos)
+      base = std::max<std::uint64_t>(base, std::strtoull(word.c_str(), nullptr, 10));
+  return base;
+}
+
 long double valueOf(const std::string &number) { return std::strtold(number.c_str(), nullptr); }
 
 } // namespace
@@ -67,7 +78,7 @@ void WorkBaseline::read() {
       each.at("degree").get_to(entry.degree);
       each.at("logs").get_to(entry.logs);
       each.at("number").get_to(entry.number);
-      each.at("types").get_to(entry.types);
+      each.at("base").get_to(entry.base);
     }
   });
 }
@@ -80,11 +91,10 @@ WorkBaseline::Entry WorkBaseline::entryOf(const FunctionWork &function) {
     return entry;
   entry.work = describeWork(function.work);
   entry.order = known->order;
-  entry.degree = std::isinf(known->degree) ? -1 : known->degree;
+  entry.base = baseOf(*known);
+  entry.degree = entry.base > 1 ? 0 : known->degree;
   entry.logs = known->logs;
   entry.number = known->constantMax.value_or("");
-  for (const Variable &variable : known->max.variables)
-    entry.types += (variable.isSigned ? "i" : "u") + std::to_string(variable.bits);
   return entry;
 }
 
@@ -127,7 +137,7 @@ void WorkBaseline::update(const WorkSurvey &survey) {
                                  {"degree", entry.degree},
                                  {"logs", entry.logs},
                                  {"number", entry.number},
-                                 {"types", entry.types}});
+                                 {"base", entry.base}});
     }
   file.write({{"bindings", bindings}, {"functions", functions}});
 }
@@ -164,7 +174,7 @@ std::optional<WorkFinding> WorkBaseline::check(const FunctionWork &function,
     return finding(Rule::BoundLost, "has lost its bound");
   if (now.growth() > before->growth())
     return finding(Rule::OrderRose, "has a higher order");
-  if (now.growth() == before->growth() && now.types == before->types && !before->number.empty() &&
+  if (!before->number.empty() &&
       100 * valueOf(now.number) > (100.0L + growthPercent) * valueOf(before->number))
     return finding(Rule::NumberGrew,
                    "has grown by more than " + std::to_string(growthPercent) + "%");

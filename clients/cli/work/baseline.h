@@ -24,17 +24,18 @@ private:
     std::string name;
     /// For people.
     std::string work;
-    /// Absent for unknown work. A degree of -1 is exponential.
+    /// Absent for unknown work.
     std::optional<std::string> order;
+    /// Of exponential work, which has no degree. Else 1.
+    std::uint64_t base = 1;
     double degree = 0;
     std::uint32_t logs = 0;
-    /// The most that it can be, and the types that this is for.
+    /// The most that it can be. Empty for exponential work.
     std::string number;
-    std::string types;
     /// Each loop and call, as its label and its work.
     std::set<std::string> parts;
 
-    [[nodiscard]] auto growth() const { return std::tuple(degree < 0, degree, logs); }
+    [[nodiscard]] auto growth() const { return std::tuple(base, degree, logs); }
   };
   using Entries = std::map<std::string, Entry>;
 

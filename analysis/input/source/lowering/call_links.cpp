@@ -18,6 +18,8 @@ Linkage linkageOf(const llvm::Function &function) {
     return Linkage::Local;
   if (llvm::GlobalValue::isInterposableLinkage(function.getLinkage()))
     return Linkage::Weak;
+  if (function.hasAvailableExternallyLinkage() && !function.getName().starts_with("_Z"))
+    return Linkage::Alternative;
   if (mayBeReplaced(function) || function.isInterposable())
     return Linkage::Replaceable;
   return function.hasExternalLinkage() ? Linkage::Strong : Linkage::Inline;
@@ -40,16 +42,29 @@ void markForWork(llvm::Module &module) {
   }
 }
 
-llvm::DenseSet<const llvm::Function *> recursiveFunctionsOf(llvm::Module &module) {
+// Callees come before their callers.
+void keepApartForWork(llvm::Module &module, const FunctionSet &named, FunctionSet &apart) {
   llvm::CallGraph graph(module);
   for (llvm::Function &function : module)
     graph.getExternalCallingNode()->addCalledFunction(nullptr, graph[&function]);
-  llvm::DenseSet<const llvm::Function *> recursive;
-  for (auto cycle = llvm::scc_begin(&graph); !cycle.isAtEnd(); ++cycle)
-    if (cycle.hasCycle())
-      for (const llvm::CallGraphNode *node : *cycle)
-        recursive.insert(node->getFunction());
-  return recursive;
+  for (llvm::Function &function : module) // It may hand itself to a routine.
+    if (llvm::any_of(function.users(), [&](const llvm::User *user) {
+          const auto *instruction = llvm::dyn_cast<llvm::Instruction>(user);
+          return instruction != nullptr && instruction->getFunction() == &function;
+        }))
+      apart.insert(&function);
+  FunctionSet leading = apart;
+  for (auto group = llvm::scc_begin(&graph); !group.isAtEnd(); ++group)
+    for (const llvm::CallGraphNode *node : *group) {
+      const llvm::Function *function = node->getFunction();
+      if (function == nullptr || (!group.hasCycle() && llvm::none_of(*node, [&](const auto &call) {
+            return leading.contains(call.second->getFunction());
+          })))
+        continue;
+      leading.insert(function);
+      if (group.hasCycle() || named.contains(function))
+        apart.insert(function);
+    }
 }
 
 CallLinks linksOf(const llvm::Function &function, const llvm::Function &code) {
@@ -57,10 +72,14 @@ CallLinks linksOf(const llvm::Function &function, const llvm::Function &code) {
   std::set<std::string> sites;
   for (const llvm::Instruction &instruction : llvm::instructions(code))
     if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction)) {
-      if (call->getCalledFunction() == nullptr || isChargeMarker(*call) ||
-          !isFree(*call->getCalledFunction()))
+      const llvm::Function *callee = call->getCalledFunction();
+      if (callee == nullptr || chargeOf(*call) || !isFree(*callee))
         for (std::string &name : calleesOf(*call))
           callees.insert(std::move(name));
+      // Another file of the program may have its own `malloc` or `strlen`.
+      if (callee != nullptr && callee->isDeclaration() && !callee->isIntrinsic() &&
+          !callee->hasFnAttribute(Label::Model))
+        callees.insert(callee->getName().str());
       if (call->getAttributes().hasFnAttr(Label::Site) && paymentOf(*call).empty())
         sites.insert(call->getFnAttr(Label::Site).getValueAsString().str());
     }

@@ -16,8 +16,11 @@ namespace scevd {
 /// Marks the indirect calls and the static variables, so that units can tell them.
 void markForWork(llvm::Module &module);
 
-/// Those that can call themselves. Inlining one would hide a recursive call.
-llvm::DenseSet<const llvm::Function *> recursiveFunctionsOf(llvm::Module &module);
+using FunctionSet = llvm::DenseSet<const llvm::Function *>;
+
+/// Adds to those that are not to be inlined: the recursive ones, whose calls count, and the `named`
+/// ones that lead to any, so that a chain of calls can be told.
+void keepApartForWork(llvm::Module &module, const FunctionSet &named, FunctionSet &apart);
 
 /// `code` is the function, or a copy of it that is prepared.
 CallLinks linksOf(const llvm::Function &function, const llvm::Function &code);

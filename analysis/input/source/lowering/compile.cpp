@@ -225,7 +225,11 @@ private:
     if (request_.wantsWork) {
       chargeLibrary(*module, surveys, functions);
       markForWork(*module);
-      limits.apart.insert_range(recursiveFunctionsOf(*module));
+      FunctionSet named;
+      for (const auto [survey, function] : llvm::zip(surveys, functions))
+        if (!isLambdaCallOperator(survey.function))
+          named.insert(function);
+      keepApartForWork(*module, named, limits.apart);
     }
     ModuleWriter writer(*module);
     // Inlining changes a callee, and takes its lines. One that may be inlined is lowered as a copy.

@@ -23,6 +23,9 @@ public:
 
   /// Without those that make no trips and write nothing.
   std::vector<std::string> of(const llvm::Function &routine) {
+    // The entry is empty while it is worked out, which ends a recursion.
+    if (const auto [known, isNew] = found_.try_emplace(&routine); !isNew)
+      return known->second;
     std::set<std::string> names;
     llvm::SmallSetVector<const llvm::Function *, 32> reached;
     reached.insert(&routine);
@@ -35,15 +38,52 @@ public:
             llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
         if (callee == nullptr)
           names.insert("");
+        else if (!isUsers(*callee) && isOfElement(*callee, routine) && !of(*callee).empty())
+          names.insert(callee->getName().str());
         else if (!isUsers(*callee))
           reached.insert(callee);
         else if (!isIdle(*callee))
           names.insert(callee->getName().str());
       }
-    return {names.begin(), names.end()};
+    return found_[&routine] = {names.begin(), names.end()};
+  }
+
+  /// With the function that the call hands over, in place of an indirect call.
+  std::vector<std::string> at(const llvm::CallBase &call, const llvm::Function &routine) {
+    std::vector<std::string> names = of(routine);
+    const auto given = llvm::find_if(
+        call.args(), [](const llvm::Use &each) { return llvm::isa<llvm::Function>(each); });
+    if (given != call.arg_end() &&
+        llvm::all_of(declarations_.lookup(&routine)->parameters(), isPlainlyCalled) &&
+        std::erase(names, "") > 0 && !isIdle(*llvm::cast<llvm::Function>(*given)))
+      names.push_back((*given)->getName().str());
+    return names;
   }
 
 private:
+  /// Whether it brings no indirect call but that of a function which it is.
+  static bool isPlainlyCalled(const clang::ParmVarDecl *parameter) {
+    const clang::QualType type = parameter->getType();
+    const clang::QualType element = pointeeOfIterator(type);
+    return type->isFunctionPointerType() || type->isArithmeticType() ||
+           (!element.isNull() && element.isTriviallyCopyableType(parameter->getASTContext()));
+  }
+
+  /// Whether it makes, assigns or destroys an element. That may run the user's code many times,
+  /// as for a pair or an inner container, so it has a work of its own.
+  [[nodiscard]] bool isOfElement(const llvm::Function &function,
+                                 const llvm::Function &routine) const {
+    const auto methodOf = [&](const llvm::Function &each) {
+      return llvm::dyn_cast_or_null<clang::CXXMethodDecl>(declarations_.lookup(&each));
+    };
+    const clang::CXXMethodDecl *method = methodOf(function);
+    return method != nullptr &&
+           (llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(method) ||
+            method->getOverloadedOperator() == clang::OO_Equal) &&
+           !method->getParent()->getName().starts_with("_") &&
+           (methodOf(routine) == nullptr || methodOf(routine)->getParent() != method->getParent());
+  }
+
   [[nodiscard]] bool isUsers(const llvm::Function &function) const {
     const clang::FunctionDecl *declaration = declarations_.lookup(&function);
     return declaration != nullptr && !isLibrarys(*declaration) && !declaration->isDefaulted() &&
@@ -75,6 +115,7 @@ private:
 
   const Declarations &declarations_;
   llvm::DenseMap<const llvm::Function *, bool> idle_;
+  std::map<const llvm::Function *, std::vector<std::string>> found_;
 };
 
 /// One of `std::ranges` is an object, whose class the libraries name after it.
@@ -102,19 +143,20 @@ public:
   void charge(const std::string &name, Algorithm algorithm, Callbacks &finder) {
     if (!hasRanges(algorithm))
       return;
-    const std::vector<std::string> callbacks = finder.of(function_);
-    if (algorithm.isPlainLoop && !callbacks.empty() && strideOf(0) != 0)
+    const std::vector<std::string> all = finder.of(function_);
+    if (algorithm.isPlainLoop && !all.empty() && !llvm::is_contained(all, "") && strideOf(0) != 0)
       return;
     // Without random access, a search still has to step through the range.
     if (algorithm.complexity == Complexity::Logarithmic && strideOf(0) == 0)
       algorithm.complexity = Complexity::Linear;
     for (llvm::CallBase *call : directCallsOf(function_)) {
       ModelBuilder builder(*call);
+      const std::vector<std::string> callbacks = finder.at(*call, function_);
       Charge charge{name, algorithm.complexity, {}, callbacks};
       for (unsigned range = 0; range < algorithm.ranges; ++range)
-        charge.sizes.push_back(distanceBetween(builder, wordOf(*call, 2 * range),
-                                               wordOf(*call, (2 * range) + 1),
-                                               strideOf(2 * range)));
+        charge.sizes.push_back(distanceBetween(
+            builder, wordOf(*call, 2 * range),
+            wordOf(*call, (2 * range) + (algorithm.hasMiddle ? 2 : 1)), strideOf(2 * range)));
       if (algorithm.ranges == 0)
         charge.sizes.push_back(countOf(*call, builder));
       markCharge(builder, charge);
@@ -130,7 +172,15 @@ private:
   }
 
   [[nodiscard]] bool hasRanges(const Algorithm &algorithm) const {
-    if (declaration_.getNumParams() < std::max(2 * algorithm.ranges, 2U))
+    // Inserting in the middle may cost more than one step for each element.
+    const auto inserts = [](const clang::ParmVarDecl *each) {
+      const clang::CXXRecordDecl *record = each->getType()->getAsCXXRecordDecl();
+      return record != nullptr && record->getName() == "insert_iterator";
+    };
+    if (declaration_.getNumParams() <
+            std::max(2 * algorithm.ranges, algorithm.hasMiddle ? 3U : 2U) ||
+        llvm::any_of(declaration_.parameters(), inserts) ||
+        (algorithm.hasMiddle && !context_.hasSameType(typeOf(0), typeOf(2))))
       return false;
     for (unsigned range = 0; range < algorithm.ranges; ++range)
       if (typeOf(2 * range)->isReferenceType() ||
