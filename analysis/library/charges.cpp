@@ -295,9 +295,11 @@ bool isFree(const llvm::Function &function) {
   const bool takesPointer =
       llvm::any_of(function.args(), [](auto &each) { return each.getType()->isPointerTy(); });
   return !isInSight(function) &&
-         (isAllocator(function) || (hasLibraryName(function) && !takesPointer) ||
-          isListed(name,
-                   "__assert_fail __errno_location _Unwind_Resume _ZSt9terminatev abort exit") ||
+         (isAllocator(function) ||
+          (hasLibraryName(function) && !takesPointer && !isListed(name, "exit quick_exit")) ||
+          isListed(
+              name,
+              "__assert_fail __errno_location _Unwind_Resume _ZSt9terminatev abort _exit _Exit") ||
           name.starts_with("__cxa_") || name.starts_with("__ctype_") ||
           (name.starts_with("_Z") && function.doesNotReturn() && name.contains("__throw_")));
 }

@@ -1,9 +1,10 @@
 #include "analysis/work/calls.h"
 
 #include "analysis/ir/tags.h"
+#include "analysis/ir/word_list.h"
+#include "analysis/model/demangled.h"
 #include "analysis/work/names.h"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -11,14 +12,6 @@ namespace scevd {
 namespace {
 
 constexpr const char *indirectCall = "an indirect call";
-
-std::string shownName(const std::string &linkageName) {
-  std::string name;
-  return llvm::nonMicrosoftDemangle(linkageName, name, /*CanHaveLeadingDot=*/true,
-                                    /*ParseParams=*/false)
-             ? name
-             : linkageName;
-}
 
 llvm::Value *rootOf(const Route &route, const Target &target, llvm::Module &module,
                     const std::string &file) {
@@ -59,13 +52,12 @@ bool Call::isRecursive() const {
 
 Calls::Calls(llvm::Function &function, const Origin &origin, const WorkTask &task)
     : origin_(origin), task_(task) {
-  for (const auto &[name, callee] : task.callees) {
+  for (const auto &[name, callee] : task.callees)
     if (!callee.summary.empty())
       summaries_.emplace(name, decodeDraft(callee.summary));
-    if (callee.isInCycle)
-      ofCycle_.addKinds(callee.summary.empty() ? Writes{.anything = true}
-                                               : summaries_.at(name).writes);
-  }
+  ofCycle_.anything = task.cycle.empty();
+  for (const std::string &draft : task.cycle)
+    ofCycle_.addKinds(decodeDraft(draft).writes);
   for (llvm::Instruction &instruction : llvm::instructions(function))
     if (auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
       classify(*call);
@@ -75,13 +67,13 @@ std::vector<const Input *> Call::exposedInputs(const Target &target) const {
   std::vector<const Input *> exposed;
   if (target.summary == nullptr || !charge)
     return exposed;
-  const bool mayWrite = !unseen.empty() || llvm::any_of(targets, [](const Target &each) {
-    return each.link->isInCycle || !each.summary->writes.isEmpty();
-  });
+  const bool mayWrite = !isListed(charge->routine, "bpf_loop bsearch throw") || !unseen.empty() ||
+                        llvm::any_of(targets, [](const Target &each) {
+                          return each.link->isInCycle || !each.summary->writes.isEmpty();
+                        });
   for (const Input *input : target.summary->inputs.in(target.summary->work.value))
     if (input->kind <= Input::Kind::List &&
-        (input->kind != Input::Kind::Value || !input->route.offsets.empty()) &&
-        (mayWrite || input->isCell))
+        (input->kind != Input::Kind::Value || !input->route.offsets.empty()) && mayWrite)
       exposed.push_back(input);
   return exposed;
 }
@@ -124,7 +116,7 @@ void Calls::classify(llvm::CallBase &instruction) {
 void Calls::addTarget(Call &call, const std::string &name, std::vector<llvm::Value *> arguments) {
   const auto link = task_.callees.find(name);
   if (link == task_.callees.end()) {
-    call.unseen.push_back(name.empty() ? indirectCall : shownName(name));
+    call.unseen.push_back(name.empty() ? indirectCall : briefName(name));
     return;
   }
   const auto summary = summaries_.find(name);

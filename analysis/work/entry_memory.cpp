@@ -13,10 +13,6 @@ namespace {
 /// For one function.
 constexpr std::size_t mostWritersSeen = 40'000;
 
-bool isLocal(const llvm::Value &pointer) {
-  return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(&pointer));
-}
-
 /// Whether code without a body is handed the variable, which it will then be there to fill.
 bool isHanded(const llvm::Instruction &writer, const llvm::Value &root) {
   const auto *call = llvm::dyn_cast<llvm::CallBase>(&writer);
@@ -131,15 +127,14 @@ std::optional<EntryMemory::Sources> EntryMemory::findSources(llvm::LoadInst &loa
     if (isShown(writer, hits) || copy_.isShown(writer, load) ||
         llvm::isa<llvm::FenceInst>(writer) ||
         (paid != nullptr && paymentOf(*paid) == Payment::Changes) ||
-        (!hasBodies && address->loads.empty() && isLocal(*address->root) &&
+        (!hasBodies && address->loads.empty() && isLocal(address->root) &&
          isHanded(writer, *address->root)))
       return Step::Fail;
     doubt(sources.grounds, writer, words_.describeMemory(load));
     return Step::GoOn;
   });
   // What a local holds on entry is not to be read.
-  sources.isFromEntry =
-      reachesEntry == true && !(address->loads.empty() && isLocal(*address->root));
+  sources.isFromEntry = reachesEntry == true && !(address->loads.empty() && isLocal(address->root));
   const bool isKnown =
       reachesEntry &&
       (sources.isFromEntry ? llvm::isa<llvm::Argument, llvm::GlobalVariable>(address->root)
@@ -153,7 +148,7 @@ bool EntryMemory::spares(llvm::Instruction &writer, llvm::LoadInst &load, Ground
   const auto *paid = llvm::dyn_cast<llvm::CallBase>(&writer);
   const bool isCell = hasTag(load, Tag::Cell);
   if (!isSpared && paid != nullptr && paymentOf(*paid) == Payment::Reads)
-    isSpared = isCell || !isLocal(*load.getPointerOperand());
+    isSpared = isCell || !isLocal(load.getPointerOperand());
   if (!isSpared && paid != nullptr && paymentOf(*paid) == Payment::Elements)
     isSpared = isCell;
   if (const Call *call = callOf(writer);
@@ -182,7 +177,7 @@ bool EntryMemory::spares(llvm::Instruction &writer, llvm::LoadInst &load, Ground
 
 bool EntryMemory::writesNothing(const llvm::Instruction &writer) const {
   if (const auto *store = llvm::dyn_cast<llvm::StoreInst>(&writer))
-    return isLocal(*store->getPointerOperand());
+    return isLocal(store->getPointerOperand());
   const auto *instruction = llvm::dyn_cast<llvm::CallBase>(&writer);
   if (instruction == nullptr)
     return llvm::isa<llvm::LoadInst>(writer) && !writer.isAtomic();
@@ -191,7 +186,7 @@ bool EntryMemory::writesNothing(const llvm::Instruction &writer) const {
        (instruction->onlyAccessesInaccessibleMemory() ||
         llvm::all_of(instruction->args(), [&](const llvm::Use &each) {
           return !each->getType()->isPointerTy() ||
-                 instruction->onlyReadsMemory(each.getOperandNo()) || isLocal(*each);
+                 instruction->onlyReadsMemory(each.getOperandNo()) || isLocal(each);
         }))))
     return true;
   const Call *call = callOf(writer);

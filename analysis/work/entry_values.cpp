@@ -3,6 +3,7 @@
 #include "analysis/causes/doubts.h"
 #include "analysis/formula/operations.h"
 #include "analysis/formula/text.h"
+#include "analysis/ir/pieces.h"
 #include "analysis/ir/tags.h"
 #include "analysis/work/names.h"
 
@@ -292,9 +293,11 @@ std::optional<Claim> EntryValues::resolveLoad(llvm::LoadInst &load, Sign sign) {
 
 std::optional<Expr> EntryValues::inputFor(llvm::Value &value, const Trail *trail, Sign sign) {
   const llvm::Value *written = copy_.writtenOf(value);
-  std::optional<Route> route = written != nullptr ? routeOfPiece(*written) : std::nullopt;
-  if (!route)
-    route = routeOf(trail != nullptr ? *trail : Trail{&value}, context_.task.file);
+  const std::optional<Piece> piece = written != nullptr ? pieceOf(*written) : std::nullopt;
+  const std::optional<Route> route =
+      piece ? Route{.argument = static_cast<int>(piece->argument->getArgNo()),
+                    .piece = piece->firstBit}
+            : routeOf(trail != nullptr ? *trail : Trail{&value}, context_.task.file);
   if (!route)
     return std::nullopt;
   const Name name = words_.nameOnEntry(value);

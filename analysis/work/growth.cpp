@@ -8,8 +8,6 @@
 namespace scevd {
 namespace {
 
-constexpr double exponential = 1e9;
-
 /// `hi - lo` is one size, however large each is.
 bool isDifference(const Expr &value) {
   return llvm::all_of(value.terms(),
@@ -42,7 +40,7 @@ Growth Growth::of(const Atom &atom, const Inputs &inputs) {
   Growth growth;
   const auto ofArg = [&](std::size_t index) { return Growth(atom.args[index], inputs); };
   const auto lesserOf = [](const Growth &one, const Growth &other) {
-    return other.degree().value_or(exponential) < one.degree().value_or(exponential) ? other : one;
+    return other.rank() < one.rank() ? other : one;
   };
   switch (atom.op) {
   case Op::Symbol:
@@ -83,7 +81,11 @@ Growth Growth::of(const Atom &atom, const Inputs &inputs) {
     return least.value_or(growth);
   }
   case Op::Mod:
-    return atom.args[1].isConstant() && !isTelling(atom.args[1].offset()) ? ofArg(0) : ofArg(1);
+    // A value that is cut to a narrower type grows as a name of that type does.
+    return atom.args[1].isConstant() && (!isTelling(atom.args[1].offset()) ||
+                                         atom.args[1].is(1 << 8) || atom.args[1].is(1 << 16))
+               ? ofArg(0)
+               : ofArg(1);
   case Op::Log:
   case Op::Popcount:
     return ofArg(0).logarithm();
@@ -168,6 +170,8 @@ std::optional<double> Growth::degree() const {
   }
   return most / 2.0;
 }
+
+double Growth::rank() const { return degree().value_or(std::numeric_limits<double>::infinity()); }
 
 unsigned Growth::logs() const {
   std::pair<unsigned, unsigned> most;

@@ -13,6 +13,8 @@ public:
   [[nodiscard]] std::string text() const;
   /// Logarithms aside. Nothing if it is exponential.
   [[nodiscard]] std::optional<double> degree() const;
+  /// The degree, or for exponential growth more than any.
+  [[nodiscard]] double rank() const;
   /// How many logarithms multiply the products of that degree.
   [[nodiscard]] unsigned logs() const;
   /// Whether it grows at least linearly with the symbol.

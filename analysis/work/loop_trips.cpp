@@ -10,15 +10,23 @@
 namespace scevd {
 namespace {
 
+/// A large factor mostly comes from the range of a type, and stands for a size.
+double hiddenDegreeOf(const Expr &value) {
+  constexpr std::int64_t usualSize = 256;
+  Int largest = value.offset();
+  for (const Term &term : value.terms())
+    largest = std::max(largest, term.factor);
+  return largest > usualSize ? floorLog(largest, Int(2)) / 8.0 : 0;
+}
+
 /// Greater is better.
 auto meritOf(const Amount &amount, const Inputs &inputs) {
-  constexpr double exponential = 1e9;
   const bool isConditional = llvm::any_of(amount.grounds.conditions, [](const Condition &each) {
     return !failsOnlyNearLimit(each.holds);
   });
   return std::tuple(!inputs.mentions(amount.value, Input::Kind::Open),
                     amount.grounds.doubts.empty(), amount.isExact, !isConditional,
-                    -Growth(amount.value, inputs).degree().value_or(exponential));
+                    -Growth(amount.value, inputs).rank() - hiddenDegreeOf(amount.value));
 }
 
 } // namespace

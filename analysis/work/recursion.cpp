@@ -373,9 +373,8 @@ std::string roundOf(const Cycle &cycle, std::size_t start) {
 }
 
 auto meritOf(const Amount &amount, const Inputs &inputs) {
-  constexpr double exponential = 1e9;
   const Growth growth(amount.value, inputs);
-  return std::tuple(amount.grounds.doubts.empty(), -growth.degree().value_or(exponential));
+  return std::tuple(amount.grounds.doubts.empty(), -growth.rank());
 }
 
 } // namespace

@@ -129,12 +129,11 @@ public:
   std::vector<WorkPart> partsOf(const std::vector<Part> &parts) {
     std::multimap<std::tuple<bool, double, unsigned, Int>, const Part *, std::greater<>> ranked;
     for (const Part &part : parts) {
-      constexpr double exponential = 1e9;
       const Expr value = isTooLarge(part.amount) ? 0 : bound(part.amount.value);
       const Growth growth(value, inputs_);
       if (!value.is(0) || part.kind == PartKind::Loop)
-        ranked.insert({{inputs_.mentions(value, Input::Kind::Open),
-                        growth.degree().value_or(exponential), growth.logs(), value.range().hi},
+        ranked.insert({{inputs_.mentions(value, Input::Kind::Open), growth.rank(), growth.logs(),
+                        value.range().hi},
                        &part});
     }
     std::vector<WorkPart> listed;

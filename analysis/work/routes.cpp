@@ -4,7 +4,6 @@
 
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/IR/PatternMatch.h>
 
 namespace scevd {
 namespace {
@@ -118,20 +117,6 @@ std::optional<Route> routeOf(const Trail &trail, const std::string &file) {
       global->isThreadLocal())
     return std::nullopt;
   return Route{-1, nameOf(*global, file), trail.offsets};
-}
-
-std::optional<Route> routeOfPiece(const llvm::Value &value) {
-  using namespace llvm::PatternMatch;
-  llvm::Value *whole = nullptr;
-  std::uint64_t shift = 0;
-  auto *cut = const_cast<llvm::Value *>(&value);
-  if (!match(cut, m_Trunc(m_LShr(m_Value(whole), m_ConstantInt(shift)))) &&
-      !match(cut, m_Trunc(m_Value(whole))))
-    return std::nullopt;
-  const auto *argument = llvm::dyn_cast<llvm::Argument>(whole);
-  if (argument == nullptr || !argument->getName().contains(".coerce"))
-    return std::nullopt;
-  return Route{.argument = static_cast<int>(argument->getArgNo()), .piece = shift};
 }
 
 llvm::GlobalVariable &globalOf(const Route &route, llvm::Module &module, const std::string &file) {

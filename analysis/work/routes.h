@@ -31,8 +31,6 @@ Trail trailToArrayOf(llvm::Value &pointer);
 
 /// For a root that is an argument or a global. `file` is that of the task.
 std::optional<Route> routeOf(const Trail &trail, const std::string &file);
-/// For some of an argument's bits.
-std::optional<Route> routeOfPiece(const llvm::Value &value);
 /// The variable that a route starts from, which is declared in the module if need be.
 llvm::GlobalVariable &globalOf(const Route &route, llvm::Module &module, const std::string &file);
 

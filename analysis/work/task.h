@@ -43,6 +43,8 @@ struct WorkTask {
   /// By the mark of an indirect call, or a name with two bodies: the names of which it is sure to
   /// call one.
   std::map<std::string, std::vector<std::string>> targets;
+  /// In the second round of a cycle: the drafts of all its members.
+  std::vector<std::string> cycle;
   /// If set, the function could not be analysed, and the task comes without a unit.
   std::optional<Reason> failure;
 };

@@ -1,5 +1,6 @@
 #include "analysis/work/vocabulary.h"
 
+#include "analysis/ir/pieces.h"
 #include "analysis/ir/tags.h"
 
 namespace scevd {
@@ -32,7 +33,7 @@ Name WorkVocabulary::nameOnEntry(const llvm::Value &value) const {
   const llvm::Value *written = copy_.writtenOf(value);
   std::optional<Name> name = nameOfAdded(value);
   if (!name && written != nullptr &&
-      (llvm::isa<llvm::Argument, llvm::LoadInst>(written) || routeOfPiece(*written)))
+      (llvm::isa<llvm::Argument, llvm::LoadInst>(written) || pieceOf(*written)))
     name = origin_.nameOnEntry(*written);
   return name.value_or(Name{.sign = isReadAsSigned(value) ? Sign::Signed : Sign::Unsigned});
 }
@@ -42,7 +43,7 @@ std::vector<Name> WorkVocabulary::namesOnEntry(const llvm::Value &value,
   std::vector<Name> names = loop != nullptr && !nameOfAdded(value) ? own_->namesOnEntry(value, loop)
                                                                    : std::vector<Name>();
   const llvm::Value *written = copy_.writtenOf(value);
-  const bool isPiece = written != nullptr && routeOfPiece(*written);
+  const bool isPiece = written != nullptr && pieceOf(*written);
   if (names.empty() &&
       (isPiece ||
        llvm::isa<llvm::Argument, llvm::LoadInst, llvm::CallBase, llvm::PHINode>(value))) {

@@ -12,10 +12,6 @@ namespace {
 constexpr std::size_t mostShown = 96;
 constexpr std::int64_t anyLength = std::int64_t{1} << 40;
 
-bool isLocal(const llvm::Value *pointer) {
-  return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer));
-}
-
 /// The pointers through which a call writes, if it writes through nothing else.
 std::optional<llvm::SmallVector<llvm::Value *, 2>> writtenThrough(llvm::CallBase &call) {
   if (!call.onlyAccessesInaccessibleMemOrArgMem() &&
@@ -63,6 +59,10 @@ Writes kindsOf(llvm::Instruction &writer, const Calls &calls) {
 }
 
 } // namespace
+
+bool isLocal(const llvm::Value *pointer) {
+  return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer));
+}
 
 std::vector<std::pair<Trail, Writes::Shown>> shownWritesOf(llvm::Instruction &writer,
                                                            const Calls &calls) {

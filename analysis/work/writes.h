@@ -4,6 +4,9 @@
 
 namespace scevd {
 
+/// Whether it points into a local variable.
+bool isLocal(const llvm::Value *pointer);
+
 /// What a call of the function may write. Calls within a cycle add only what they name.
 Writes writesOf(llvm::Function &function, const Calls &calls, const std::string &file);
 

@@ -24,6 +24,14 @@ std::optional<WorkEstimate> estimateOf(const Work &work) {
   return std::nullopt;
 }
 
+std::tuple<bool, double, std::uint32_t, long double> weightOf(const Work &work) {
+  const std::optional<WorkEstimate> known = estimateOf(work);
+  if (!known)
+    return {};
+  return {true, known->degree, known->logs,
+          std::strtold(known->constantMax.value_or("0").c_str(), nullptr)};
+}
+
 std::string orderLabel(const WorkEstimate &work) {
   constexpr std::size_t longestOrder = 16;
   std::string order = work.order;

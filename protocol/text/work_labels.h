@@ -4,6 +4,8 @@
 
 #include "analysis/model/work.h"
 
+#include <tuple>
+
 namespace scevd {
 
 /// What is known of some work: what is proved, or else what is likely.
@@ -19,6 +21,9 @@ struct WorkEstimate {
 };
 
 std::optional<WorkEstimate> estimateOf(const Work &work);
+
+/// Orders by degree, logarithms and number. Unknown work is the least.
+std::tuple<bool, double, std::uint32_t, long double> weightOf(const Work &work);
 
 /// `O(rows * cols)`. A long order is told in one `n`, which stands for the greatest size: `O(n²)`.
 std::string orderLabel(const WorkEstimate &work);

@@ -7,6 +7,8 @@
 #include "server/editor/hover_text.h"
 #include "server/work/query.h"
 
+#include <spdlog/spdlog.h>
+
 namespace scevd {
 namespace {
 
@@ -32,10 +34,10 @@ Task<> findLater(Session &session, std::string uri, std::shared_ptr<Document> do
   WorkResult result;
   try {
     result = co_await findWorkInBackground(session, params, request);
-  } catch (const RpcError &) {
-    co_return; // It was cancelled.
-  } catch (const BadQuestion &) {
-    co_return; // The hints report a bad setting.
+  } catch (const std::runtime_error &error) {
+    if (!request.cancellation.requested())
+      spdlog::warn("no work for {}: {}", uri, error.what());
+    co_return;
   }
   const std::shared_ptr<FileWork> work = wanted.lock();
   if (!work)
@@ -95,11 +97,8 @@ void findCall(const std::vector<WorkPart> &parts, Position position, const WorkP
 
 std::vector<CodeLens> workLenses(const View &view) {
   // Of a template's instances, the one that is least known or grows fastest.
-  const auto weightOf = [](const FunctionWork *function) {
-    const std::optional<WorkEstimate> known = estimateOf(function->work);
-    return known ? std::tuple(false, known->degree, known->logs, !known->isProved,
-                              std::strtod(known->constantMax.value_or("0").c_str(), nullptr))
-                 : std::tuple(true, 0.0, 0U, false, 0.0);
+  const auto rankOf = [](const FunctionWork *function) {
+    return std::pair(!estimateOf(function->work), weightOf(function->work));
   };
   std::map<Position, std::vector<const FunctionWork *>> instances;
   for (const FunctionWork &function : workAtHand(view))
@@ -107,7 +106,7 @@ std::vector<CodeLens> workLenses(const View &view) {
       instances[function.head->start].push_back(&function);
   std::vector<CodeLens> lenses;
   for (const auto &[start, all] : instances) {
-    const FunctionWork &heaviest = *std::ranges::max(all, {}, weightOf);
+    const FunctionWork &heaviest = *std::ranges::max(all, {}, rankOf);
     if (const std::string title = titleOf(heaviest.work); !title.empty())
       lenses.push_back(
           {heaviest.head.value_or(Range()),

@@ -1,8 +1,7 @@
 #include "server/queries/selection.h"
 
 #include "analysis/input/outline/syntax/lexer.h"
-
-#include <llvm/Demangle/Demangle.h>
+#include "analysis/model/demangled.h"
 
 #include <algorithm>
 
@@ -79,19 +78,6 @@ bool holdsCharacter(const Loop &loop, Position position) {
   return loop.range && loop.range->start.line == position.line && loop.range->contains(position);
 }
 
-/// `ns::Table::sum` for `ns::Table<int>::sum<2>`.
-std::string withoutAnyTemplateArguments(std::string_view name) {
-  std::string bare;
-  int depth = 0;
-  for (const char letter : name) {
-    depth += static_cast<int>(letter == '<');
-    if (depth == 0)
-      bare += letter;
-    depth -= static_cast<int>(letter == '>' && depth > 0);
-  }
-  return depth == 0 ? bare : std::string(name);
-}
-
 /// Whether `wanted` is the name, less any of its leading scopes.
 bool endsName(std::string_view wanted, std::string_view name) {
   return name.ends_with(wanted) && (name.size() == wanted.size() ||
@@ -110,10 +96,7 @@ std::string plainName(const std::string &linkageName) {
 }
 
 bool namesSourceFunction(std::string_view wanted, const std::string &linkageName) {
-  std::string brief;
-  if (!llvm::nonMicrosoftDemangle(linkageName, brief, /*CanHaveLeadingDot=*/true,
-                                  /*ParseParams=*/false))
-    brief = linkageName;
+  const std::string brief = briefName(linkageName);
   return namesFunction(wanted, linkageName) || wanted == plainName(linkageName) ||
          endsName(wanted, brief) || endsName(wanted, withoutAnyTemplateArguments(brief));
 }

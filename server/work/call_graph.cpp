@@ -61,10 +61,13 @@ CallGraph::CallGraph(const std::string &name, const Snapshot &document, const Pr
   for (CallNode &node : nodes)
     if (const Linkage linkage = linkageOf(node, fileOf(node).snapshot);
         linkage != Linkage::Local && linkage != Linkage::Alternative) {
-      CallNode *&taken = exported[node.linkageName];
-      if (taken == nullptr ||
-          (linkage != Linkage::Weak && linkageOf(*taken, fileOf(*taken).snapshot) == Linkage::Weak))
-        taken = &node;
+      std::vector<CallNode *> &taken = exported[node.linkageName];
+      const bool isOpen =
+          taken.empty() || linkageOf(*taken[0], fileOf(*taken[0]).snapshot) == Linkage::Weak;
+      if (isOpen && linkage != Linkage::Weak)
+        taken.clear();
+      if (isOpen)
+        taken.push_back(&node);
     }
 }
 
@@ -99,19 +102,32 @@ const CallNode *CallGraph::find(const std::string &id) const {
   return node != byId.end() ? node->second : nullptr;
 }
 
-CallNode::Edge CallGraph::resolve(std::size_t file, const std::string &name) const {
+std::vector<CallNode::Edge> CallGraph::resolve(std::size_t file, const std::string &name) const {
+  std::vector<CallNode::Edge> edges;
   if (const auto near = files[file].byName.find(name); near != files[file].byName.end()) {
     const Linkage linkage = linkageOf(*near->second, files[file].snapshot);
     if (linkage == Linkage::Replaceable || linkage == Linkage::Alternative)
-      return {near->second, isProgram() ? Code::WholeProgram : Code::NoInterposition};
-    if (linkage != Linkage::Weak)
-      return {near->second};
+      edges.push_back({near->second, isProgram() ? Code::WholeProgram : Code::NoInterposition});
+    else if (linkage != Linkage::Weak)
+      edges.push_back({near->second});
+    if (linkage != Linkage::Weak && linkage != Linkage::Alternative)
+      return edges;
   }
-  const auto far = exported.find(name);
-  return {far != exported.end() ? far->second : nullptr, Code::WholeProgram};
+  if (const auto far = exported.find(name); far != exported.end())
+    for (CallNode *each : far->second)
+      edges.push_back({each, Code::WholeProgram});
+  return edges;
 }
 
-// A target is named with its file, since two files may each have a static one of that name.
+// Two files may each have a function of that name, so all but one go by their ids.
+std::vector<std::string> CallGraph::addCallees(CallNode &node, const std::string &name,
+                                               const std::vector<CallNode::Edge> &edges) {
+  std::vector<std::string> keys;
+  for (const CallNode::Edge &edge : edges)
+    node.callees[keys.emplace_back(keys.empty() && !name.empty() ? name : edge.callee->id)] = edge;
+  return keys;
+}
+
 void CallGraph::addTargets(CallNode &node, const std::string &site) {
   const FactsByFunction *facts = fileOf(node).facts;
   if (facts == nullptr || !facts->contains(targetsPrefix + site))
@@ -119,14 +135,14 @@ void CallGraph::addTargets(CallNode &node, const std::string &site) {
   std::istringstream lines(facts->at(targetsPrefix + site));
   for (std::string line; std::getline(lines, line);) {
     const std::size_t colon = line.find(':');
+    const std::size_t file = std::stoul(line.substr(0, colon));
     const std::string name = line.substr(colon + 1);
-    CallNode::Edge edge = resolve(std::stoul(line.substr(0, colon)), name);
-    if (isProgram())
-      edge.assumption = Code::WholeProgram;
-    const bool isAbroad = edge.callee != nullptr && edge.callee->file != node.file;
-    const std::string &key = node.targets[site].emplace_back(isAbroad ? edge.callee->id : name);
-    if (edge.callee != nullptr)
-      node.callees[key] = edge;
+    std::vector<CallNode::Edge> edges = resolve(file, name);
+    for (CallNode::Edge &edge : edges)
+      edge.assumption = isProgram() ? Code::WholeProgram : edge.assumption;
+    std::ranges::move(edges.empty() ? std::vector{name}
+                                    : addCallees(node, file == node.file ? name : "", edges),
+                      std::back_inserter(node.targets[site]));
   }
 }
 
@@ -134,15 +150,9 @@ void CallGraph::link(CallNode &node) {
   for (const std::string &name : node.source != nullptr
                                      ? node.source->links.callees
                                      : calleesOfIr((*fileOf(node).snapshot.outline)[node.index]))
-    if (const CallNode::Edge edge = resolve(node.file, name); edge.callee != nullptr) {
-      node.callees[name] = edge;
-      if (const auto far = exported.find(name);
-          far != exported.end() &&
-          linkageOf(*edge.callee, fileOf(*edge.callee).snapshot) == Linkage::Alternative) {
-        node.callees[far->second->id] = {far->second, Code::WholeProgram};
-        node.targets[name] = {name, far->second->id};
-      }
-    }
+    if (std::vector<std::string> keys = addCallees(node, name, resolve(node.file, name));
+        keys.size() > 1)
+      node.targets[name] = std::move(keys);
   if (node.source != nullptr)
     for (const std::string &site : node.source->links.sites)
       addTargets(node, site);

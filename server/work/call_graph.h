@@ -66,7 +66,12 @@ public:
 private:
   void addFile(const std::string &name, const Snapshot &snapshot, const FactsByFunction *facts);
   void link(CallNode &node);
-  [[nodiscard]] CallNode::Edge resolve(std::size_t file, const std::string &name) const;
+  /// The bodies of which a call by that name runs one. None if it is unseen.
+  [[nodiscard]] std::vector<CallNode::Edge> resolve(std::size_t file,
+                                                    const std::string &name) const;
+  /// Gives the names by which the node's task knows them.
+  static std::vector<std::string> addCallees(CallNode &node, const std::string &name,
+                                             const std::vector<CallNode::Edge> &edges);
   void addTargets(CallNode &node, const std::string &site);
 
   WiderScope wider;
@@ -74,8 +79,8 @@ private:
   std::size_t own = 0;
   std::deque<CallNode> nodes;
   std::unordered_map<std::string, CallNode *> byId;
-  /// The definitions that the linker would take.
-  std::unordered_map<std::string, CallNode *> exported;
+  /// The definitions that the linker may take: one, or all the weak ones if there is no other.
+  std::unordered_map<std::string, std::vector<CallNode *>> exported;
 };
 
 } // namespace scevd

@@ -26,6 +26,17 @@ void setUri(std::vector<WorkPart> &parts, const std::string &uri) {
 
 } // namespace
 
+std::optional<Range> shownIn(const Snapshot &text, Range range, PositionEncoding encoding) {
+  if (text.fromBitcode)
+    return std::nullopt;
+  for (Position *position : {&range.start, &range.end}) {
+    if (text.compilation && position->line == 0)
+      position->character += hiddenBytes(*text.outline);
+    *position = fromBytes(*text.outline, *position, encoding);
+  }
+  return range;
+}
+
 std::string Placing::pathOf(const CallNode &node) const {
   return node.source != nullptr && !node.source->file.empty() ? node.source->file
                                                               : graph.fileOf(node).name;
@@ -45,27 +56,16 @@ Task<const Placing::Home *> Placing::homeOf(const CallNode &node) {
   co_return &homes[path];
 }
 
-std::optional<Range> Placing::shown(Range range, const Home &home) const {
-  if (home.text.fromBitcode)
-    return std::nullopt;
-  for (Position *position : {&range.start, &range.end}) {
-    if (home.text.compilation && position->line == 0)
-      position->character += hiddenBytes(*home.text.outline);
-    *position = fromBytes(*home.text.outline, *position, session.encoding);
-  }
-  return range;
-}
-
 std::function<std::optional<Range>(Range)> Placing::fromUnit(const CallNode &node,
                                                              const Home &home) const {
   if (node.source == nullptr)
     return [this, &home, unit = functionUnit(*home.text.outline, node.index)](Range range) {
-      return shown(unit.toDocument(*home.text.outline, range), home);
+      return shownIn(home.text, unit.toDocument(*home.text.outline, range), session.encoding);
     };
   return [this, &home, first = node.source->range.start.line](Range range) {
     range.start.line += first;
     range.end.line += first;
-    return shown(range, home);
+    return shownIn(home.text, range, session.encoding);
   };
 }
 
@@ -107,12 +107,14 @@ Task<FunctionWork> Placing::reportOn(const CallNode &node) {
   report.uri = home.uri;
   setUri(report.parts, home.uri);
   if (node.source != nullptr) {
-    report.range = shown(node.source->range, home);
-    report.head = shown(node.source->head, home);
+    report.range = shownIn(home.text, node.source->range, session.encoding);
+    report.head = shownIn(home.text, node.source->head, session.encoding);
   } else {
     const Outline &text = *home.text.outline;
-    report.range = shown(text.rangeOf(node.index, text[node.index].entity().text), home);
-    report.head = shown(text.rangeOf(node.index, text[node.index].line(0)), home);
+    report.range = shownIn(home.text, text.rangeOf(node.index, text[node.index].entity().text),
+                           session.encoding);
+    report.head =
+        shownIn(home.text, text.rangeOf(node.index, text[node.index].line(0)), session.encoding);
   }
   co_return report;
 }

@@ -6,6 +6,10 @@
 
 namespace scevd {
 
+/// From the bytes of a compile, or of an outline of IR, to the client's terms. Bitcode has no
+/// places.
+std::optional<Range> shownIn(const Snapshot &text, Range range, PositionEncoding encoding);
+
 class Placing {
 public:
   /// `uri` is the client's name for the graph's document.
@@ -26,8 +30,6 @@ private:
 
   Task<const Home *> homeOf(const CallNode &node);
   [[nodiscard]] std::string pathOf(const CallNode &node) const;
-  /// From the bytes of a compile, or of an outline of IR.
-  [[nodiscard]] std::optional<Range> shown(Range range, const Home &home) const;
   [[nodiscard]] std::function<std::optional<Range>(Range)> fromUnit(const CallNode &node,
                                                                     const Home &home) const;
   void namePlaces(std::string &text);

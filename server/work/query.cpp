@@ -54,11 +54,7 @@ void addProblemsOfFile(WorkResult &result, const Snapshot &text, const std::stri
        text.compilation ? text.compilation->result.problems : checkTopLevel(*text.outline)) {
     problem.uri = uri;
     if (problem.range)
-      for (Position *position : {&problem.range->start, &problem.range->end}) {
-        position->character +=
-            text.compilation && position->line == 0 ? hiddenBytes(*text.outline) : 0;
-        *position = fromBytes(*text.outline, *position, encoding);
-      }
+      problem.range = shownIn(text, *problem.range, encoding);
     result.problems.push_back(std::move(problem));
   }
   if (text.compilation && !text.compilation->failed)

@@ -47,7 +47,9 @@ private:
     if (std::ranges::none_of(group[0]->callees, leadsBack))
       co_return;
     // What a draft reads can be followed through the others once it is known what they write.
-    const auto readsMemory = [&](const CallNode *each) { return sums.replies[each].readsMemory; };
+    const auto readsMemory = [&](const CallNode *each) {
+      return sums.replies.at(each).readsMemory;
+    };
     if (group.size() <= largestRevisited && std::ranges::any_of(group, readsMemory))
       co_await reckonAll(group);
     co_await solve(group);
@@ -56,9 +58,14 @@ private:
   /// No member sees what another gave in the same round.
   Task<> reckonAll(const CallGroup &group) {
     std::vector<WorkReply> replies(group.size());
+    std::vector<std::string> drafts;
+    for (const CallNode *member : group)
+      if (sums.replies.contains(member))
+        drafts.push_back(sums.replies[member].summary);
     const std::function<Task<>(std::size_t)> step = [&](std::size_t i) -> Task<> {
       const CallNode &node = *group[i];
       Job job{.kind = Job::Kind::Reckon, .source = unitOf(node), .task = taskFor(node)};
+      job.task.cycle = drafts;
       JobReply reply = co_await replyTo(std::move(job));
       if (reply.status == JobReply::Status::Done)
         replies[i] = std::move(reply.work.at(0));

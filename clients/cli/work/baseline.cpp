@@ -120,6 +120,9 @@ void WorkBaseline::update(const WorkSurvey &survey) {
       place->second = entry;
   }
   for (auto &[key, entries] : fresh) {
+    // A function that could not be analysed must not lose its record.
+    if (!survey.result.problems.empty())
+      std::erase_if(entries, [](const auto &each) { return !each.second.order; });
     entries.merge(files[key]);
     files[key] = std::move(entries);
   }

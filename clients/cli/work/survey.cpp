@@ -101,14 +101,6 @@ std::string WorkSurvey::placeOf(const std::string &uri, const std::optional<Rang
 
 WorkSurvey surveyWork(const Options &options) { return Surveyor(options).run(); }
 
-std::tuple<bool, double, std::uint32_t, long double> weightOf(const Work &work) {
-  const std::optional<WorkEstimate> known = estimateOf(work);
-  if (!known)
-    return {};
-  return {true, known->degree, known->logs,
-          std::strtold(known->constantMax.value_or("0").c_str(), nullptr)};
-}
-
 std::string describeWork(const Work &work) {
   const std::optional<WorkEstimate> known = estimateOf(work);
   return known ? orderLabel(*known) + ", " + workLabel(work) : "unknown, " + work.shape;

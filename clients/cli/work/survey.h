@@ -46,9 +46,6 @@ struct WorkSurvey {
 /// A header's function is listed once for each answer that its includers give.
 WorkSurvey surveyWork(const Options &options);
 
-/// Orders by degree, logarithms and number. Unknown work is the least.
-std::tuple<bool, double, std::uint32_t, long double> weightOf(const Work &work);
-
 /// `O(n²), ≤ n * n`.
 std::string describeWork(const Work &work);
 

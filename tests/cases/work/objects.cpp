@@ -1,6 +1,8 @@
 // Calls that the text does not show as calls.
 #include <algorithm>
+#include <list>
 #include <map>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -76,4 +78,16 @@ void thrown() { //? work 10
 
 void nested(const std::vector<int> &v) { //? v.size()=10 -> work 110
   sum = std::count_if(v.begin(), v.end(), [&](int x) { return std::count(v.begin(), v.end(), x) > 1; });
+}
+
+static int plus(int x, int y) { return x + y; }
+static int slowly_times(int x, int y) { row(1000); return x * y; }
+void product(int *p) { //? work 10010
+  sum = std::inner_product(p, p + 10, p, 0, plus, slowly_times);
+}
+
+using Ints = std::vector<int>;
+void refilled(std::list<Ints> &all, Ints &big, Ints &one) { //? work-unknown
+  std::fill_n(all.begin(), 1, big);
+  for (std::size_t i = 0; i < one.size(); i++) sum++;
 }

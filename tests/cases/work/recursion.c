@@ -62,3 +62,17 @@ void paths(int a, int b) { //? a=2 b=2 -> work 10..64
   paths(a - 1, b);
   paths(a, b - 1);
 }
+
+int reach;
+void second(int n);
+void first(int n) { //? n=4 reach=0 -> work-runs 1004
+  if (n <= 0) return;
+  second(n - 1);
+  for (int i = 0; i < reach; i++) sum++;
+  reach = 1000;
+}
+void second(int n) {
+  if (n <= 0) return;
+  for (int i = 0; i < reach; i++) sum++;
+  first(n - 1);
+}

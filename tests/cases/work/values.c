@@ -70,3 +70,23 @@ int again(const void *a, const void *b) { //? reason recursion
   qsort(&sum, 2, 2, again);
   return 0;
 }
+
+int keys[100];
+static int by_first_key(const void *a, const void *b) {
+  row(keys[0]);
+  return *(const int *)b - *(const int *)a;
+}
+void sorts_its_bound(void) { qsort(keys, 100, sizeof *keys, by_first_key); } //? work-unknown
+
+void exit(int);
+void leaves(void) { exit(0); } //? unseen exit
+
+void roots(int n) { //? order n^1.5
+  for (int i = 0; i < n; i++)
+    for (long j = 0; j * j < i; j++) sum++;
+}
+void thirds(short n) { //? degree 2
+  for (short i = 0; i < n; i++)
+    for (short j = 0; j < i / 3; j++) sum++;
+}
+void narrowed(int n) { row((short)n); } //? degree 1

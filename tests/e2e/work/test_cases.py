@@ -25,6 +25,7 @@ def holds(function, word, rest):
             and int(work["constantMax"] or rest) >= int(rest)
         ),
         "degree": lambda: known.get("degree") == int(rest),
+        "order": lambda: known.get("order") == rest,
         "work-unknown": lambda: work["max"] is None and work["reasons"],
         "reason": lambda: rest in codes(work["reasons"]),
         "reads": lambda: known["max"]["text"] == rest,

@@ -79,6 +79,13 @@ def test_a_program_may_have_other_bodies_than_a_file_sees(project):
     assert (work["kind"], work["constantMax"]) == ("bounded", "900")
 
 
+def test_either_of_two_weak_bodies_may_be_linked(project):
+    hook = "__attribute__((weak)) void hook(void) {{ for (int i = 0; i < {}; i++); }}"
+    project.write("a.c", hook.format(0) + "int main(void) { hook(); }")
+    project.write("b.c", hook.format(1000))
+    assert project.work("b.c", "a.c", "--whole-program")["main"]["constantMax"] == "1000"
+
+
 def test_a_project_lists_a_headers_function_once(project):
     project.write("h.h", "static inline void ten(int *a) { for (int i = 0; i < 10; i++) a[i] = 0; }")
     for name in "ab":

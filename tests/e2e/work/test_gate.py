@@ -35,7 +35,7 @@ LOOP = "for (int i = 0; i < n; i++)"
         ("row(100);", "row(110);", None),
         ("row(100);", "row(111);", "work-grew"),
         ("row(n);", f"{LOOP} row(9);", "work-grew"),
-        ("row(10);", "row(n & 0xffff);", "work-grew"),
+        ("row(10);", "row(n & 0xfff);", "work-grew"),
         ("row(100);", "row(n);", "order-rose"),
         ("row(n);", f"{LOOP} row(n);", "order-rose"),
         ("row(n);", f"{LOOP} for (int j = n; j > 0; j /= 2);", "order-rose"),
@@ -72,6 +72,14 @@ def test_text_and_sarif_show_before_and_after(project):
     assert result["ruleId"] in [it["id"] for it in run["tool"]["driver"]["rules"]]
     assert result["locations"][0]["physicalLocation"]["region"]["startLine"] == 7
     assert "it was O(1), = 103" in result["message"]["text"]
+
+
+def test_a_function_that_does_not_compile_keeps_its_record(project):
+    for body in ("row(n);", "row(missing);"):
+        project.write("a.c", source(body))
+        project.run("a.c", "--write-baseline")
+    project.write("a.c", source(f"{LOOP} row(n);"))
+    assert project.run("a.c", "--baseline", "scev-work.json").returncode == 1
 
 
 def test_writing_keeps_the_other_files(project):

@@ -1,10 +1,15 @@
 #include "analysis/input/source/lowering/call_links.h"
 
+#include "analysis/input/source/lowering/extract.h"
+#include "analysis/input/source/notes.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/trust.h"
 #include "analysis/library/charges.h"
+#include "analysis/library/positions.h"
+#include "analysis/model/demangled.h"
 
 #include <llvm/ADT/SCCIterator.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -64,6 +69,36 @@ void keepApartForWork(llvm::Module &module, const FunctionSet &named, FunctionSe
       leading.insert(function);
       if (group.hasCycle() || named.contains(function))
         apart.insert(function);
+    }
+}
+
+IrUnitText unitOf(const llvm::Function &function, llvm::Function &code) {
+  return {.text = extract(code, function.getName()), .function = function.getName().str()};
+}
+
+void addBareCallees(std::vector<SourceFunction> &functions, llvm::Module &module,
+                    Preparation &preparation, const FlagLimits &limits) {
+  llvm::StringSet<> done;
+  for (const SourceFunction &function : functions)
+    done.insert(function.unit.function);
+  for (std::size_t next = 0; next < functions.size(); ++next)
+    for (const std::string &name : std::vector(functions[next].links.callees)) {
+      llvm::Function *callee = module.getFunction(name);
+      if (callee == nullptr || callee->isDeclaration() || !done.insert(name).second)
+        continue;
+      SourceFunction bare{.name = withoutAnyTemplateArguments(briefName(name)),
+                          .unit = {.function = name}};
+      if (!limits.unsupported.contains(callee) && !callee->isPresplitCoroutine()) {
+        removeDeadEnds(*callee);
+        preparation.prepare(*callee);
+        removePins(*callee);
+        compareByPosition(*callee);
+        bare.unit = unitOf(*callee, *callee);
+      }
+      bare.unit.notes = encodeNotes({.displayName = bare.name, .isBare = true});
+      bare.links = linksOf(*callee, *callee);
+      bare.links.isListed = false;
+      functions.push_back(std::move(bare));
     }
 }
 

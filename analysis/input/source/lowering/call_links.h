@@ -2,6 +2,8 @@
 
 // What a compile for work does about the calls between a module's functions.
 
+#include "analysis/input/source/lowering/flags/following.h"
+#include "analysis/input/source/lowering/prepare.h"
 #include "analysis/source.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -22,7 +24,12 @@ using FunctionSet = llvm::DenseSet<const llvm::Function *>;
 /// ones that lead to any, so that a chain of calls can be told.
 void keepApartForWork(llvm::Module &module, const FunctionSet &named, FunctionSet &apart);
 
-/// `code` is the function, or a copy of it that is prepared.
+/// Adds the library's functions and the compiler's, as far as the others call them.
+void addBareCallees(std::vector<SourceFunction> &functions, llvm::Module &module,
+                    Preparation &preparation, const FlagLimits &limits);
+
+/// For both, `code` is the function, or a copy of it that is prepared.
+IrUnitText unitOf(const llvm::Function &function, llvm::Function &code);
 CallLinks linksOf(const llvm::Function &function, const llvm::Function &code);
 
 } // namespace scevd

@@ -11,14 +11,11 @@
 #include "analysis/input/source/lowering/library/library.h"
 #include "analysis/input/source/lowering/lowered_function.h"
 #include "analysis/input/source/lowering/whole_module.h"
-#include "analysis/library/positions.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/Mangle.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/ADT/StringSet.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -43,28 +40,6 @@ std::string plainName(const FunctionDecl &function) {
   if (const TemplateArgumentList *arguments = function.getTemplateSpecializationArgs())
     printTemplateArgumentList(out, arguments->asArray(), policy);
   return name;
-}
-
-/// `std::vector::push_back` for any instance of that.
-std::string bareName(const std::string &linkageName) {
-  std::string whole;
-  if (!llvm::nonMicrosoftDemangle(linkageName, whole, /*CanHaveLeadingDot=*/true,
-                                  /*ParseParams=*/false))
-    return linkageName;
-  const std::size_t symbol = std::min(whole.rfind("operator"), whole.size());
-  std::string name;
-  int depth = 0;
-  for (const char letter : whole.substr(0, symbol)) {
-    depth += letter == '<' ? 1 : 0;
-    if (depth == 0)
-      name += letter;
-    depth -= letter == '>' && depth > 0 ? 1 : 0;
-  }
-  return depth > 0
-             ? name
-             : name + whole.substr(symbol,
-                                   whole.find('<', symbol + std::string_view("operator<").size()) -
-                                       symbol);
 }
 
 /// Whether the file is one that others include. A header is not if it is compiled to an object
@@ -275,37 +250,7 @@ private:
           request_.wantsWork ? linksOf(*function, *function) : CallLinks());
     }
     if (request_.wantsWork)
-      addBareCallees(*module, preparation, limits);
-  }
-
-  static IrUnitText unitOf(const llvm::Function &function, llvm::Function &code) {
-    return {.text = extract(code, function.getName()), .function = function.getName().str()};
-  }
-
-  /// The library's functions and the compiler's, as far as the others call them.
-  void addBareCallees(llvm::Module &module, Preparation &preparation, const FlagLimits &limits) {
-    std::vector<SourceFunction> &functions = result_.functions;
-    llvm::StringSet<> done;
-    for (const SourceFunction &function : functions)
-      done.insert(function.unit.function);
-    for (std::size_t next = 0; next < functions.size(); ++next)
-      for (const std::string &name : std::vector(functions[next].links.callees)) {
-        llvm::Function *callee = module.getFunction(name);
-        if (callee == nullptr || callee->isDeclaration() || !done.insert(name).second)
-          continue;
-        SourceFunction bare{.name = bareName(name), .unit = {.function = name}};
-        if (!limits.unsupported.contains(callee) && !callee->isPresplitCoroutine()) {
-          removeDeadEnds(*callee);
-          preparation.prepare(*callee);
-          removePins(*callee);
-          compareByPosition(*callee);
-          bare.unit = unitOf(*callee, *callee);
-        }
-        bare.unit.notes = encodeNotes({.displayName = bare.name, .isBare = true});
-        bare.links = linksOf(*callee, *callee);
-        bare.links.isListed = false;
-        functions.push_back(std::move(bare));
-      }
+      addBareCallees(result_.functions, *module, preparation, limits);
   }
 
   void addWithoutCode(const Survey &survey, State state,

@@ -1,6 +1,7 @@
 #include "analysis/input/source/naming/spellings.h"
 
 #include "analysis/input/source/unit/pointer_groups.h"
+#include "analysis/ir/pieces.h"
 #include "analysis/ir/tags.h"
 
 #include <llvm/IR/InstIterator.h>
@@ -217,17 +218,21 @@ private:
 /// number.
 std::vector<Held> argumentsOf(const Variables &variables, const Numbering &numbering) {
   std::vector<Held> held;
-  for (const llvm::Value *argument : numbering.values().take_while(llvm::IsaPred<llvm::Argument>)) {
-    const llvm::DataLayout &layout =
-        llvm::cast<llvm::Argument>(argument)->getParent()->getDataLayout();
+  for (const llvm::Value *value : numbering.values()) {
+    const std::optional<Piece> piece = pieceOf(*value);
+    const auto *argument = piece ? piece->argument : llvm::dyn_cast<llvm::Argument>(value);
+    if (argument == nullptr)
+      continue;
+    const llvm::DataLayout &layout = argument->getParent()->getDataLayout();
     const auto [name, word] = argument->getName().split(".coerce");
     const std::uint64_t offset =
-        word.empty() ? 0 : (word[0] - '0') * std::uint64_t{layout.getPointerSize()};
+        (word.empty() ? 0 : (word[0] - '0') * std::uint64_t{layout.getPointerSize()}) +
+        (piece ? piece->firstBit / 8 : 0);
     for (const auto [index, entry] : llvm::enumerate(variables.entries()))
       if (llvm::isa<clang::ParmVarDecl, clang::ImplicitParamDecl>(entry.declaration) &&
           entry.type != nullptr && entry.declaration->getName() == name && entry.offset == offset &&
-          layout.getTypeAllocSize(entry.type) == layout.getTypeAllocSize(argument->getType()))
-        held.push_back({static_cast<std::uint32_t>(index), numbering.refer(argument)});
+          layout.getTypeAllocSize(entry.type) == layout.getTypeAllocSize(value->getType()))
+        held.push_back({static_cast<std::uint32_t>(index), numbering.refer(value)});
   }
   return held;
 }

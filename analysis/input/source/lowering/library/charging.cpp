@@ -51,12 +51,16 @@ public:
   /// With the function that the call hands over, in place of an indirect call.
   std::vector<std::string> at(const llvm::CallBase &call, const llvm::Function &routine) {
     std::vector<std::string> names = of(routine);
-    const auto given = llvm::find_if(
-        call.args(), [](const llvm::Use &each) { return llvm::isa<llvm::Function>(each); });
-    if (given != call.arg_end() &&
-        llvm::all_of(declarations_.lookup(&routine)->parameters(), isPlainlyCalled) &&
-        std::erase(names, "") > 0 && !isIdle(*llvm::cast<llvm::Function>(*given)))
-      names.push_back((*given)->getName().str());
+    const auto parameters = declarations_.lookup(&routine)->parameters();
+    const auto pointers = llvm::count_if(
+        parameters, [](auto *each) { return each->getType()->isFunctionPointerType(); });
+    if (pointers == 0 || pointers != llvm::count_if(call.args(), llvm::IsaPred<llvm::Function>) ||
+        !llvm::all_of(parameters, isPlainlyCalled) || std::erase(names, "") == 0)
+      return names;
+    for (const llvm::Value *argument : call.args())
+      if (const auto *given = llvm::dyn_cast<llvm::Function>(argument);
+          given != nullptr && !isIdle(*given))
+        names.push_back(given->getName().str());
     return names;
   }
 
@@ -216,15 +220,33 @@ private:
                : builder.any(*builder.sizeType());
   }
 
-  /// An iterator of another kind may insert into a container.
+  /// Whether a container may be written through it. The library's iterators name their elements
+  /// among their template arguments.
+  static bool mayLeadToContainer(clang::QualType type) {
+    if (type->isPointerOrReferenceType())
+      return mayLeadToContainer(type->getPointeeType());
+    const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+    if (record == nullptr || record->isLambda() || holdsContainer(type))
+      return record != nullptr && !record->isLambda();
+    const auto *instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+    return instance != nullptr &&
+           llvm::any_of(instance->getTemplateArgs().asArray(),
+                        [](const clang::TemplateArgument &each) {
+                          return each.getKind() == clang::TemplateArgument::Type &&
+                                 mayLeadToContainer(each.getAsType());
+                        });
+  }
+
   [[nodiscard]] llvm::StringRef paymentForWrites() const {
     const bool isFlat =
         llvm::all_of(declaration_.parameters(), [&](const clang::ParmVarDecl *each) {
           const clang::QualType element = pointeeOfIterator(each->getType());
           const clang::CXXRecordDecl *record = each->getType()->getAsCXXRecordDecl();
-          return !element.isNull()
-                     ? !holdsContainer(element)
-                     : record == nullptr || !record->getName().contains("insert_iterator");
+          if (!element.isNull())
+            return !holdsContainer(element);
+          return (record == nullptr || record->isEmpty() || record->isLambda() ||
+                  isLibrarys(*record)) &&
+                 !mayLeadToContainer(each->getType());
         });
     return isFlat ? Payment::Elements : Payment::Changes;
   }
