@@ -55,7 +55,7 @@ std::optional<Expr> Elimination::bound(const Expr &value, Side side) const {
 }
 
 std::optional<Expr> Elimination::ofAtom(const AtomPtr &atom, Side side) const {
-  const Expr whole(atom);
+  Expr whole(atom);
   if (!whole.any([&](const Atom &each) { return each.symbol && !stays(each); }))
     return whole;
   if (atom->symbol)
@@ -66,8 +66,25 @@ std::optional<Expr> Elimination::ofAtom(const AtomPtr &atom, Side side) const {
   return isTelling(extreme) ? std::optional<Expr>(extreme) : std::nullopt;
 }
 
+std::optional<Expr> Elimination::ofDivision(const Atom &atom, Side side) const {
+  const Expr &divisor = atom.args[1];
+  const bool isFixed = !divisor.any([&](const Atom &each) { return each.symbol && !stays(each); });
+  const std::optional<Expr> end =
+      isFixed || side == Side::Above ? bound(atom.args[0], side) : std::nullopt;
+  if (!end || !isFixed)
+    return end ? std::optional(maxOf(*end, 0)) : std::nullopt;
+  const Op whole = side == Side::Above ? Op::Floor : Op::Ceil;
+  return apply(atom.op == Op::Quotient ? whole : atom.op, {*end, divisor});
+}
+
+std::optional<Expr> Elimination::mostOfRemainder(const Atom &atom) const {
+  if (std::optional<Expr> end = bound(atom.args[1] - 1, Side::Above);
+      end && (!end->isConstant() || isTelling(end->offset())))
+    return end;
+  return facts.proves(atom.args[0]) ? bound(atom.args[0], Side::Above) : std::nullopt;
+}
+
 std::optional<Expr> Elimination::ofOperation(const Atom &atom, Side side) const {
-  const auto isPositive = [&](const Expr &each) { return facts.proves(each); };
   std::vector<Expr> args;
   switch (atom.op) {
   case Op::Min:
@@ -80,7 +97,7 @@ std::optional<Expr> Elimination::ofOperation(const Atom &atom, Side side) const 
     return args.empty() ? std::nullopt : std::optional(apply(atom.op, args));
   case Op::Product:
     for (const Expr &arg : atom.args) {
-      const std::optional<Expr> end = isPositive(arg) ? bound(arg, side) : std::nullopt;
+      const std::optional<Expr> end = facts.proves(arg) ? bound(arg, side) : std::nullopt;
       if (!end)
         return std::nullopt;
       args.push_back(maxOf(*end, 0));
@@ -89,24 +106,10 @@ std::optional<Expr> Elimination::ofOperation(const Atom &atom, Side side) const 
   case Op::Floor:
   case Op::Ceil:
   case Op::Trunc:
-  case Op::Quotient: {
-    const Expr &divisor = atom.args[1];
-    const bool isFixed =
-        !divisor.any([&](const Atom &each) { return each.symbol && !stays(each); });
-    const std::optional<Expr> end =
-        isFixed || side == Side::Above ? bound(atom.args[0], side) : std::nullopt;
-    if (!end || !isFixed)
-      return end ? std::optional(maxOf(*end, 0)) : std::nullopt;
-    const Op whole = side == Side::Above ? Op::Floor : Op::Ceil;
-    return apply(atom.op == Op::Quotient ? whole : atom.op, {*end, divisor});
-  }
+  case Op::Quotient:
+    return ofDivision(atom, side);
   case Op::Mod:
-    if (side == Side::Below)
-      return 0;
-    if (std::optional<Expr> end = bound(atom.args[1] - 1, side);
-        end && (!end->isConstant() || isTelling(end->offset())))
-      return end;
-    return isPositive(atom.args[0]) ? bound(atom.args[0], side) : std::nullopt;
+    return side == Side::Below ? 0 : mostOfRemainder(atom);
   case Op::Log:
   case Op::Sqrt: {
     const std::optional<Expr> end = bound(atom.args[0], side);

@@ -32,6 +32,8 @@ struct Elimination {
 private:
   [[nodiscard]] std::optional<Expr> ofAtom(const AtomPtr &atom, Side side) const;
   [[nodiscard]] std::optional<Expr> ofOperation(const Atom &atom, Side side) const;
+  [[nodiscard]] std::optional<Expr> ofDivision(const Atom &atom, Side side) const;
+  [[nodiscard]] std::optional<Expr> mostOfRemainder(const Atom &atom) const;
 };
 
 } // namespace scevd

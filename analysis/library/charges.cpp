@@ -209,6 +209,22 @@ llvm::Value *elementsFrom(llvm::Value *iterator, llvm::Value &object, const Cont
   return distanceBetween(b, iterator, end, owner.elementBytes);
 }
 
+/// For a letter of MemberRow::sizes.
+llvm::Value *sizeFor(char letter, const Routine &routine, llvm::Value &object,
+                     ModelBuilder &builder,
+                     llvm::function_ref<llvm::Value *(const llvm::Argument *)> own) {
+  switch (letter) {
+  case 's':
+    return builder.size(object, routine.owner);
+  case 'a':
+    return sizeGiven(routine, builder, own);
+  case 't':
+    return elementsFrom(own(routine.parameters[0].argument), object, routine.owner, builder);
+  default:
+    return own((letter == 'l' ? routine.parameters.back() : routine.parameters[1]).argument);
+  }
+}
+
 } // namespace
 
 void pay(llvm::CallBase &call, StringRef payment) {
@@ -350,16 +366,7 @@ chargesOf(const Routine &routine, ModelBuilder &builder,
     sizes = "a";
   }
   for (const char letter : sizes)
-    if (letter == 's')
-      charge.sizes.push_back(builder.size(*object, owner));
-    else if (letter == 'a')
-      charge.sizes.push_back(sizeGiven(routine, builder, own));
-    else if (letter == 't')
-      charge.sizes.push_back(
-          elementsFrom(own(routine.parameters[0].argument), *object, owner, builder));
-    else
-      charge.sizes.push_back(
-          own((letter == 'l' ? routine.parameters.back() : routine.parameters[1]).argument));
+    charge.sizes.push_back(sizeFor(letter, routine, *object, builder, own));
   if (routine.conduct.reachesOut && isListed(routine.name, "operator= assign resize"))
     return {charge,
             {routine.name, Free, {builder.size(*object, owner)}}}; // The old elements may go.

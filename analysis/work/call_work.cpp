@@ -58,6 +58,7 @@ public:
 
   CallWork run() {
     std::vector<std::string> names;
+    names.reserve(call_.targets.size());
     for (const Target &target : call_.targets)
       names.push_back(target.summary != nullptr ? target.summary->name : target.linkageName);
     work_.label = call_.charge ? call_.charge->routine : llvm::join(names, " or ");
@@ -103,8 +104,7 @@ private:
     const Summary &callee = *target.summary;
     const Amount &work = callee.work;
     const bool isOpen = callee.inputs.mentions(work.value, Input::Kind::Open);
-    const Amount byName{isOpen ? inputs_.open("work(" + callee.name + ")") : 0, false,
-                        groundsOf(target)};
+    Amount byName{isOpen ? inputs_.open("work(" + callee.name + ")") : 0, false, groundsOf(target)};
     if (isOpen && work.value.size() > largestShape)
       return byName;
     Claim claim = values_.fromCallee(work.value, target, instruction_, !isOpen);
@@ -192,56 +192,62 @@ private:
             {.causes = {cause}, .unseen = claim.grounds.unseen}};
   }
 
+  /// In the terms of the loop around the call.
+  std::optional<Expr> inLoop(llvm::Value &written, Sign sign, Premises &premises) {
+    Lifter &lifter = bench_.rules.of(*loop_).lifter();
+    llvm::Value &value = *bench_.copy.copyOf(written);
+    return lifter.canLift(value) ? std::optional(lifter.lift(value, sign, premises)) : std::nullopt;
+  }
+
+  std::optional<Amount> termOf(const Charge &charge, Premises &premises) {
+    std::vector<Expr> sizes;
+    for (llvm::Value *size : charge.sizes) {
+      const std::optional<Expr> own = size->getType()->isIntegerTy()
+                                          ? inLoop(*size, signOfSize(*size), premises)
+                                          : std::nullopt;
+      if (!own)
+        return std::nullopt;
+      sizes.push_back(maxOf(*own, 0));
+    }
+    return Amount{
+        stepsOf(charge.complexity, sizes), true, {.assumptions = work_.each.grounds.assumptions}};
+  }
+
+  std::optional<Amount> termOf(const Target &target, Premises &premises) {
+    const Summary &callee = *target.summary;
+    const auto with = [&](const Input &input) -> std::optional<Expr> {
+      const auto value = input.kind == Input::Kind::Value
+                             ? target.values.find(input.symbol.soleAtom()->symbol->id)
+                             : target.values.end();
+      const std::optional<Expr> own = value != target.values.end()
+                                          ? inLoop(*value->second, input.sign(), premises)
+                                          : std::nullopt;
+      return own ? std::optional(inUnits(*own, input.scale)) : std::nullopt;
+    };
+    const std::optional<Expr> value = callee.inputs.mentions(callee.work.value, Input::Kind::Power)
+                                          ? std::nullopt
+                                          : inputs_.import(callee.work.value, callee.inputs, with);
+    if (!value)
+      return std::nullopt;
+    Grounds grounds = groundsOf(target);
+    grounds.conditions = work_.each.grounds.conditions; // They were found for every run.
+    grounds.add(
+        {.assumptions = work_.each.grounds.assumptions,
+         .doubts = grounds.conditions.empty() ? std::vector<Doubt>() : work_.each.grounds.doubts});
+    return Amount{*value, callee.work.isExact, grounds};
+  }
+
   /// Follows the arguments from trip to trip, where they are numbers that the loop works out.
   std::optional<Amount> sum() {
-    Lifter &lifter = bench_.rules.of(*loop_).lifter();
-    Derived term;
-    Grounds grounds;
-    const auto lifted = [&](llvm::Value &written, Sign sign) -> std::optional<Expr> {
-      llvm::Value &value = *bench_.copy.copyOf(written);
-      return lifter.canLift(value) ? std::optional(lifter.lift(value, sign, term.premises))
-                                   : std::nullopt;
-    };
-    bool isExact = true;
-    if (call_.charge && call_.targets.empty()) {
-      std::vector<Expr> sizes;
-      for (llvm::Value *size : call_.charge->sizes) {
-        const std::optional<Expr> own =
-            size->getType()->isIntegerTy() ? lifted(*size, signOfSize(*size)) : std::nullopt;
-        if (!own)
-          return std::nullopt;
-        sizes.push_back(maxOf(*own, 0));
-      }
-      term.value = stepsOf(call_.charge->complexity, sizes);
-      grounds.assumptions = work_.each.grounds.assumptions;
-    } else if (!call_.charge && call_.targets.size() == 1 && !call_.isRecursive()) {
-      const Target &target = call_.targets[0];
-      const Summary &callee = *target.summary;
-      const auto with = [&](const Input &input) -> std::optional<Expr> {
-        const auto value = input.kind == Input::Kind::Value
-                               ? target.values.find(input.symbol.soleAtom()->symbol->id)
-                               : target.values.end();
-        const std::optional<Expr> own =
-            value != target.values.end() ? lifted(*value->second, input.sign()) : std::nullopt;
-        return own ? std::optional(inUnits(*own, input.scale)) : std::nullopt;
-      };
-      const std::optional<Expr> value =
-          callee.inputs.mentions(callee.work.value, Input::Kind::Power)
-              ? std::nullopt
-              : inputs_.import(callee.work.value, callee.inputs, with);
-      if (!value)
-        return std::nullopt;
-      term.value = *value;
-      grounds = groundsOf(target);
-      grounds.conditions = work_.each.grounds.conditions; // They were found for every run.
-      grounds.add({.assumptions = work_.each.grounds.assumptions,
-                   .doubts = grounds.conditions.empty() ? std::vector<Doubt>()
-                                                        : work_.each.grounds.doubts});
-      isExact = callee.work.isExact;
-    } else {
+    Premises premises;
+    std::optional<Amount> each;
+    if (call_.charge && call_.targets.empty())
+      each = termOf(*call_.charge, premises);
+    else if (!call_.charge && call_.targets.size() == 1 && !call_.isRecursive())
+      each = termOf(call_.targets[0], premises);
+    if (!each)
       return std::nullopt;
-    }
-    const Count count = sumOverRuns(bench_.rules, block_, term);
+    const Count count = sumOverRuns(bench_.rules, block_, {each->value, premises});
     LoopModel &outermost = bench_.rules.of(*loop_->getOutermostLoop());
     const std::optional<Claim> most =
         count.max ? values_.bound(values_.fromLoop(*count.max, outermost), Side::Above,
@@ -249,8 +255,9 @@ private:
                   : std::nullopt;
     if (!most)
       return std::nullopt;
-    grounds.add(most->grounds);
-    return Amount{atLeastZero(most->value), isExact && count.exact && most->isExact, grounds};
+    each->grounds.add(most->grounds);
+    return Amount{atLeastZero(most->value), each->isExact && count.exact && most->isExact,
+                  each->grounds};
   }
 
   const Call &call_;
@@ -264,6 +271,18 @@ private:
   std::optional<Range> range_;
   CallWork work_;
 };
+
+void addBounds(llvm::ArrayRef<Expr> locals, EntryValues &values, const llvm::BasicBlock &block,
+               const Facts &facts, RecursiveCall &described) {
+  for (const Expr &local : locals)
+    for (const Side side : {Side::Below, Side::Above})
+      if (const std::optional<Claim> end = values.bound({local}, side, block);
+          end && end->grounds.conditions.empty() && end->grounds.doubts.empty()) {
+        described.nonNegative.push_back(facts.simplify(end->value - local) *
+                                        static_cast<std::int64_t>(side));
+        described.grounds.add(end->grounds);
+      }
+}
 
 } // namespace
 
@@ -306,14 +325,7 @@ RecursiveCall describeRecursion(const Call &call, const Target &target, WorkBenc
     if (const Input &input = target.summary->inputs.byId.at(id);
         input.kind == Input::Kind::Value && (!input.route.offsets.empty() || input.route.piece))
       pass(input.route, *value);
-  for (const Expr &local : locals)
-    for (const Side side : {Side::Below, Side::Above})
-      if (const std::optional<Claim> end = values.bound({local}, side, block);
-          end && end->grounds.conditions.empty() && end->grounds.doubts.empty()) {
-        described.nonNegative.push_back(guards.facts.simplify(end->value - local) *
-                                        static_cast<std::int64_t>(side));
-        described.grounds.add(end->grounds);
-      }
+  addBounds(locals, values, block, guards.facts, described);
   return described;
 }
 

@@ -1,8 +1,8 @@
 #include "analysis/work/calls.h"
 
+#include "analysis/demangled.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/word_list.h"
-#include "analysis/model/demangled.h"
 #include "analysis/work/names.h"
 
 #include <llvm/IR/InstIterator.h>

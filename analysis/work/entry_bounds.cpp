@@ -40,6 +40,24 @@ Expr withoutWraps(const Expr &value, const Facts &facts) {
   return sum;
 }
 
+/// The symbols that bear on a claim.
+struct Related {
+  void add(const Expr &value) {
+    (void)value.any([&](const Atom &atom) {
+      if (atom.symbol)
+        ids.insert(atom.symbol->id);
+      return false;
+    });
+  }
+
+  [[nodiscard]] bool meets(const Expr &value) const {
+    return value.any(
+        [&](const Atom &atom) { return atom.symbol && ids.contains(atom.symbol->id); });
+  }
+
+  std::set<unsigned> ids;
+};
+
 /// Whether it has an addend that only the range of a 32- or 64-bit type explains.
 bool restatesType(const Expr &bound) {
   const Int size = abs(bound.offset());
@@ -130,8 +148,8 @@ private:
       --depth_;
     }
     const bool isAddress = meaning.value != nullptr && meaning.value->getType()->isPointerTy();
-    if (const Int extreme = side == Side::Above ? guards.facts.greatest(meaning.symbol)
-                                                : guards.facts.least(meaning.symbol);
+    if (Int extreme = side == Side::Above ? guards.facts.greatest(meaning.symbol)
+                                          : guards.facts.least(meaning.symbol);
         !isAddress && isTelling(extreme) &&
         (!end || (end->isConstant() && outerOf(*end, extreme, side) == *end)))
       return extreme;
@@ -402,24 +420,14 @@ private:
 EntryValues::Guards EntryValues::guardsOf(llvm::ArrayRef<Comparison> passed, const Claim *subject) {
   constexpr std::size_t mostLookedAt = 32;
   Guards guards;
-  std::set<unsigned> related;
-  const auto relate = [&](const Expr &value, bool adds) {
-    bool isRelated = false;
-    (void)value.any([&](const Atom &atom) {
-      if (atom.symbol)
-        isRelated |=
-            adds ? related.insert(atom.symbol->id).second : related.contains(atom.symbol->id);
-      return false;
-    });
-    return isRelated;
-  };
+  Related related;
   if (subject != nullptr) {
-    relate(subject->value, true);
+    related.add(subject->value);
     for (const Expr &local : localsIn(subject->value))
-      relate(local, true);
+      related.add(local);
     for (const Condition &condition : subject->grounds.conditions)
-      relate(condition.holds, true);
-    if (related.empty())
+      related.add(condition.holds);
+    if (related.ids.empty())
       return guards;
   }
   for (const Comparison &comparison : llvm::reverse(passed.take_back(mostLookedAt))) {
@@ -431,10 +439,10 @@ EntryValues::Guards EntryValues::guardsOf(llvm::ArrayRef<Comparison> passed, con
       Grounds grounds = groundsOf(premises, model_, [](const Expr &each) { return each; });
       relation.difference = resolve(relation.difference, grounds);
       if (!grounds.conditions.empty() ||
-          (subject != nullptr && !relate(relation.difference, false)) ||
+          (subject != nullptr && !related.meets(relation.difference)) ||
           (!grounds.doubts.empty() && subject != nullptr && subject->grounds.doubts.empty()))
         continue;
-      relate(relation.difference, true);
+      related.add(relation.difference);
       relation.addTo(guards.facts);
       guards.grounds.add(grounds);
       (relation.kind == Relation::Kind::NonZero ? guards.nonZero : guards.nonNegative)

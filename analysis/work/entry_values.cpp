@@ -20,6 +20,44 @@ std::optional<std::int64_t> offsetOfLink(const llvm::Instruction &link) {
   return llvm::isa<llvm::PHINode>(trail.root) ? std::optional(trail.offsets.back()) : std::nullopt;
 }
 
+std::string nameOfLength(const std::string &start, const Input *list) {
+  return list != nullptr ? "length(" + std::string(list->isIndirect ? "*" : "") + start + ", " +
+                               list->word + ")"
+                         : "strlen(" + start + ")";
+}
+
+Interval rangeOfLength(const llvm::Instruction &place, const Input *list) {
+  const unsigned bits = place.getDataLayout().getPointerSizeInBits();
+  return {Int(0), rangeOfType(bits, Sign::Signed).hi - (list != nullptr ? 0 : 1)};
+}
+
+/// Of a string at an offset into a literal, or into an array that has a size.
+std::optional<Claim> lengthInObject(const llvm::Value &base, const Expr &offset,
+                                    const std::optional<Range> &range) {
+  if (llvm::StringRef literal; offset.isConstant() && offset.offset() >= 0 &&
+                               llvm::getConstantStringInfo(&base, literal) &&
+                               offset.offset() <= static_cast<std::int64_t>(literal.size()))
+    return Claim{static_cast<std::int64_t>(literal.size()) - offset};
+  const std::optional<std::uint64_t> size =
+      sizeOfVariable(*llvm::getUnderlyingObjectAggressive(&base));
+  if (!size || *size == 0)
+    return std::nullopt;
+  Claim length{static_cast<std::int64_t>(*size) - 1, {}, false};
+  length.grounds.assume(Code::InBounds, "Assumes that a string ends within its array.", range);
+  return length;
+}
+
+/// For an argument that the source has no name for.
+std::string nameOfArgument(const llvm::Value &value, const llvm::Value *written,
+                           llvm::ArrayRef<ObjectName> objects, const Route &route) {
+  if (!objects.empty())
+    return addressOf(objects[0].text);
+  for (const llvm::Value *named : {&value, written})
+    if (named != nullptr && named->hasName())
+      return named->getName().str();
+  return "argument" + std::to_string(route.argument + 1);
+}
+
 } // namespace
 
 EntryValues::EntryValues(const WorkContext &context, FunctionModel &model,
@@ -159,18 +197,9 @@ Claim EntryValues::lengthOf(llvm::Value &pointer, llvm::Instruction &place) {
   return lengthAt(lift(pointer, Sign::Unsigned), place, nullptr);
 }
 
-// A string that starts k bytes into another is k bytes shorter, if it starts within that one.
 Claim EntryValues::lengthAt(const Claim &address, llvm::Instruction &place, const Input *list) {
-  const unsigned bits = copy_.function().getDataLayout().getPointerSizeInBits();
-  const Interval range{Int(0), rangeOfType(bits, Sign::Signed).hi - (list != nullptr ? 0 : 1)};
-  const auto nameOf = [&](const std::string &start) {
-    return list != nullptr ? "length(" + std::string(list->isIndirect ? "*" : "") + start + ", " +
-                                 list->word + ")"
-                           : "strlen(" + start + ")";
-  };
-  Claim length{0, address.grounds};
   if (address.value.is(0)) // Null ends a list, and no string is read there.
-    return length;
+    return {0, address.grounds};
   for (const auto &[factor, atom] : address.value.terms()) {
     const Input *input = inputs_.find(*atom);
     llvm::Value *base = input != nullptr
@@ -180,48 +209,47 @@ Claim EntryValues::lengthAt(const Claim &address, llvm::Instruction &place, cons
         factor != static_cast<std::int64_t>(input != nullptr ? input->scale : 1))
       continue;
     const Expr rest = address.value - Expr(atom) * factor;
-    const llvm::Value *object = llvm::getUnderlyingObjectAggressive(base);
-    if (llvm::StringRef literal; list == nullptr && rest.isConstant() && rest.offset() >= 0 &&
-                                 llvm::getConstantStringInfo(base, literal) &&
-                                 rest.offset() <= static_cast<std::int64_t>(literal.size()))
-      return {static_cast<std::int64_t>(literal.size()) - rest, address.grounds};
-    if (const std::optional<std::uint64_t> size =
-            list == nullptr ? sizeOfVariable(*object) : std::nullopt;
-        size && *size > 0) {
-      length.grounds.assume(Code::InBounds, "Assumes that a string ends within its array.",
-                            words_.rangeOf(place));
-      return {static_cast<std::int64_t>(*size) - 1, length.grounds, false};
-    }
-    if (input == nullptr || (list != nullptr && !rest.isConstant()) || !isTelling(rest.offset()))
+    std::optional<Claim> length =
+        list == nullptr ? lengthInObject(*base, rest, words_.rangeOf(place)) : std::nullopt;
+    if (!length && input != nullptr && (list == nullptr || rest.isConstant()) &&
+        isTelling(rest.offset()))
+      length = lengthOnEntry(*input, *base, rest, place, list);
+    if (!length)
       break;
-    Input made = *input;
-    made.kind = list != nullptr ? Kind::List : Kind::String;
-    made.displacement = rest.isConstant() ? static_cast<std::int64_t>(rest.offset()) : 0;
-    if (list != nullptr)
-      std::tie(made.link, made.word, made.isIndirect) =
-          std::tie(list->link, list->word, list->isIndirect);
-    const std::string start = made.displacement == 0
-                                  ? made.text
-                                  : (input->scale == 1 ? "" : "(char *)") + made.text + " + " +
-                                        std::to_string(made.displacement);
-    const std::optional<Grounds> kept = list != nullptr
-                                            ? memory_.keepsList(list->link, nameOf(start), place)
-                                            : memory_.keepsString(*base, start, place);
-    length.value = inputs_.add(made, nameOf(start), range);
-    if (!kept) {
-      length.value = unknown(nameOf(start), range);
-      return length;
-    }
-    length.grounds.add(*kept);
-    if (!rest.isConstant()) {
-      length.value = length.value - rest;
-      for (const Expr &holds : {length.value, rest})
-        length.grounds.conditions.push_back(
-            {holds, "a string is read from outside " + start, words_.rangeOf(place)});
-    }
-    return length;
+    length->grounds.add(address.grounds);
+    return *length;
   }
-  length.value = unknown(nameOf(textOf(address.value).value_or("…")), range);
+  return {
+      unknown(nameOfLength(textOf(address.value).value_or("…"), list), rangeOfLength(place, list)),
+      address.grounds};
+}
+
+// A string that starts k bytes into another is k bytes shorter, if it starts within that one.
+Claim EntryValues::lengthOnEntry(const Input &pointer, llvm::Value &base, const Expr &rest,
+                                 llvm::Instruction &place, const Input *list) {
+  Input made = pointer;
+  made.kind = list != nullptr ? Kind::List : Kind::String;
+  made.displacement = rest.isConstant() ? static_cast<std::int64_t>(rest.offset()) : 0;
+  if (list != nullptr)
+    std::tie(made.link, made.word, made.isIndirect) =
+        std::tie(list->link, list->word, list->isIndirect);
+  const std::string start = made.displacement == 0
+                                ? made.text
+                                : (pointer.scale == 1 ? "" : "(char *)") + made.text +
+                                      (made.displacement < 0 ? " - " : " + ") +
+                                      std::to_string(std::abs(made.displacement));
+  const std::string name = nameOfLength(start, list);
+  const std::optional<Grounds> kept = list != nullptr ? memory_.keepsList(list->link, name, place)
+                                                      : memory_.keepsString(base, start, place);
+  if (!kept)
+    return {unknown(name, rangeOfLength(place, list))};
+  Claim length{inputs_.add(made, name, rangeOfLength(place, list)), *kept};
+  if (!rest.isConstant()) {
+    length.value = length.value - rest;
+    for (const Expr &holds : {length.value, rest})
+      length.grounds.conditions.push_back(
+          {holds, "a string is read from outside " + start, words_.rangeOf(place)});
+  }
   return length;
 }
 
@@ -326,11 +354,7 @@ std::optional<Expr> EntryValues::inputFor(llvm::Value &value, const Trail *trail
       input.text.clear();
   }
   if (input.text.empty() && trail == nullptr) {
-    input.text = !objects.empty() ? addressOf(objects[0].text) : value.getName().str();
-    if (input.text.empty())
-      input.text = root != nullptr && root->hasName()
-                       ? root->getName().str()
-                       : "argument" + std::to_string(route->argument + 1);
+    input.text = nameOfArgument(value, root, objects, *route);
   } else if (input.text.empty()) {
     llvm::Value &base = trail->loads.empty() ? *trail->root : *trail->loads.back();
     const std::vector<const Input *> pointer = inputs_.in(lift(base, Sign::Unsigned).value);

@@ -74,6 +74,8 @@ private:
   /// The value on entry of an argument, or of what a load reads at the end of that trail.
   std::optional<Expr> inputFor(llvm::Value &value, const Trail *trail, Sign sign);
   Claim lengthAt(const Claim &address, llvm::Instruction &place, const Input *list);
+  Claim lengthOnEntry(const Input &pointer, llvm::Value &base, const Expr &rest,
+                      llvm::Instruction &place, const Input *list);
   Expr unknown(const std::string &name, const Interval &range);
 
   const WorkContext &context_;

@@ -36,6 +36,37 @@ Growth::Growth(const Expr &value, const Inputs &inputs) {
         add(product);
 }
 
+Growth Growth::ofSymbol(const Atom &atom, const Inputs &inputs) {
+  Growth growth;
+  if (const Input *input = inputs.find(atom);
+      input != nullptr && input->kind == Input::Kind::Power) {
+    const std::string exponent = Growth(input->exponent, inputs).text();
+    const bool isPrimary = exponent.starts_with('(') || exponent.find(' ') == std::string::npos;
+    if (exponent != "1")
+      growth.add({{{atom.symbol->id,
+                    decimal(input->base) + "^" + (isPrimary ? exponent : "(" + exponent + ")")},
+                   {2, 0, true}}});
+  } else {
+    growth.add({{{atom.symbol->id, atom.symbol->variable.name}, {2}}});
+  }
+  return growth;
+}
+
+Growth Growth::ofProduct(const Atom &atom, const Inputs &inputs) {
+  Growth growth;
+  for (const Expr &arg : atom.args) {
+    const Growth other(arg, inputs);
+    for (const Product &left : std::exchange(growth.products_, {}))
+      for (Product both : other.products_) {
+        for (const auto &[name, factor] : left)
+          both[name] = {both[name].halves + factor.halves, both[name].logs + factor.logs,
+                        factor.isExponential};
+        growth.add(both);
+      }
+  }
+  return growth;
+}
+
 Growth Growth::of(const Atom &atom, const Inputs &inputs) {
   Growth growth;
   const auto ofArg = [&](std::size_t index) { return Growth(atom.args[index], inputs); };
@@ -44,30 +75,9 @@ Growth Growth::of(const Atom &atom, const Inputs &inputs) {
   };
   switch (atom.op) {
   case Op::Symbol:
-    if (const Input *input = inputs.find(atom);
-        input != nullptr && input->kind == Input::Kind::Power) {
-      const std::string exponent = Growth(input->exponent, inputs).text();
-      const bool isPrimary = exponent.starts_with('(') || exponent.find(' ') == std::string::npos;
-      if (exponent != "1")
-        growth.add({{{atom.symbol->id,
-                      decimal(input->base) + "^" + (isPrimary ? exponent : "(" + exponent + ")")},
-                     {2, 0, true}}});
-    } else {
-      growth.add({{{atom.symbol->id, atom.symbol->variable.name}, {2}}});
-    }
-    return growth;
+    return ofSymbol(atom, inputs);
   case Op::Product:
-    for (const Expr &arg : atom.args) {
-      const Growth other(arg, inputs);
-      for (const Product &left : std::exchange(growth.products_, {}))
-        for (Product both : other.products_) {
-          for (const auto &[name, factor] : left)
-            both[name] = {both[name].halves + factor.halves, both[name].logs + factor.logs,
-                          factor.isExponential};
-          growth.add(both);
-        }
-    }
-    return growth;
+    return ofProduct(atom, inputs);
   case Op::Max:
     for (const Expr &arg : atom.args)
       for (const Product &product : Growth(arg, inputs).products_)

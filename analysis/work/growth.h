@@ -34,6 +34,8 @@ private:
 
   Growth() = default;
   static Growth of(const Atom &atom, const Inputs &inputs);
+  static Growth ofSymbol(const Atom &atom, const Inputs &inputs);
+  static Growth ofProduct(const Atom &atom, const Inputs &inputs);
   void add(const Product &product);
   /// Of a value that is this one's logarithm, or its square root.
   [[nodiscard]] Growth logarithm() const;

@@ -11,7 +11,7 @@ namespace {
 constexpr unsigned firstId = 1U << 24;
 /// Arguments come first in a formula, in their order.
 constexpr unsigned mostArguments = 256;
-constexpr std::int64_t largestExponent = 512;
+constexpr std::int64_t largestExponent = 128;
 
 } // namespace
 
@@ -46,7 +46,7 @@ Expr Inputs::add(Input input, const std::string &name, const Interval &range) {
 }
 
 const Int &Inputs::endOfUnknown() {
-  static const Int end = powerOfTwo(1024);
+  static const Int end = powerOfTwo(256);
   return end;
 }
 
@@ -89,6 +89,7 @@ std::vector<const Input *> Inputs::in(const Expr &value) const {
     });
   };
   addFrom(value);
+  // NOLINTNEXTLINE(modernize-loop-convert): an exponent may add more.
   for (std::size_t next = 0; next < found.size(); ++next)
     addFrom(found[next]->exponent);
   return found.takeVector();

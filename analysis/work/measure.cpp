@@ -77,14 +77,7 @@ public:
         const CycleEdge &edge = cycle_.edges[index];
         if (forms[edge.to])
           continue;
-        for (const std::int64_t drop : {1, 0})
-          for (const Expr &form : candidatesOf(edge.to))
-            if (Grounds unused; !forms[edge.to])
-              if (const std::optional<Expr> after = cycle_.passed(form, edge, unused);
-                  after && factsAt(edge, *forms[member])
-                               .proves(*forms[member] -
-                                       factsAt(edge, *forms[member]).simplify(*after) - drop))
-                forms[edge.to] = form;
+        forms[edge.to] = formAfter(edge, *forms[member]);
         if (!forms[edge.to])
           return std::nullopt;
         pending.push_back(edge.to);
@@ -100,6 +93,19 @@ public:
   }
 
 private:
+  /// The callee's first form that the call lowers, or else does not raise.
+  std::optional<Expr> formAfter(const CycleEdge &edge, const Expr &before) {
+    const Facts facts = factsAt(edge, before);
+    for (const std::int64_t drop : {1, 0})
+      for (const Expr &form : candidatesOf(edge.to)) {
+        Grounds unused;
+        if (const std::optional<Expr> after = cycle_.passed(form, edge, unused);
+            after && facts.proves(before - facts.simplify(*after) - drop))
+          return form;
+      }
+    return std::nullopt;
+  }
+
   [[nodiscard]] Facts factsAt(const CycleEdge &edge, const Expr &form) const {
     return given_ == Given::Nothing ? edge.facts : edge.facts.with(conditionOf(form));
   }

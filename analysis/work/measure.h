@@ -18,7 +18,7 @@ struct CycleEdge {
 };
 
 struct Cycle {
-  explicit Cycle(std::vector<Draft> members);
+  explicit Cycle(std::vector<Draft> drafts);
 
   /// A value over the callee's inputs, as the call passes them. Adds what that rests on.
   [[nodiscard]] std::optional<Expr> passed(const Expr &value, const CycleEdge &edge,

@@ -31,6 +31,15 @@ constexpr Cure cures[] = {
     {"accumulate reduce", "Keep a running sum."},
 };
 
+std::string textFor(const std::string &routine, const Pass &scan, bool isLoopedOver) {
+  std::string data = scan.kind == Input::Kind::String ? "string" : "list";
+  if (scan.kind == Input::Kind::Value)
+    data = hasTag(*scan.value, Tag::Cell) ? "container" : "collection";
+  return (routine == "copy constructor" ? "This copies" : routine + " goes through") +
+         " the whole " + data + " on each trip of a loop that " +
+         (isLoopedOver ? "runs over it" : "adds to it") + ", so the work is quadratic.";
+}
+
 std::string cureFor(const std::string &routine, const Pass &scan) {
   for (const Cure &cure : cures)
     if (isListed(routine, cure.routines))
@@ -214,18 +223,7 @@ std::optional<WorkWarning> hiddenQuadraticOf(const Call &call, const CallWork &w
       if (!tie.isSameEachTrip(work.label.ends_with("operator+")) ||
           (!isLoopedOver && !tie.isGrown(work.label)))
         continue;
-      const char *data =
-          scan.kind == Input::Kind::String
-              ? "string"
-              : (scan.kind == Input::Kind::List
-                     ? "list"
-                     : (hasTag(*scan.value, Tag::Cell) ? "container" : "collection"));
-      const std::string subject =
-          work.label == "copy constructor" ? "This copies" : work.label + " goes through";
-      return WorkWarning{Code::QuadraticWork,
-                         subject + " the whole " + data + " on each trip of a loop that " +
-                             (isLoopedOver ? "runs over it" : "adds to it") +
-                             ", so the work is quadratic.",
+      return WorkWarning{Code::QuadraticWork, textFor(work.label, scan, isLoopedOver),
                          cureFor(work.label, scan), range, site->loop.head};
     }
   return std::nullopt;

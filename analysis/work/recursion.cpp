@@ -32,6 +32,47 @@ Majorant combined(Majorant one, const Majorant &other,
   return one;
 }
 
+Majorant productOf(const Majorant &one, const Majorant &other) {
+  Majorant product(one.size() + other.size() - 1);
+  for (std::size_t i = 0; i < one.size(); ++i)
+    for (std::size_t j = 0; j < other.size(); ++j)
+      product[i + j] = product[i + j] + one[i] * other[j];
+  return product;
+}
+
+std::optional<Majorant> majorantOf(const Expr &value, const Expr &x, const Expr &top);
+
+std::optional<Majorant> majorantOf(const Atom &atom, const Expr &x, const Expr &top) {
+  if (atom.op == Op::Symbol)
+    return Majorant{0, 1};
+  std::vector<Majorant> args;
+  for (const Expr &arg : atom.args)
+    if (const std::optional<Majorant> own = majorantOf(arg, x, top))
+      args.push_back(*own);
+    else if (atom.op != Op::Min)
+      return std::nullopt;
+  if (args.empty() || (atom.op == Op::Product && !llvm::all_of(atom.args, isNonNegative)))
+    return std::nullopt;
+  if (atom.op == Op::Log || atom.op == Op::Sqrt) {
+    Expr greatest;
+    for (const Expr &each : llvm::reverse(args[0]))
+      greatest = greatest * top + each;
+    return Majorant{atom.op == Op::Log ? logOf(maxOf(greatest, 1), 2)
+                                       : apply(Op::Sqrt, {greatest})};
+  }
+  if (atom.op == Op::Min)
+    return *std::ranges::min_element(args, {}, &Majorant::size);
+  if (atom.op == Op::Mod && !isNonNegative(atom.args[0]))
+    return args[1];
+  Majorant own = args[0];
+  for (const Majorant &arg : llvm::drop_begin(args))
+    if (atom.op == Op::Max)
+      own = combined(own, arg, greaterOf);
+    else if (atom.op == Op::Product)
+      own = productOf(own, arg);
+  return own;
+}
+
 /// A polynomial in max(x, 0) that is no less than max(value, 0), for any x up to `top`.
 std::optional<Majorant> majorantOf(const Expr &value, const Expr &x, const Expr &top) {
   Expr fixed = value.offset();
@@ -43,39 +84,10 @@ std::optional<Majorant> majorantOf(const Expr &value, const Expr &x, const Expr 
     }
     if (factor < 0 && atom->range.lo >= 0)
       continue;
-    std::vector<Majorant> args;
-    for (const Expr &arg : atom->args)
-      if (const std::optional<Majorant> own = majorantOf(arg, x, top))
-        args.push_back(*own);
-      else if (atom->op != Op::Min)
-        return std::nullopt;
-    if (factor < 0 || (args.empty() && atom->op != Op::Symbol))
+    const std::optional<Majorant> own = factor > 0 ? majorantOf(*atom, x, top) : std::nullopt;
+    if (!own)
       return std::nullopt;
-    Majorant own = atom->op == Op::Symbol ? Majorant{0, 1} : args[0];
-    if (atom->op == Op::Log || atom->op == Op::Sqrt) {
-      Expr greatest;
-      for (const Expr &each : llvm::reverse(own))
-        greatest = greatest * top + each;
-      own = {atom->op == Op::Log ? logOf(maxOf(greatest, 1), 2) : apply(Op::Sqrt, {greatest})};
-    } else if (atom->op == Op::Min) {
-      own = *std::ranges::min_element(args, {}, &Majorant::size);
-    } else if (atom->op == Op::Max) {
-      for (const Majorant &arg : args)
-        own = combined(own, arg, greaterOf);
-    } else if (atom->op == Op::Product) {
-      if (!llvm::all_of(atom->args, isNonNegative))
-        return std::nullopt;
-      for (const Majorant &arg : llvm::drop_begin(args)) {
-        Majorant product(own.size() + arg.size() - 1);
-        for (std::size_t i = 0; i < own.size(); ++i)
-          for (std::size_t j = 0; j < arg.size(); ++j)
-            product[i + j] = product[i + j] + own[i] * arg[j];
-        own = product;
-      }
-    } else if (atom->op == Op::Mod) {
-      own = isNonNegative(atom->args[0]) ? args[0] : args[1];
-    }
-    sum = combined(sum, own,
+    sum = combined(sum, *own,
                    [&](const Expr &one, const Expr &other) { return one + other * factor; });
   }
   return combined(sum, {atLeastZero(fixed)}, std::plus());
@@ -300,24 +312,32 @@ private:
     return true;
   }
 
+  /// How many levels make calls.
+  [[nodiscard]] Expr depthOf(const Expr &m, bool halves, bool isTight) const {
+    Expr depth = maxOf(floorOf(top_ - measure_.least, measure_.step) + 1, 0);
+    if (halves)
+      depth = isTight ? logOf(m + 1, 2) : logOf(maxOf(m, 1), 2) + (measure_.least > 1 ? 0 : 1);
+    return depth + (depth + 1) * static_cast<std::int64_t>(measure_.idle);
+  }
+
+  [[nodiscard]] Expr callersWhenShared(const Expr &m) const {
+    if (measure_.least > 1)
+      return maxOf(top_ - 1, 0);
+    return isShared(1) ? m : maxOf(top_ * 2 - 1, 0);
+  }
+
   Expr totalOf(const Expr &m) {
     const bool isTight =
         everyCall([](const Expr &before, const Expr &after) { return before - after * 2; });
     const bool halves = isTight || everyCall([](const Expr &before, const Expr &after) {
                           return before + 1 - after * 2;
                         });
-    // How many levels make calls.
-    Expr depth = maxOf(floorOf(top_ - measure_.least, measure_.step) + 1, 0);
-    if (halves)
-      depth = isTight ? logOf(m + 1, 2) : logOf(maxOf(m, 1), 2) + (measure_.least > 1 ? 0 : 1);
-    depth = depth + (depth + 1) * static_cast<std::int64_t>(measure_.idle);
+    const Expr depth = depthOf(m, halves, isTight);
     const bool shares = branching_ > 1 && isShared(0);
     const unsigned k = branching_ > 1 ? floorLog(Int(branching_ - 1), Int(2)) + 1 : 0;
     Expr calls = depth;
     if (shares)
-      calls =
-          (measure_.least > 1 ? maxOf(top_ - 1, 0) : (isShared(1) ? m : maxOf(top_ * 2 - 1, 0))) *
-          branching_;
+      calls = callersWhenShared(m) * branching_;
     else if (branching_ > 1)
       calls =
           (halves ? raised(m * (isTight ? 2 : 4), k) : common_.power(Int(branching_), depth)) * 2;

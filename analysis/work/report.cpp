@@ -13,7 +13,8 @@ namespace {
 constexpr unsigned largestFormula = 400;
 constexpr unsigned largestShape = 120;
 constexpr unsigned largestTidied = 60;
-constexpr unsigned mostBits = 1024;
+/// Below those of Inputs::endOfUnknown(), lest a constant swallow an unknown number in a `max`.
+constexpr unsigned mostBits = 200;
 constexpr std::size_t mostConditions = 16;
 constexpr std::size_t mostParts = 64;
 
@@ -116,13 +117,7 @@ public:
     }
     if (isWhole)
       llvm::append_range(assumptions, assumptionsOf(grounds, amount.isExact));
-    for (Assumption &each : assumptions)
-      if (work.max && each.code != Code::CallsReturn)
-        each.appliesTo = {"max", "constantMax"};
-    for (Assumption &each : assumptions)
-      if (work.exact)
-        each.appliesTo.insert(each.appliesTo.begin(), "exact");
-    work.assumptions = std::move(assumptions);
+    list(std::move(assumptions), work);
     return work;
   }
 
@@ -145,6 +140,16 @@ public:
   }
 
 private:
+  static void list(std::vector<Assumption> assumptions, Work &work) {
+    for (Assumption &each : assumptions) {
+      if (work.max && each.code != Code::CallsReturn)
+        each.appliesTo = {"max", "constantMax"};
+      if (work.exact)
+        each.appliesTo.insert(each.appliesTo.begin(), "exact");
+    }
+    work.assumptions = std::move(assumptions);
+  }
+
   static std::vector<Assumption> assumptionsOf(const Grounds &grounds, bool isExact) {
     constexpr std::size_t mostNames = 3;
     std::vector<Assumption> assumptions = grounds.assumptions;

@@ -61,6 +61,17 @@ void addScans(const Expr &trips, Summary &summary,
     }
 }
 
+/// Whether it reads a node at the offset at which the loop does. Storing that takes a node out.
+bool isLink(llvm::Value &load, const llvm::Loop &loop) {
+  const Trail own = trailOf(*llvm::cast<llvm::LoadInst>(load).getPointerOperand());
+  return llvm::any_of(loop.getHeader()->phis(), [&](llvm::PHINode &cursor) {
+    llvm::Value *next = cursor.getIncomingValueForBlock(loop.getLoopLatch());
+    if (auto *read = llvm::dyn_cast<llvm::LoadInst>(next))
+      next = read->getPointerOperand();
+    return next->getType()->isPointerTy() && trailOf(*next).offsets.back() == own.offsets.back();
+  });
+}
+
 /// Whether something that is not null is stored behind the loop's cursor, once it has stopped.
 bool linksAfter(const llvm::Loop &loop) {
   return llvm::any_of(
@@ -68,7 +79,9 @@ bool linksAfter(const llvm::Loop &loop) {
         auto *store = llvm::dyn_cast<llvm::StoreInst>(&each);
         if (store == nullptr || loop.contains(store) ||
             !store->getValueOperand()->getType()->isPointerTy() ||
-            llvm::isa<llvm::ConstantPointerNull>(store->getValueOperand()))
+            llvm::isa<llvm::ConstantPointerNull>(store->getValueOperand()) ||
+            (llvm::isa<llvm::LoadInst>(store->getValueOperand()) &&
+             isLink(*store->getValueOperand(), loop)))
           return false;
         const auto *cursor =
             llvm::dyn_cast<llvm::PHINode>(trailOf(*store->getPointerOperand()).root);
@@ -128,8 +141,10 @@ bool goesFar(const Charge &charge, WorkBench &bench) {
 void noteScansOf(const llvm::Loop &loop, LoopTrips &trips, Summary &summary) {
   const LoopTrips::Trips &own = trips.of(loop);
   if (isUsual(*loop.getHeader(), trips.certain.copy.analyses()))
-    addScans(own.each.value_or(own.total).value, summary,
-             [&](const Input &) { return loop.getExitingBlock() != nullptr && linksAfter(loop); });
+    addScans(own.each.value_or(own.total).value, summary, [&](const Input &) {
+      return loop.getExitingBlock() != nullptr && loop.getLoopLatch() != nullptr &&
+             linksAfter(loop);
+    });
 }
 
 // A `memcpy` of the whole is mostly that of an array which doubles, and so is rare.

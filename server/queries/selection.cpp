@@ -1,7 +1,7 @@
 #include "server/queries/selection.h"
 
+#include "analysis/demangled.h"
 #include "analysis/input/outline/syntax/lexer.h"
-#include "analysis/model/demangled.h"
 
 #include <algorithm>
 

@@ -159,7 +159,7 @@ void CallGraph::link(CallNode &node) {
 }
 
 // Tarjan's algorithm, with a stack of its own since a chain of calls may be of any length.
-std::vector<std::vector<CallGroup>> CallGraph::levelsFrom(const std::vector<CallNode *> &roots) {
+std::vector<CallGroup> CallGraph::groupsFrom(const std::vector<CallNode *> &roots) {
   struct Visit {
     CallNode *node;
     decltype(CallNode::callees)::iterator next;
@@ -214,7 +214,10 @@ std::vector<std::vector<CallGroup>> CallGraph::levelsFrom(const std::vector<Call
         path.back().earliest = std::min(path.back().earliest, done.earliest);
     }
   }
-  return levels;
+  std::vector<CallGroup> groups;
+  for (std::vector<CallGroup> &level : levels)
+    std::ranges::move(level, std::back_inserter(groups));
+  return groups;
 }
 
 } // namespace scevd

@@ -29,7 +29,7 @@ struct CallNode {
   /// The rest is set once a root leads to it. A call that is not among these is unseen.
   std::map<std::string, Edge> callees;
   std::map<std::string, std::vector<std::string>> targets;
-  /// Equal for the functions of one cycle of calls.
+  /// Equal for the functions of one cycle of calls. It counts from 1.
   std::size_t group = 0;
 };
 
@@ -50,10 +50,10 @@ public:
 
   /// At `program` scope the files are those of `program`, and else the document alone.
   CallGraph(const std::string &name, const Snapshot &document, const Program &program,
-            WiderScope wider);
+            WiderScope reached);
 
-  /// The groups that the roots lead to. Those of one level call only those of earlier levels.
-  std::vector<std::vector<CallGroup>> levelsFrom(const std::vector<CallNode *> &roots);
+  /// The groups that the roots lead to, by the longest chain of calls below them.
+  std::vector<CallGroup> groupsFrom(const std::vector<CallNode *> &roots);
 
   [[nodiscard]] const File &fileOf(const CallNode &node) const { return files[node.file]; }
   [[nodiscard]] const File &document() const { return files[own]; }

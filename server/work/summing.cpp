@@ -12,6 +12,8 @@ namespace {
 
 /// A larger cycle gets no second round.
 constexpr std::size_t largestRevisited = 8;
+/// Most of the groups that are under way wait for their callees.
+constexpr std::size_t lookahead = 8;
 
 class Summing {
 public:
@@ -22,16 +24,31 @@ public:
         requester(std::make_shared<Requester>(
             Requester{.interactive = false, .deadline = allowance.deadline})) {}
 
-  Task<> run(const std::vector<std::vector<CallGroup>> &levels) {
+  /// Callees come before their callers, so the earliest group that is under way never waits.
+  Task<> run(const std::vector<CallGroup> &groups) {
     std::size_t functions = 0;
-    for (const std::vector<CallGroup> &level : levels)
-      for (const CallGroup &group : level)
-        functions += group.size();
+    for (const CallGroup &group : groups)
+      functions += group.size();
     request.progress.start("Analysing functions", functions);
-    for (const std::vector<CallGroup> &level : levels) {
-      const std::function<Task<>(std::size_t)> step = [&](std::size_t i) { return sum(level[i]); };
-      co_await forEachConcurrently(level.size(), allowance.width, step);
-    }
+    std::vector<Future<bool>> areDone(groups.size() + 1);
+    const std::function<Task<>(std::size_t)> step = [&](std::size_t i) -> Task<> {
+      const std::size_t own = groups[i][0]->group;
+      bool isReady = true;
+      for (const CallNode *member : groups[i])
+        for (const auto &each : member->callees)
+          if (const std::size_t other = each.second.callee->group; other != own && isReady)
+            isReady = *co_await areDone[other].get();
+      try {
+        if (isReady)
+          co_await sum(groups[i]);
+      } catch (...) {
+        areDone[own].set(false);
+        throw;
+      }
+      areDone[own].set(isReady);
+    };
+    co_await forEachConcurrently(groups.size(),
+                                 allowance.width == 1 ? 1 : lookahead * allowance.width, step);
   }
 
   Sums sums;
@@ -127,7 +144,7 @@ private:
     if (reply.status == JobReply::Status::BadQuestion)
       throw BadQuestion(reply.text);
     if (reply.status == JobReply::Status::Done)
-      services.units.keepReply(key, std::move(ticket->encoded));
+      services.units.keepReply(key, ticket->encoded);
     co_return std::move(reply);
   }
 
@@ -174,9 +191,9 @@ private:
 
 Task<Sums> sumWork(Session &session, CallGraph &graph, const std::vector<CallNode *> &roots,
                    const QueryParams &params, Allowance allowance, Request &request) {
-  const std::vector<std::vector<CallGroup>> levels = graph.levelsFrom(roots);
+  const std::vector<CallGroup> groups = graph.groupsFrom(roots);
   Summing summing(session, graph, roots, params, allowance, request);
-  co_await summing.run(levels);
+  co_await summing.run(groups);
   co_return std::move(summing.sums);
 }
 

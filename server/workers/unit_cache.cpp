@@ -106,13 +106,13 @@ std::optional<JobReply> UnitCache::findReply(ContentKey job) const {
   return decodeReply(kept->second.json);
 }
 
-void UnitCache::keepReply(ContentKey job, std::string encoded) {
+void UnitCache::keepReply(ContentKey job, const std::string &encoded) {
   if (repliesByJob.size() >= sweepAt) {
     std::erase_if(repliesByJob, [](const auto &each) { return each.second.json.empty(); });
     sweepAt = 2 * repliesByJob.size();
   }
   repliesByJob.erase(job);
-  repliesByJob.try_emplace(job, *this, "", std::move(encoded), 1);
+  repliesByJob.try_emplace(job, *this, "", encoded, 1);
 }
 
 std::shared_ptr<ResidentUnit> UnitCache::acquire(const IrUnitText &source) {

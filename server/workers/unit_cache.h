@@ -93,7 +93,7 @@ public:
 
   /// The reply to a job that rests on no resident unit, by the job's content.
   [[nodiscard]] std::optional<JobReply> findReply(ContentKey job) const;
-  void keepReply(ContentKey job, std::string encoded);
+  void keepReply(ContentKey job, const std::string &encoded);
 
   /// What counts against the cache limit: answers and results here, and units in the workers.
   [[nodiscard]] std::size_t bytes() const { return replyBytes + workers.unitBytes(); }

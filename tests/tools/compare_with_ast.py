@@ -38,9 +38,21 @@ def main() -> int:
     options = parser.parse_args()
     folder = options.folder
     entries = json.loads((folder / "compile_commands.json").read_text())
-    entries = [it for it in entries if re.search(r"\.(c|cc|cpp|cxx)$", it["file"])][:: options.every]
+    entries = [it for it in entries if re.search(r"\.(c|cc|cpp|cxx)$", it["file"])][
+        :: options.every
+    ]
     files = [folder / it["directory"] / it["file"] for it in entries]
-    command = [BIN / "scev", "audit", "--json", "--all", "--scope", "function", "-p", folder, *files]
+    command = [
+        BIN / "scev",
+        "audit",
+        "--json",
+        "--all",
+        "--scope",
+        "function",
+        "-p",
+        folder,
+        *files,
+    ]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
     listed = {
         (Path(it["file"]).resolve(), it["range"]["start"]["line"] + 1): it["label"]
@@ -53,7 +65,9 @@ def main() -> int:
         print(f"{file}:{line}: not listed")
     for file, line in sorted(listed.keys() - found):
         print(f"{file}:{line}: no loop statement: {listed[file, line]}")
-    print(f"{len(files)} files: {len(found & listed.keys())} loops agree, {len(missing)} are missing.")
+    print(
+        f"{len(files)} files: {len(found & listed.keys())} loops agree, {len(missing)} are missing."
+    )
     return 1 if missing or report["problems"] else 0
 
 

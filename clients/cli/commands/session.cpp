@@ -35,10 +35,10 @@ std::filesystem::path rootOf(const Connection &daemon) {
   return *root;
 }
 
-const Options &withFiles(const Options &options) {
+Connection reachFor(const Options &options) {
   if (options.files.empty() && !options.query.compile.database)
     throw std::runtime_error("FILE is required, or -p for all the files of a database");
-  return options;
+  return reachDaemon(options.server);
 }
 
 /// With `--remote`, the folders that the user names start from the daemon's root.
@@ -58,8 +58,8 @@ QueryParams paramsOf(const Options &options, const Connection &daemon) {
 } // namespace
 
 Session::Session(const Options &options)
-    : options(options), daemon(reachDaemon(withFiles(options).server)),
-      params(paramsOf(options, daemon)), uploads(daemon, params.compile) {}
+    : options(options), daemon(reachFor(options)), params(paramsOf(options, daemon)),
+      uploads(daemon, params.compile) {}
 
 std::vector<std::string> Session::files(bool onlySources) {
   if (!options.files.empty())

@@ -20,6 +20,17 @@ void printProblems(const WorkSurvey &survey, const Terminal &errors) {
     flagsAdvice(*result.command, survey.names.at(error->uri)).print(errors);
 }
 
+void printText(const WorkSurvey &survey, const std::vector<WorkFinding> &findings,
+               const Options &options, bool hasBaseline) {
+  const Terminal output(stdout, options.color);
+  if (!hasBaseline && (survey.result.problems.empty() || !survey.result.functions.empty()))
+    workTable(survey, options).print(output);
+  if (hasBaseline || options.work.max)
+    findingsTable(survey, findings).print(output);
+  if (options.verbose && survey.result.command)
+    commandTable(*survey.result.command).print(output);
+}
+
 } // namespace
 
 ExitStatus work(const Options &options) {
@@ -46,17 +57,11 @@ ExitStatus work(const Options &options) {
         findings.push_back(*finding);
 
   printProblems(survey, Terminal(stderr, options.color));
-  const Terminal output(stdout, options.color);
   if (settings.format != Format::Text) {
     printJson(settings.format == Format::Json ? workJson(survey, findings, settings)
                                               : workSarif(survey, findings));
   } else {
-    if (!baseline && (survey.result.problems.empty() || !survey.result.functions.empty()))
-      workTable(survey, options).print(output);
-    if (baseline || settings.max)
-      findingsTable(survey, findings).print(output);
-    if (options.verbose && survey.result.command)
-      commandTable(*survey.result.command).print(output);
+    printText(survey, findings, options, baseline.has_value());
   }
   if (!survey.result.problems.empty())
     return ExitStatus::BadInput;

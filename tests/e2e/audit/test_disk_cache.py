@@ -246,5 +246,7 @@ def test_a_copy_that_names_the_first_checkout_follows_its_edits(project, tmp_pat
 def test_a_map_of_prefixes_may_keep_a_part_of_the_folder(project, tmp_path):
     project.write({"second/size.h": HEADER % "sizeof __FILE__"})
     for each in (project, copy_of(project, tmp_path / "a longer name for it")):
-        each.database(dict.fromkeys(SOURCES, f"'-I{each.root}/second' -ffile-prefix-map={tmp_path}="))
+        each.database(
+            dict.fromkeys(SOURCES, f"'-I{each.root}/second' -ffile-prefix-map={tmp_path}=")
+        )
         assert audit_afresh(each, tmp_path / "cache") == audit_afresh(each)

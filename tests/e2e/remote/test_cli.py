@@ -275,7 +275,7 @@ def test_version_is_that_of_initialize(scev, plain):
 
 
 def test_the_daemon_asks_for_what_only_a_preprocessor_finds(scev, plain, tmp_path):
-    source = '#define NAME(x) #x\n#include NAME(link/../one.h)\n#include <Dense>\n' + LOOP
+    source = "#define NAME(x) #x\n#include NAME(link/../one.h)\n#include <Dense>\n" + LOOP
     files = {"work/a.c": source, "work/deep/one.h": "#define K 6\n", "work/deep/er/keep": ""}
     write(tmp_path, {**files, "lib/Dense": "#define N (7 * K)\n"})
     (tmp_path / "work/link").symlink_to("deep/er")
@@ -317,6 +317,8 @@ def test_a_link_that_decides_what_is_read_is_an_error(scev, plain, tmp_path):
 
 
 def test_only_a_file_that_is_needed_must_be_sendable(scev, plain, tmp_path):
-    source = '#if 0\n#include "old.h"\n#endif\nchar d[] = {\n#embed "d.bin"\n};\n#define N sizeof d\n'
+    source = (
+        '#if 0\n#include "old.h"\n#endif\nchar d[] = {\n#embed "d.bin"\n};\n#define N sizeof d\n'
+    )
     write(tmp_path, {"a.c": source + LOOP, "old.h": b"char c = '\xe9';\n", "d.bin": "abc"})
     assert "× 3" in scev(*at(plain), "audit", "--all", "a.c", cwd=tmp_path).stdout

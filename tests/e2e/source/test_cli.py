@@ -76,7 +76,8 @@ def test_a_database_alone_names_the_files(scev, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [
+    ("text", "cause"),
+    [
         (None, "there is no"),
         ("[{]", "not JSON [1:3"),
         ("[]", "no C"),

@@ -30,7 +30,9 @@ def write(folder, files, *flags):
 @pytest.fixture
 def ladders(tmp_path):
     include = '#include "ladder.h"\n'
-    users = {f"user{n}.cpp": f"{include}void f{n}(Ladder<{n}> &l) {{ l.wipe(); }}\n" for n in (5, 7)}
+    users = {
+        f"user{n}.cpp": f"{include}void f{n}(Ladder<{n}> &l) {{ l.wipe(); }}\n" for n in (5, 7)
+    }
     write(tmp_path, {"ladder.h": LADDER, "bystander.cpp": include, **users})
     return tmp_path / "ladder.h"
 

@@ -29,7 +29,9 @@ def holds(function, word, rest):
         "work-unknown": lambda: work["max"] is None and work["reasons"],
         "reason": lambda: rest in codes(work["reasons"]),
         "reads": lambda: known["max"]["text"] == rest,
-        "no-type-range": lambda: not any(len(it) > 9 for it in work["shape"].split() if it.isdigit()),
+        "no-type-range": lambda: (
+            not any(len(it) > 9 for it in work["shape"].split() if it.isdigit())
+        ),
         "unseen": lambda: (
             rest in [it["name"] for it in function["unseen"]]
             and "unseen-calls" in codes(work["assumptions"])

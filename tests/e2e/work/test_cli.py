@@ -87,7 +87,9 @@ def test_either_of_two_weak_bodies_may_be_linked(project):
 
 
 def test_a_project_lists_a_headers_function_once(project):
-    project.write("h.h", "static inline void ten(int *a) { for (int i = 0; i < 10; i++) a[i] = 0; }")
+    project.write(
+        "h.h", "static inline void ten(int *a) { for (int i = 0; i < 10; i++) a[i] = 0; }"
+    )
     for name in "ab":
         project.write(f"{name}.c", f'#include "h.h"\nvoid {name}(int *p) {{ ten(p); }}')
     entries = [{"directory": ".", "file": it, "command": f"cc -c {it}"} for it in ("a.c", "b.c")]

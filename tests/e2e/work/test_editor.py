@@ -17,7 +17,9 @@ int letters(const char *s) { int all = 0; for (size_t i = 0; i < strlen(s); i++)
 
 @pytest.fixture
 def opened(editor, tmp_path):
-    return lambda **settings: editor(LENSES, **settings).open(TEXT, (tmp_path / "a.c").as_uri(), "c")
+    return lambda **settings: editor(LENSES, **settings).open(
+        TEXT, (tmp_path / "a.c").as_uri(), "c"
+    )
 
 
 def work_lenses(document):

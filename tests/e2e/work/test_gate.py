@@ -65,7 +65,9 @@ def test_the_share_and_the_sizes_can_be_chosen(project):
 def test_text_and_sarif_show_before_and_after(project):
     findings(project, "row(100);", "row(n);")
     text = project.run("a.c", "--baseline", "scev-work.json").stdout
-    assert text.startswith("a.c:7: error: The work of f has a higher order: it was O(1), = 103, and")
+    assert text.startswith(
+        "a.c:7: error: The work of f has a higher order: it was O(1), = 103, and"
+    )
     done = project.run("a.c", "--baseline", "scev-work.json", "--format", "sarif")
     (run,) = json.loads(done.stdout)["runs"]
     (result,) = run["results"]

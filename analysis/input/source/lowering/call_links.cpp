@@ -1,13 +1,15 @@
 #include "analysis/input/source/lowering/call_links.h"
 
+#include "analysis/demangled.h"
 #include "analysis/input/source/lowering/extract.h"
+#include "analysis/input/source/lowering/library/charging.h"
 #include "analysis/input/source/notes.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/trust.h"
 #include "analysis/library/charges.h"
 #include "analysis/library/positions.h"
-#include "analysis/model/demangled.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Analysis/CallGraph.h>
@@ -30,8 +32,6 @@ Linkage linkageOf(const llvm::Function &function) {
   return function.hasExternalLinkage() ? Linkage::Strong : Linkage::Inline;
 }
 
-} // namespace
-
 void markForWork(llvm::Module &module) {
   for (llvm::GlobalVariable &variable : module.globals())
     if (variable.hasLocalLinkage())
@@ -47,7 +47,8 @@ void markForWork(llvm::Module &module) {
   }
 }
 
-// Callees come before their callers.
+/// Keeps the recursive ones, whose calls count, and the `named` ones that lead to any that is kept,
+/// so that a chain of calls can be told.
 void keepApartForWork(llvm::Module &module, const FunctionSet &named, FunctionSet &apart) {
   llvm::CallGraph graph(module);
   for (llvm::Function &function : module)
@@ -70,6 +71,19 @@ void keepApartForWork(llvm::Module &module, const FunctionSet &named, FunctionSe
       if (group.hasCycle() || named.contains(function))
         apart.insert(function);
     }
+}
+
+} // namespace
+
+void prepareForWork(llvm::Module &module, llvm::ArrayRef<Survey> surveys,
+                    llvm::ArrayRef<llvm::Function *> functions, FunctionSet &apart) {
+  chargeLibrary(module, surveys, functions);
+  markForWork(module);
+  FunctionSet named;
+  for (const auto [survey, function] : llvm::zip(surveys, functions))
+    if (!clang::isLambdaCallOperator(survey.function))
+      named.insert(function);
+  keepApartForWork(module, named, apart);
 }
 
 IrUnitText unitOf(const llvm::Function &function, llvm::Function &code) {

@@ -2,6 +2,7 @@
 
 // What a compile for work does about the calls between a module's functions.
 
+#include "analysis/input/source/ast/survey.h"
 #include "analysis/input/source/lowering/flags/following.h"
 #include "analysis/input/source/lowering/prepare.h"
 #include "analysis/source.h"
@@ -15,14 +16,12 @@ class Module;
 
 namespace scevd {
 
-/// Marks the indirect calls and the static variables, so that units can tell them.
-void markForWork(llvm::Module &module);
-
 using FunctionSet = llvm::DenseSet<const llvm::Function *>;
 
-/// Adds to those that are not to be inlined: the recursive ones, whose calls count, and the `named`
-/// ones that lead to any, so that a chain of calls can be told.
-void keepApartForWork(llvm::Module &module, const FunctionSet &named, FunctionSet &apart);
+/// Marks the library's charges, the indirect calls and the static variables, so that units can tell
+/// them. Adds to `apart` what is not to be inlined.
+void prepareForWork(llvm::Module &module, llvm::ArrayRef<Survey> surveys,
+                    llvm::ArrayRef<llvm::Function *> functions, FunctionSet &apart);
 
 /// Adds the library's functions and the compiler's, as far as the others call them.
 void addBareCallees(std::vector<SourceFunction> &functions, llvm::Module &module,

@@ -7,7 +7,6 @@
 #include "analysis/input/source/lowering/extract.h"
 #include "analysis/input/source/lowering/flags/following.h"
 #include "analysis/input/source/lowering/generator.h"
-#include "analysis/input/source/lowering/library/charging.h"
 #include "analysis/input/source/lowering/library/library.h"
 #include "analysis/input/source/lowering/lowered_function.h"
 #include "analysis/input/source/lowering/whole_module.h"
@@ -165,7 +164,10 @@ private:
     const auto names = llvm::map_to_vector(surveys, [&](const Survey &survey) {
       const FunctionDecl *made =
           survey.kind == Survey::Kind::Block ? survey.around : survey.function;
-      return made != nullptr ? generator_->demand(*made) : "";
+      // A header has many small functions that this file never calls.
+      const bool isNeeded = survey.mayLoop() ||
+                            !parse_.included.entered.contains(SourceText(*survey.function).file());
+      return made != nullptr ? generator_->demand(*made, isNeeded || !request_.wantsWork) : "";
     });
     std::unique_ptr<llvm::Module> module = generator_->takeModule();
     generator_.reset();
@@ -197,15 +199,8 @@ private:
             ? modelLibrary(*module, surveys, !parse_.compiler.getCodeGenOpts().RelaxedAliasing,
                            request_.wantsWork)
             : PointingIterators();
-    if (request_.wantsWork) {
-      chargeLibrary(*module, surveys, functions);
-      markForWork(*module);
-      FunctionSet named;
-      for (const auto [survey, function] : llvm::zip(surveys, functions))
-        if (!isLambdaCallOperator(survey.function))
-          named.insert(function);
-      keepApartForWork(*module, named, limits.apart);
-    }
+    if (request_.wantsWork)
+      prepareForWork(*module, surveys, functions, limits.apart);
     ModuleWriter writer(*module);
     // Inlining changes a callee, and takes its lines. One that may be inlined is lowered as a copy.
     std::vector<llvm::Function *> copies;
@@ -261,12 +256,11 @@ private:
     SourceNotes notes{.displayName = name, .loops = listLoops(survey, text, state, wanted)};
     for (SourceLoop &loop : notes.loops)
       loop.unsupported = unsupported;
-    if (!request_.wantsWork)
-      add(survey, text, notes, {.function = name}, {});
-    else if (code != nullptr) // Its callers must find it, lest they take it for unseen.
+    if (request_.wantsWork &&
+        code != nullptr) // Its callers must find it, lest they take it for unseen.
       add(survey, text, notes, {.function = code->getName().str()},
           {.linkage = linksOf(*code, *code).linkage});
-    else if (state != State::NotInstantiated)
+    else if (!request_.wantsWork || state != State::NotInstantiated)
       add(survey, text, notes, {.function = name}, {});
   }
 

@@ -96,7 +96,7 @@ void Generator::letCalleesThrow(const Survey &survey) {
   }
 }
 
-std::string Generator::demand(const FunctionDecl &function) {
+std::string Generator::demand(const FunctionDecl &function, bool isNeeded) {
   // The variant for a base class holds the body; Microsoft's ABI has no such constructor.
   const bool hasVariants = ast_.getTargetInfo().getCXXABI().hasConstructorVariants();
   GlobalDecl variant;
@@ -106,7 +106,8 @@ std::string Generator::demand(const FunctionDecl &function) {
     variant = {destructor, Dtor_Base};
   else
     variant = &function;
-  generator_->GetAddrOfGlobal(variant, /*isForDefinition=*/false);
+  if (isNeeded)
+    generator_->GetAddrOfGlobal(variant, /*isForDefinition=*/false);
   return generator_->GetMangledName(variant).str();
 }
 

@@ -22,8 +22,8 @@ public:
   /// Clang takes it that a `pure` function does not throw, and GCC does not. For a function that
   /// would catch that, call this before any code is added.
   static void letCalleesThrow(const Survey &survey);
-  /// Has the function generated even if nothing uses it. Gives its linkage name.
-  std::string demand(const clang::FunctionDecl &function);
+  /// Gives its linkage name. With `isNeeded`, it is generated even if nothing uses it.
+  std::string demand(const clang::FunctionDecl &function, bool isNeeded);
   std::unique_ptr<llvm::Module> takeModule();
 
 private:

@@ -38,12 +38,11 @@ public:
             llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
         if (callee == nullptr)
           names.insert("");
-        else if (!isUsers(*callee) && isOfElement(*callee, routine) && !of(*callee).empty())
+        else if (isUsers(*callee) ? !isIdle(*callee)
+                                  : isOfElement(*callee, routine) && !of(*callee).empty())
           names.insert(callee->getName().str());
         else if (!isUsers(*callee))
           reached.insert(callee);
-        else if (!isIdle(*callee))
-          names.insert(callee->getName().str());
       }
     return found_[&routine] = {names.begin(), names.end()};
   }
