@@ -1,5 +1,7 @@
 # The outline of IR text. The daemon links it, so it stays free of LLVM.
 add_subdirectory(input/outline)
+# Likewise the grammar of `scevd:` comments.
+add_subdirectory(input/comments)
 
 # The engine: everything that needs LLVM. Only the worker links it.
 scevd_sources(engine_sources formula ir library system bounds program causes values cost work input/ir

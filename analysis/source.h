@@ -42,6 +42,8 @@ struct SourceRequest {
   std::uint32_t entry = 0;
   /// For a header: one of its `otherIncluders`. There are no functions if that does not enter it.
   std::optional<std::string> includer;
+  /// Whether other tools' annotations count as declared facts.
+  bool foreignAnnotations = false;
   /// Whether it is likely to be asked for again, so that a CompileMemory is worth using.
   bool mayRecur = false;
   /// Whether every function is to have a unit, made for its work. Not for `Coverage::File`.
@@ -123,6 +125,41 @@ struct SourceComment {
   bool isAboveLoopKeyword = false;
 };
 
+/// What became of a comment's `assume`, of an expression that is at fault, or of an entry of
+/// `scevd.toml`.
+struct FactUse {
+  /// As a function names its own.
+  std::string file;
+  std::uint32_t line = 0;
+  bool isUsed = false;
+  /// Why it says nothing; else empty.
+  std::string fault;
+};
+
+/// A place at which a function may repeat something, though it has no loop there.
+struct CallSite {
+  enum class Kind : std::uint8_t { Call, Indirect, Assembly, Longjmp };
+
+  Kind kind = Kind::Call;
+  std::uint32_t line = 0;
+  /// By linkage name, and for people. The second is also set for the library's function that holds
+  /// assembly or a `longjmp`.
+  std::string callee;
+  std::string name;
+  /// Whether the callee is private to its compile.
+  bool isLocal = false;
+};
+
+struct CallingFunction {
+  std::string linkageName;
+  std::string name;
+  /// As a SourceFunction names its own.
+  std::string file;
+  bool isLocal = false;
+  /// The first of each kind and callee.
+  std::vector<CallSite> sites;
+};
+
 struct CompiledSource {
   /// In text order. A lambda's range lies in its function's, and instances share theirs.
   std::vector<SourceFunction> functions;
@@ -148,6 +185,9 @@ struct CompiledSource {
   std::vector<std::string> otherIncluders;
   /// By file, as a function names its own.
   std::map<std::string, std::vector<SourceComment>> comments;
+  /// Both only for an audit. The second has each function of the covered files that has code.
+  std::vector<FactUse> factUses;
+  std::vector<CallingFunction> calling;
 };
 
 /// Takes all the file's code as bitcode, for widen(), before the units are cut out. A file with

@@ -8,6 +8,9 @@ namespace scevd::fields {
 static void writeMember(Json & /*object*/, std::string_view /*member*/,
                         const std::vector<Remedy> & /*value*/) {}
 
+static void writeMember(Json & /*object*/, std::string_view /*member*/,
+                        const LoopChecks & /*value*/) {}
+
 // A degree is a whole number, unless it has a square root.
 static void writeMember(Json &object, std::string_view member, const std::optional<double> &value) {
   const auto whole = static_cast<std::int64_t>(value.value_or(0));

@@ -27,11 +27,40 @@ struct Count {
   }
 };
 
+/// What an audit tells of beside its findings. All but the first two are things that it did not
+/// check.
+enum class NoticeKind : std::uint8_t {
+  MayHang,
+  Stale,
+  Recursion,
+  Assembly,
+  Longjmp,
+  NoBody,
+  IndirectCall,
+  DroppedFlag
+};
+
+/// In the order of `NoticeKind`.
+inline constexpr std::array<std::string_view, 8> noticeNames{
+    "may-hang", "stale",   "recursion",     "assembly",
+    "longjmp",  "no-body", "indirect-call", "dropped-flag"};
+
+inline std::string nameOf(NoticeKind kind) {
+  return std::string(noticeNames.at(static_cast<std::size_t>(kind)));
+}
+
 /// What is demanded of a loop, beyond having a bound.
 struct Policy {
   std::optional<Count> max;
   bool strict = false;
+  /// The codes of the assumptions on which no bound may rest.
+  std::vector<std::string> forbid;
+  /// The notices that are findings.
+  std::vector<NoticeKind> failOn;
 };
+
+/// The spellings of the codes that a policy may forbid.
+std::vector<std::string_view> assumptionCodes();
 
 /// Counts from 1.
 struct Shard {
@@ -53,6 +82,8 @@ struct AuditParams {
   std::optional<double> deadline;
   /// Whether the next request brings further files. The last one's result is for them all.
   bool more = false;
+  /// Whether counts come with their proofs, and files with their text.
+  bool evidence = false;
   /// On the wire, the members of these two stand beside the others.
   Policy policy;
   CompileOptions compile;
@@ -70,32 +101,59 @@ inline const char *nameOf(Status status) {
 enum class Rule : std::uint8_t {
   NotInstantiated,
   Conditional,
+  Forbidden,
   OverMax,
   Unbounded,
+  Hangs,
   Endless,
+  RefutedFact,
   RefutedBound,
-  BadComment
+  BadComment,
+  Notice
 };
 
 struct RuleText {
   /// Baselines hold it, so it never changes.
   const char *id;
   const char *description;
+  /// What to do about it.
+  const char *help;
 };
 
 /// In the order of `Rule`.
 inline constexpr std::array ruleTexts{
-    RuleText{"not-instantiated", "No code is made for the loop, so nothing is known of it."},
-    RuleText{"conditional", "The loop's bound rests on a condition."},
-    RuleText{"over-max", "The loop has no constant bound within the maximum."},
-    RuleText{"unbounded", "The loop has no known bound."},
-    RuleText{"endless", "The loop never ends."},
-    RuleText{"refuted-bound", "The loop runs more often than its comment declares."},
-    RuleText{"bad-comment", "An audit comment is malformed, or stands above no loop."}};
+    RuleText{"not-instantiated", "No code is made for the loop, so nothing is known of it.",
+             "Instantiate the template in an audited file, or write '// scevd: accept REASON' "
+             "above the loop."},
+    RuleText{"conditional", "The loop's bound rests on a condition.",
+             "Test the condition before the loop, widen the counter, or state the condition with "
+             "'// scevd: assume (TEST)'."},
+    RuleText{"forbidden", "The loop's bound rests on an assumption that the audit forbids.",
+             "Give the loop a test of its own that ends it, such as a comparison of the index with "
+             "the size of the array."},
+    RuleText{"over-max", "The loop has no constant bound within the maximum.",
+             "Limit the count in the code, or state the limit with '// scevd: assume (TEST)' or "
+             "'// scevd: bound N'."},
+    RuleText{"unbounded", "The loop has no known bound.",
+             "Add a counter that ends the loop, or write '// scevd: bound N REASON' or '// scevd: "
+             "accept REASON' above it."},
+    RuleText{"hangs", "A call passes values for which the loop never ends.",
+             "Widen the loop's counter, or change the call."},
+    RuleText{"endless", "The loop never ends.",
+             "If that is meant, write '// scevd: forever REASON' above it."},
+    RuleText{"refuted-fact", "A declared fact is false.",
+             "Correct the code, or else the comment or the entry of scevd.toml."},
+    RuleText{"refuted-bound", "The loop runs more often than is declared.",
+             "Correct the code, or else the declared bound."},
+    RuleText{"bad-comment", "A declared fact is malformed, or stands above no loop.",
+             "Write one of accept, assume, bound, forever and stable after 'scevd:', on a line of "
+             "its own above what it is about."},
+    RuleText{"notice", "The audit is told to fail on this kind of notice.",
+             "Remove the cause, or record the finding in a baseline."}};
 
 inline const char *nameOf(Rule rule) { return ruleTexts.at(static_cast<std::size_t>(rule)).id; }
 
-/// What a comment says of its loop: a bound, or else that the loop is accepted.
+/// What is declared of a loop: a bound, or else that it is accepted. Its `facts` have all of it.
 struct Claim {
   std::optional<Count> bound;
   std::string reason;
@@ -119,7 +177,7 @@ struct Fingerprint {
   auto operator<=>(const Fingerprint &) const = default;
 };
 
-/// A loop, with the worst of its answers, or a bad comment.
+/// A loop, with the worst of its answers, a bad comment, or a notice that is a finding.
 struct Item {
   std::optional<Range> range;
   std::optional<Loop> loop;
@@ -129,6 +187,8 @@ struct Item {
   std::optional<std::string> includer;
   /// Set for a finding.
   std::optional<Fingerprint> fingerprint;
+  /// The least constant bound, proved or declared.
+  std::optional<Count> bound;
   /// Set by the client, which has the baseline.
   bool isInBaseline = false;
 
@@ -141,6 +201,19 @@ struct AuditedFile {
   /// In the order of the text.
   std::vector<Item> items;
   std::vector<Problem> problems;
+  /// Only as evidence.
+  std::optional<std::string> text;
+};
+
+struct Notice {
+  NoticeKind kind{};
+  std::filesystem::path path;
+  std::optional<Range> range;
+  /// For people; empty outside a function.
+  std::string function;
+  /// What it is about, wherever that moves: a callee, a flag, a loop's head.
+  std::string subject;
+  std::string text;
 };
 
 struct SkippedFile {
@@ -154,8 +227,21 @@ struct SkippedFile {
 struct Outcome {
   std::vector<AuditedFile> files;
   std::vector<SkippedFile> skipped;
+  std::vector<Notice> notices;
+
+  /// As a finding, if the policy fails on its kind.
+  void add(Notice notice, const Policy &policy);
+  /// For a finding that is no loop. Numbers its fingerprint, and lists the file if it is not yet.
+  void add(const std::filesystem::path &path, Item finding);
 };
 
+/// The start of a line.
+inline Range startOfLine(std::uint32_t line) { return {{line, 0}, {line, 0}}; }
+
+SCEVD_DECLARE_JSON(Count);
+SCEVD_DECLARE_JSON(NoticeKind);
+SCEVD_DECLARE_JSON(Policy);
+SCEVD_DECLARE_JSON(Notice);
 SCEVD_DECLARE_JSON(Shard);
 SCEVD_DECLARE_JSON(AuditParams);
 SCEVD_DECLARE_JSON(Outcome);

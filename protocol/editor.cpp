@@ -9,8 +9,20 @@ namespace scevd {
 
 SCEVD_DEFINE_JSON(HintSettings, exact, bounded, endless, unknown, likely, totals, maxLength)
 SCEVD_DEFINE_JSON(HoverSettings, costs, flags)
+
+static void to_json(Json &json, const LiveAudit &value) {
+  auditing::to_json(json, value);
+  json["enabled"] = value.enabled;
+}
+
+static void from_json(const Json &json, LiveAudit &value) {
+  auditing::from_json(json, value);
+  fields::readMember(json, "enabled", value.enabled);
+}
+
 SCEVD_DEFINE_JSON(Settings, scope, budget, target, cpu, limits, deadline, flags, database,
-                  allowedCompilers, compileDeadline, hints, hover, codeLens, work)
+                  allowedCompilers, compileDeadline, hints, hover, codeLens, work,
+                  foreignAnnotations, audit)
 SCEVD_DEFINE_JSON(FeatureParams, textDocument, position, range)
 SCEVD_DEFINE_JSON(MarkupContent, kind, value)
 SCEVD_DEFINE_JSON(Hover, contents, range)

@@ -2,7 +2,7 @@
 
 // The LSP messages of the editor features, and scevd's settings.
 
-#include "protocol/queries.h"
+#include "protocol/audit.h"
 
 #include <memory>
 
@@ -26,6 +26,11 @@ struct HoverSettings {
   bool flags = false;
 };
 
+/// The audit's findings, shown while typing.
+struct LiveAudit : auditing::Policy {
+  bool enabled = false;
+};
+
 /// The `scevd` section of an editor's configuration.
 struct Settings {
   /// An editor names no program, so `Program` is answered as `File`.
@@ -45,6 +50,8 @@ struct Settings {
   bool codeLens = true;
   /// The work of calls: in lenses, in hovers on calls, and as warnings.
   bool work = true;
+  bool foreignAnnotations = false;
+  LiveAudit audit;
 };
 
 struct ConfigurationParams {

@@ -47,7 +47,7 @@ struct CodeLensOptions {
 };
 
 struct CodeActionOptions {
-  std::vector<std::string> codeActionKinds{"quickfix"};
+  std::vector<std::string> codeActionKinds{"quickfix", "refactor.rewrite"};
 };
 
 struct ServerCapabilities {

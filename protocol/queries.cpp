@@ -19,7 +19,7 @@ void spellInteger(Json &value) {
 } // namespace
 
 SCEVD_DEFINE_JSON(CompileOptions, flags, directory, database, allowedCompilers, compileDeadline,
-                  lendsFiles)
+                  lendsFiles, foreignAnnotations)
 SCEVD_DEFINE_JSON(CompileCommand, file, directory, arguments, origin, dropped)
 SCEVD_DEFINE_JSON(Instance, id, function, displayName)
 

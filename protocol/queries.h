@@ -27,6 +27,8 @@ struct CompileOptions {
   std::optional<double> compileDeadline;
   /// The client answers `scev/readFiles` for what a compile lacks.
   bool lendsFiles = false;
+  /// Other tools' annotations count as declared facts.
+  bool foreignAnnotations = false;
 };
 
 /// The params of all the queries. Each ignores what does not bear on it.

@@ -16,7 +16,7 @@ list(FILTER server_sources EXCLUDE REGEX "/(job|content_key)\\.cpp$")
 add_library(scevd_server STATIC ${server_sources})
 target_include_directories(scevd_server SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(scevd_server
-  PUBLIC scevd_jobs scevd_outline Threads::Threads
+  PUBLIC scevd_jobs scevd_outline scevd_comments Threads::Threads
   PRIVATE spdlog::spdlog OpenSSL::SSL LLVMDemangle)
 # Asio 1.22 does not detect Clang's standard coroutines.
 target_compile_definitions(scevd_server

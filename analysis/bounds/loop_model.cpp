@@ -45,16 +45,19 @@ constexpr std::pair<std::optional<Limit> (*)(const TestFacts &), RuleName> rules
     {limitByListEnd, {"list", "each trip goes on to the next node of a list"}},
     {limitBySignedDivision, {"division", "each trip divides the value"}},
     {limitByNormalising, {"normalising", "each trip shifts the top bit toward the tested ones"}},
+    {limitByBitScan, {"bit-scan", "each trip tries the next bit of a word"}},
     {limitByEuclid, {"euclid", "every two trips at least halve the remainder"}},
     {limitByGap, {}},
     {limitByDividingOut, {"division", "each trip divides the value"}}};
 
 constexpr std::pair<std::vector<Cap> (*)(const LoopFacts &), RuleName> rulesOfTrips[] = {
     {capsByArraySize, {"array-size", "each goes on to a further element of one array"}},
+    {capsByDeclaration, {"declared", "its author declares that there are no more"}},
     {capsByFiniteStates,
      {"finite-states",
       "each moves a variable on to another of its few values, and none comes again"}},
     {capsByListEnd, {"list", "each goes on to the next node of a list"}},
+    {capsByStringSearch, {"string", "each moves on in a string, and none gets past its end"}},
     {capsByStringEnd,
      {"string", "each reads the next byte of a string, and none gets past its end"}}};
 

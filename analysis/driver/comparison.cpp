@@ -2,6 +2,8 @@
 
 #include "analysis/formula/text.h"
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace scevd {
 namespace {
 
@@ -90,6 +92,17 @@ void noteModels(Loop &loop) {
   note(loop.tripCount);
   note(loop.total);
   std::ranges::for_each(loop.exits, note);
+}
+
+void notePrivateVolatiles(Loop &loop, const std::vector<std::string> &names) {
+  if (names.empty())
+    return;
+  const Assumption assumption{Code::PrivateVolatile,
+                              "Assumes that only this function changes its volatile " +
+                                  llvm::join(names, " and ") + "."};
+  noteIn(loop, {}, assumption);
+  if (loop.checks.undeclared)
+    noteIn(*loop.checks.undeclared, {}, assumption);
 }
 
 bool addsTo(Loop loop, const Loop &plain) {

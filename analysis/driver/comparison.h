@@ -15,6 +15,9 @@ void noteWholeProgram(Loop &inProgram, const Loop &inFile);
 /// Lists `library` for all that the answer claims, unless it is listed.
 void noteModels(Loop &loop);
 
+/// Lists `private-volatile` for all that the answer claims, if there are such variables.
+void notePrivateVolatiles(Loop &loop, const std::vector<std::string> &names);
+
 /// Whether the first answer claims anything that the second does not.
 bool addsTo(Loop loop, const Loop &plain);
 

@@ -5,6 +5,7 @@
 #include "analysis/driver/knowledge.h"
 #include "analysis/driver/passes.h"
 #include "analysis/driver/workbench.h"
+#include "analysis/ir/declared.h"
 #include "analysis/ir/limits.h"
 #include "analysis/ir/notation.h"
 #include "analysis/values/values.h"
@@ -72,7 +73,7 @@ public:
       return countLoops({unit_.function_, unit_.name_, origin_, stock_, sites_, question_,
                          bindings_, known_, trust_});
     };
-    if (question_.seesFile() || question_.explain || !bindings_.empty())
+    if (question_.seesFile() || question_.explain || question_.checks || !bindings_.empty())
       return count();
     std::optional<std::vector<Loop>> &kept = unit_.resident_->plainLoops;
     return kept ? *kept : kept.emplace(count());
@@ -129,7 +130,7 @@ private:
       return wary;
     auto trusting = find(trust_);
     for (auto [one, other] : llvm::zip(trusting, wary))
-      noteTrust(one, other, assumptionsOf(trust_));
+      noteTrust(one, other, assumptionsOf(trust_, factMarksIn(unit_.function_)));
     return trusting;
   }
 
@@ -265,7 +266,8 @@ WorkReply FunctionUnit::reckon(const WorkTask &task) {
   const LimitScope limits(task.question.limits);
   const Knowledge known(decodeFacts(task.question.fileFacts, function_),
                         decodeFacts(task.question.programFacts, function_));
-  std::vector<Assumption> assumptions = assumptionsOf(known.trustFor(function_));
+  std::vector<Assumption> assumptions =
+      assumptionsOf(known.trustFor(function_), factMarksIn(function_));
   if (!known.inProgram.empty())
     assumptions.push_back({Code::WholeProgram, "Assumes that these files are the whole program."});
   return reckonWork(function_, origin_, task,

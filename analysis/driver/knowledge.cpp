@@ -1,5 +1,8 @@
 #include "analysis/driver/knowledge.h"
 
+#include "analysis/ir/declared.h"
+
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
@@ -28,6 +31,11 @@ std::string examplesOf(Trust kind, llvm::ArrayRef<llvm::BasicBlock *> blocks) {
 } // namespace
 
 Knowledge::Knowledge(std::vector<Fact> ofFile, std::vector<Fact> ofProgram) {
+  for (const Fact &fact : ofProgram.empty() ? ofFile : ofProgram)
+    if (fact.kind == Fact::Kind::Passed)
+      calls[fact.second].push_back(fact);
+  for (std::vector<Fact> *facts : {&ofFile, &ofProgram})
+    std::erase_if(*facts, [](const Fact &fact) { return fact.kind == Fact::Kind::Passed; });
   if (ofProgram == ofFile)
     ofProgram.clear();
   if (std::ranges::count(ofProgram, Fact::Kind::TrustBroken, &Fact::kind) > 0)
@@ -44,14 +52,23 @@ Trust Knowledge::trustFor(const llvm::Function &function) const {
   Trust all = Trust::None;
   for (const llvm::Instruction &instruction : llvm::instructions(function))
     if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
-      all |= trustIn(*call);
+      all |= factMarkOf(*call) ? Trust::Declared : trustIn(*call);
   for (const Fact &fact : llvm::concat<const Fact>(inFile, inProgram))
     all |= fact.trust;
   return all;
 }
 
-std::vector<Assumption> assumptionsOf(Trust trust, llvm::ArrayRef<llvm::BasicBlock *> blocks) {
+std::vector<Assumption> assumptionsOf(Trust trust, llvm::ArrayRef<llvm::CallBase *> marks,
+                                      llvm::ArrayRef<llvm::BasicBlock *> blocks) {
   std::vector<Assumption> assumptions;
+  if (any(trust & Trust::Declared)) {
+    llvm::SetVector<std::string, std::vector<std::string>, std::set<std::string>> facts;
+    for (const llvm::CallBase *mark : marks)
+      facts.insert(factMarkOf(*mark).value().fact.text());
+    assumptions.push_back({Code::Declared, "Rests on what is declared" +
+                                               std::string(facts.empty() ? "" : ": ") +
+                                               llvm::join(facts, "; ") + "."});
+  }
   if (any(trust & Trust::Library))
     assumptions.push_back(
         {Code::Library, "Assumes that nobody replaces or hooks the library's functions" +

@@ -3,6 +3,8 @@
 #include "analysis/ir/scope_facts.h"
 #include "analysis/model/formula.h"
 
+#include <map>
+
 namespace llvm {
 class BasicBlock;
 } // namespace llvm
@@ -19,6 +21,9 @@ struct Knowledge {
   std::vector<Fact> inFile;
   std::vector<Fact> inProgram;
 
+  /// The constants that each of some calls passes.
+  std::map<std::uint64_t, std::vector<Fact>> calls;
+
   /// For values, which use no more than the file.
   [[nodiscard]] const std::vector<Fact> &upToFile() const {
     return inFile.empty() ? inFunction : inFile;
@@ -27,7 +32,8 @@ struct Knowledge {
   [[nodiscard]] Trust trustFor(const llvm::Function &function) const;
 };
 
-/// The trust as assumptions, whose texts name the calls in `blocks`.
-std::vector<Assumption> assumptionsOf(Trust trust, llvm::ArrayRef<llvm::BasicBlock *> blocks = {});
+/// The trust as assumptions, whose texts name the calls in `blocks` and the facts of `marks`.
+std::vector<Assumption> assumptionsOf(Trust trust, llvm::ArrayRef<llvm::CallBase *> marks,
+                                      llvm::ArrayRef<llvm::BasicBlock *> blocks = {});
 
 } // namespace scevd

@@ -6,10 +6,12 @@
 
 #include "analysis/driver/passes.h"
 
+#include "analysis/driver/checks.h"
 #include "analysis/driver/comparison.h"
 #include "analysis/driver/improvement.h"
 #include "analysis/driver/likely.h"
 #include "analysis/driver/report.h"
+#include "analysis/ir/declared.h"
 #include "analysis/ir/tags.h"
 #include "analysis/program/ranges.h"
 
@@ -128,16 +130,31 @@ private:
         loop = wary[index];
       else
         noteTrust(loop, wary[index],
-                  assumptionsOf(leastTrustFor(index), writtenAt(sites_[index]).getBlocks()));
+                  assumptionsOf(leastTrustFor(index), marksAround(sites_[index]),
+                                writtenAt(sites_[index]).getBlocks()));
     }
     return loops;
   }
 
+  /// Those of the loop, and of the loops around it.
+  llvm::SmallVector<llvm::CallBase *> marksAround(const Site &site) {
+    llvm::SmallVector<llvm::CallBase *> marks;
+    if (!any(given_.trust & Trust::Declared))
+      return marks;
+    if (!tree_)
+      tree_.emplace(given_.function);
+    for (const llvm::Loop *loop = &writtenAt(site); loop != nullptr; loop = loop->getParentLoop())
+      llvm::append_range(marks, factMarksOf(*loop, *tree_));
+    return marks.empty() ? factMarksIn(given_.function) : marks;
+  }
+
   Trust leastTrustFor(std::size_t loop) {
-    if (given_.trust == Trust::All)
-      for (const Trust less : {Trust::None, Trust::NoInterposition, Trust::Library})
-        if (!addsTo(loopsGiven(given_.trust)[loop], loopsGiven(less)[loop]))
-          return less;
+    using enum Trust;
+    for (const Trust less : {None, NoInterposition, Library, NoInterposition | Library, Declared,
+                             Declared | NoInterposition, Declared | Library})
+      if (less != given_.trust && !any(less & ~given_.trust) &&
+          !addsTo(loopsGiven(given_.trust)[loop], loopsGiven(less)[loop]))
+        return less;
     return given_.trust;
   }
 
@@ -258,6 +275,7 @@ private:
   const std::vector<Site> &sites_;
   const bool callsSetjmp_ = callsSetjmp(given_.function);
   std::map<Trust, std::vector<Loop>> loops_;
+  std::optional<llvm::DominatorTree> tree_;
   bool skipsWork_ = false;
   /// Where the general methods have gained something.
   llvm::SmallPtrSet<const llvm::Loop *, 4> improved_;
@@ -268,7 +286,22 @@ private:
 } // namespace
 
 std::vector<Loop> countLoops(const Counting &counting) {
-  return counting.sites.empty() ? std::vector<Loop>() : Passes(counting).loops();
+  if (counting.sites.empty())
+    return {};
+  std::vector<Loop> loops = Passes(counting).loops();
+  const bool hasFacts = any(counting.trust & Trust::Declared);
+  if (hasFacts)
+    listAssumed(counting, loops);
+  if (!counting.question.checks)
+    return loops;
+  if (hasFacts) {
+    Counting plain = counting;
+    plain.trust &= ~Trust::Declared;
+    for (auto [loop, undeclared] : llvm::zip(loops, Passes(plain).loops()))
+      loop.checks.undeclared = std::move(undeclared.tripCount);
+  }
+  checkLoops(counting, loops);
+  return loops;
 }
 
 } // namespace scevd

@@ -1,5 +1,6 @@
 // The unit of a function that was compiled from source.
 
+#include "analysis/driver/comparison.h"
 #include "analysis/driver/function_unit.h"
 #include "analysis/input/source/unit/source_causes.h"
 #include "analysis/input/source/unit/source_origin.h"
@@ -33,6 +34,7 @@ public:
     Answer answer = answerWithBindings(question);
     for (const auto [loop, written] : llvm::zip(answer.loops, notes_.loops)) {
       addSourceCauses(loop, written, notes_);
+      notePrivateVolatiles(loop, written.privateVolatiles);
       for (ExitCount &exit : loop.exits)
         exit.block.reset();
     }

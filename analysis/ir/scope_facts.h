@@ -47,6 +47,9 @@ struct Fact {
     Examined,
     /// Code that may run at any time writes what this load reads.
     Interrupted,
+    /// Call number `second` passes `first` for an argument. It holds for that call alone, so only a
+    /// copy that is made for that call learns it.
+    Passed,
     /// The program replaces what a trusted call is about.
     Replaced,
     /// The program replaces some function, so the file's facts that rest on trust are void. This

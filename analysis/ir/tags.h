@@ -56,6 +56,8 @@ struct Label {
   static constexpr llvm::StringLiteral Paid = "scevd.paid";
   /// On an indirect call, with a value that tells it from the others of its file.
   static constexpr llvm::StringLiteral Site = "scevd.site";
+  /// It has a `volatile` local that is read as a plain one.
+  static constexpr llvm::StringLiteral PrivateVolatile = "scevd.private-volatile";
   /// On a variable that no other file can name.
   static constexpr llvm::StringLiteral Local = "scevd.local";
   /// The name of the unknown function that stands for whatever runs while a coroutine waits.

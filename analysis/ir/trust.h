@@ -28,8 +28,10 @@ enum class Trust : std::uint16_t {
   Library = 1,
   /// The body in sight is the one that runs.
   NoInterposition = 2,
-  All = Library | NoInterposition,
-  LLVM_MARK_AS_BITMASK_ENUM(NoInterposition)
+  /// What the author declares is true; see declared.h.
+  Declared = 4,
+  All = Library | NoInterposition | Declared,
+  LLVM_MARK_AS_BITMASK_ENUM(Declared)
 };
 
 /// The function that a model of the library calls, in place of all that allocate or free memory.

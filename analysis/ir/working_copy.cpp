@@ -1,5 +1,6 @@
 #include "analysis/ir/working_copy.h"
 
+#include "analysis/ir/declared.h"
 #include "analysis/ir/rows.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/versions.h"
@@ -69,6 +70,9 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
   foldConstantLoads(*function_);
   for (llvm::Loop *loop : analyses_.loops.getLoopsInPreorder())
     giveOneEntryAndLatch(*loop, analyses_);
+  believesFacts_ = any(given & Trust::Declared) && !factMarksIn(*function_).empty();
+  if (believesFacts_)
+    believeFacts(analyses_, aliasing_, *function_);
   breakLongRows(analyses_);
   const auto mayHope = [&](const llvm::Instruction &writer, const llvm::LoadInst &load) {
     return hopes(writer, load);
@@ -109,6 +113,8 @@ void WorkingCopy::learn(llvm::Function &written, llvm::ArrayRef<Fact> facts, Tru
     llvm::Value &subject = *copyOf(*values[fact.subject]);
     if (fact.kind == Fact::Kind::Replaced)
       forgetCallee(llvm::cast<llvm::CallBase>(subject));
+    else if (fact.kind == Fact::Kind::Passed)
+      subject.replaceAllUsesWith(llvm::ConstantInt::get(subject.getType(), fact.first));
     else if (fact.kind == Fact::Kind::Range)
       narrow(subject, rangeIn(fact, subject));
     else if (fact.isDifference())

@@ -36,7 +36,8 @@ public:
   [[nodiscard]] Analyses &analyses() { return analyses_; }
   [[nodiscard]] const Analyses &analyses() const { return analyses_; }
   /// Whether anything in it rests on a Trust.
-  [[nodiscard]] bool restsOnTrust() const { return restsOnTrust_; }
+  [[nodiscard]] bool restsOnTrust() const { return restsOnTrust_ || believesFacts_; }
+  [[nodiscard]] bool believesFacts() const { return believesFacts_; }
   [[nodiscard]] const MemoryNotes &memory() const { return memory_; }
 
   /// Whether a wider scope has shown that the writer changes nothing that the load may ever read.
@@ -100,6 +101,7 @@ private:
   Aliasing aliasing_;
   MemoryNotes memory_;
   bool restsOnTrust_ = false;
+  bool believesFacts_ = false;
 };
 
 } // namespace scevd

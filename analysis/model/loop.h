@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/model/declared.h"
 #include "analysis/model/formula.h"
 
 #include <map>
@@ -130,6 +131,15 @@ struct SourceLocation {
   std::uint32_t column = 0;
 };
 
+/// What an audit asks beyond a loop's count.
+struct LoopChecks {
+  /// The count without the declared facts, if its function has any.
+  std::optional<TripCount> undeclared;
+  /// Values that some call passes, and for which the loop never ends.
+  std::optional<std::map<std::string, std::string>> hangsWhenPassed;
+  bool isUnreached = false;
+};
+
 /// A loop or an irreducible cycle. Lists of them are in text order, parents before children.
 struct Loop {
   std::string id;
@@ -156,8 +166,12 @@ struct Loop {
   std::optional<LlvmCounts> llvm;
   /// Whether `tripCount` has a count, a bound or a verdict that `llvm` lacks.
   bool beyondLlvm = false;
+  /// Its own, and then those that are assumed on the way to it.
+  std::vector<DeclaredFact> facts;
   /// For the daemon alone, which tries each before it offers it.
   std::vector<Remedy> remedies;
+  /// Likewise for the daemon alone.
+  LoopChecks checks;
 };
 
 } // namespace scevd

@@ -25,6 +25,8 @@ struct Question {
   Limits limits;
   /// Whether counts are to come with their proofs.
   bool explain = false;
+  /// Whether loops are to come with their checks, and declared facts are to be tested.
+  bool checks = false;
 
   /// The value or instruction asked about. `Value` and `InstructionCost` need it or `position`;
   /// for `ExpansionCost` it asks for the cost of that value alone.

@@ -1,7 +1,9 @@
 #include "analysis/program/findings.h"
 
+#include "analysis/ir/declared.h"
 #include "analysis/ir/evidence.h"
 #include "analysis/ir/members.h"
+#include "analysis/program/contexts/passed.h"
 #include "analysis/program/sparing.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -132,6 +134,10 @@ public:
         findShownWrites(*llvm::cast<llvm::CallBase>(input), {});
       }
     }
+    if (llvm::any_of(inputs, [](const llvm::Value *each) {
+          return llvm::isa<llvm::Argument>(each) && each->getType()->isIntegerTy();
+        }))
+      llvm::append_range(facts_, passedTo(*tree_.getRoot()->getParent()));
     findDifferences(inputs);
     findStrings(inputs);
     findObjectSizes(inputs);
@@ -154,6 +160,7 @@ private:
           roots.push_back(block->getTerminator());
       llvm::append_range(roots, branchesAbove(*loop->getHeader(), tree_));
     }
+    llvm::append_range(roots, factMarksIn(*tree_.getRoot()->getParent()));
     return roots;
   }
 

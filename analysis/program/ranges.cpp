@@ -199,19 +199,55 @@ ConstantRange Ranges::ofCells(const Cells &cells, llvm::IntegerType &type) {
   return unionOf(*starts, type.getBitWidth(), [&](std::int64_t start) {
     return once(cells.object, start, type.getBitWidth(), [&] {
       const llvm::SaveAndRestore open(openCells_, openCells_ + 1);
-      return ofCell(*cells.object, start, type);
+      const std::vector<OwnStep> steps = ownStepsOf(*cells.object, start, type);
+      const ConstantRange range = ofCell(*cells.object, start, type, {});
+      const ConstantRange others =
+          steps.empty() ? range : ofCell(*cells.object, start, type, steps);
+      return others == range ? range : range.intersectWith(rangeOfRing(steps, others));
     });
   });
 }
 
+std::vector<OwnStep> Ranges::ownStepsOf(const Object &object, std::int64_t start,
+                                        const llvm::IntegerType &type) {
+  constexpr std::size_t mostWrites = 64;
+  const auto isThisCell = [&](const Cells &cells) {
+    return cells.object == &object && cells.offsets == Offsets{start, start};
+  };
+  std::vector<OwnStep> steps;
+  if (object.writes.size() > mostWrites)
+    return steps;
+  for (const Write &write : object.writes) {
+    auto *store = llvm::dyn_cast<llvm::StoreInst>(write.instruction);
+    if (store == nullptr || !store->isSimple() || store->getValueOperand()->getType() != &type ||
+        write.offsets != Offsets{start, start} || callsSetjmp(*store->getFunction()))
+      continue;
+    mergeReadsOf(*store->getValueOperand());
+    for (llvm::Value *input : sliceOf(store->getValueOperand(), largestSlice, false)) {
+      auto *old = llvm::dyn_cast<llvm::LoadInst>(input);
+      const auto read = old != nullptr && old->isSimple() && old->getType() == &type
+                            ? objects_.cellsAt(*old->getPointerOperand())
+                            : std::nullopt;
+      if (read && llvm::all_of(*read, isThisCell)) {
+        steps.push_back({store, old, &dominatorsOf(*store->getFunction())});
+        break;
+      }
+    }
+  }
+  return steps;
+}
+
 /// A local variable has no first value: reading it before any store is undefined. A write that only
 /// lowers the cell gives no new greatest value, by induction over the writes as they happen.
-ConstantRange Ranges::ofCell(const Object &object, std::int64_t start, llvm::IntegerType &type) {
+ConstantRange Ranges::ofCell(const Object &object, std::int64_t start, llvm::IntegerType &type,
+                             llvm::ArrayRef<OwnStep> without) {
   const unsigned bits = type.getBitWidth();
   const std::int64_t size = llvm::divideCeil(bits, 8);
   ConstantRange full = ConstantRange::getFull(bits);
   std::set<Lowering> lowerings;
   ConstantRange range = unionOf(object.writes, bits, [&](const Write &write) {
+    if (std::ranges::count(without, write.instruction, &OwnStep::store) > 0)
+      return ConstantRange::getEmpty(bits);
     const auto hits =
         write.offsets.between(write.size ? start - *write.size + 1 : 0, start + size - 1);
     return !hits ? full : unionOf(*hits, bits, [&](std::int64_t hit) {

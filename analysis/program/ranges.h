@@ -9,6 +9,7 @@
 #include "analysis/ir/analyses.h"
 #include "analysis/program/contexts/last_writes.h"
 #include "analysis/program/pointers/region_objects.h"
+#include "analysis/program/ring_cell.h"
 
 #include <llvm/Analysis/LazyValueInfo.h>
 
@@ -59,7 +60,10 @@ private:
   llvm::ConstantRange ofLoad(llvm::LoadInst &load, bool trustsLibrary);
   llvm::ConstantRange ofCall(llvm::CallBase &call);
   llvm::ConstantRange ofCells(const Cells &cells, llvm::IntegerType &type);
-  llvm::ConstantRange ofCell(const Object &object, std::int64_t start, llvm::IntegerType &type);
+  llvm::ConstantRange ofCell(const Object &object, std::int64_t start, llvm::IntegerType &type,
+                             llvm::ArrayRef<OwnStep> without);
+  std::vector<OwnStep> ownStepsOf(const Object &object, std::int64_t start,
+                                  const llvm::IntegerType &type);
   llvm::ConstantRange written(const Write &write, std::int64_t skipped, llvm::IntegerType &type);
   /// Whether the write only lowers the cell's own value, as a signed or as an unsigned number.
   enum class Lowering : std::uint8_t { None, Signed, Unsigned };

@@ -4,6 +4,7 @@
 #include "analysis/causes/doubts.h"
 #include "analysis/causes/hangs.h"
 #include "analysis/causes/reasons.h"
+#include "analysis/formula/operations.h"
 #include "analysis/system/slice.h"
 #include "analysis/work/growth.h"
 
@@ -155,6 +156,14 @@ std::optional<LoopTrips::Trips> LoopTrips::findIn(WorkBench &bench, FunctionMode
 }
 
 std::optional<Amount> LoopTrips::amountOf(WorkBench &bench, const Count &count, LoopModel &model) {
+  // An exact count keeps its formula beside a declared number. For a whole call, the number counts.
+  if (count.ceiling && count.max && bench.copy.believesFacts() && !count.max->value.isConstant() &&
+      isTelling(count.ceiling->value.offset()))
+    if (std::optional<Amount> uncapped = amountOf(bench, {count.exact, count.max}, model);
+        uncapped && !count.ceiling->premises.hasCondition()) {
+      uncapped->value = minOf(uncapped->value, count.ceiling->value);
+      return uncapped;
+    }
   for (const std::optional<Derived> *claim : {&count.exact, &count.max}) {
     // An exact count with a condition gives way to a bound without one.
     if (!*claim || (claim == &count.exact && count.max && (*claim)->premises.hasCondition() &&

@@ -82,7 +82,7 @@ public:
   }
 
   [[nodiscard]] bool restsOnTrust() const {
-    return bench_.copy.restsOnTrust() && !analyses_.loops.empty();
+    return bench_.copy.believesFacts() || (bench_.copy.restsOnTrust() && !analyses_.loops.empty());
   }
 
 private:
@@ -305,6 +305,9 @@ WorkReply reckonWork(llvm::Function &function, const Origin &origin, const WorkT
   reckoning.run();
   if (reckoning.restsOnTrust() || !task.question.programFacts.empty())
     draft.work.grounds.add({.assumptions = assumptions});
+  if (function.hasFnAttribute(Label::PrivateVolatile))
+    draft.work.grounds.assume(Code::PrivateVolatile, "Assumes that only " + task.displayName +
+                                                         " changes its volatile locals.");
   draft.writes = writesOf(function, calls, task.file);
   return replyFor(std::move(draft), task);
 }

@@ -1,6 +1,7 @@
 #include "clients/cli/options.h"
 
 #include "clients/cli/commands/commands.h"
+#include "clients/cli/terminal/text.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -64,6 +65,22 @@ T oneOf(const std::string &text, std::initializer_list<std::pair<std::string, T>
     expected += (expected.empty() ? "'" : " or '") + name + "'";
   }
   throw std::invalid_argument(expected);
+}
+
+std::size_t placeAmong(const std::vector<std::string_view> &names, const std::string &text) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end())
+    throw std::invalid_argument("one of " + join({names.begin(), names.end()}, ", "));
+  return found - names.begin();
+}
+
+void addNoticeKinds(const std::string &text, std::vector<auditing::NoticeKind> &kinds) {
+  std::vector<std::string_view> names(auditing::noticeNames.begin(), auditing::noticeNames.end());
+  names.emplace_back("all");
+  const std::size_t chosen = placeAmong(names, text);
+  for (std::size_t kind = 0; kind < auditing::noticeNames.size(); ++kind)
+    if (kind == chosen || text == "all")
+      kinds.push_back(static_cast<auditing::NoticeKind>(kind));
 }
 
 Shard shardOf(const std::string &text) try {
@@ -156,6 +173,18 @@ private:
     addFiles(command, Files::Several, "A C, C++, .ll or .bc file");
     addMax(command, "Demand a constant bound of at most N", settings.policy.max);
     command.add_flag("--strict", settings.policy.strict, "Fail bounds that rest on a condition");
+    addOption(command, "--forbid", "CODE",
+              "Fail bounds that rest on this assumption, such as in-bounds",
+              [&settings](const std::string &code) {
+                placeAmong(auditing::assumptionCodes(), code);
+                settings.policy.forbid.push_back(code);
+              })
+        ->take_all();
+    addOption(
+        command, "--fail-on", "KIND",
+        "Make this kind of notice a finding, such as recursion, or all",
+        [&settings](const std::string &text) { addNoticeKinds(text, settings.policy.failOn); })
+        ->take_all();
     addOption(command, "--exclude", "GLOB", "Skip the paths that match",
               [&settings](const std::string &glob) { settings.excluded.push_back(glob); })
         ->take_all();
@@ -200,11 +229,13 @@ private:
     addOption(command, "--baseline", "FILE", comparing, storeIn(settings.baseline));
     addOption(command, "--write-baseline", "[FILE]", writing, storeIn(settings.baselineToWrite))
         ->expected(0, 1);
-    addOption(command, "--format", "FORMAT", "text, json or sarif",
+    addOption(command, "--format", "FORMAT", "text, json, sarif, gitlab or html",
               [&settings](const std::string &text) {
-                settings.format = oneOf<Format>(
-                    text,
-                    {{"text", Format::Text}, {"json", Format::Json}, {"sarif", Format::Sarif}});
+                settings.format = oneOf<Format>(text, {{"text", Format::Text},
+                                                       {"json", Format::Json},
+                                                       {"sarif", Format::Sarif},
+                                                       {"gitlab", Format::Gitlab},
+                                                       {"html", Format::Html}});
               })
         ->excludes("--json")
         ->group("Output");
@@ -296,6 +327,10 @@ private:
               "Give up on compiling a file after this long",
               [this](const std::string &text) { query.compile.compileDeadline = seconds(text); })
         ->group(group);
+    command
+        .add_flag("--foreign-annotations", query.compile.foreignAnnotations,
+                  "Believe loopbound, HLS loop_tripcount and __CPROVER_assume")
+        ->group(group);
     command.footer("Compiler flags go last, after --, and take the place of any database.");
   }
 
@@ -369,6 +404,7 @@ std::optional<Options> parseCommandLine(int count, const char *const *arguments)
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   Options options{
       .server = {.address = environment("SCEVD_SERVER"), .caFile = environment("SCEVD_CA_FILE")}};
+  options.words.assign(arguments + 1, arguments + count);
   Grammar grammar(app, options);
   grammar.addCommands();
   const char *const *end = arguments + count;

@@ -16,6 +16,8 @@ using Command = ExitStatus (*)(const Options &options);
 /// What the user typed.
 struct Options {
   Command command = nullptr;
+  /// All that follows the program's name.
+  std::vector<std::string> words;
   std::vector<std::string> files;
   /// The same for every file, but for `textDocument`.
   QueryParams query{.scope = Scope::File};

@@ -51,6 +51,7 @@ std::string_view usualClause(const Assumption &assumption) {
       {Code::CallsReturn, "calls return"},
       {Code::Library, "the library does what the standard says"},
       {Code::NoInterposition, "no other module replaces this file's functions"},
+      {Code::PrivateVolatile, "nothing else writes its volatile local"},
       {Code::WholeProgram, "the files given are the whole program"}};
   if (assumption.nearLimit)
     return "no number nears a 64-bit limit";
@@ -94,6 +95,19 @@ std::string conditionMark(const TripCount &count) {
     mark = " if " + (shown ? *assumption.condition : "…");
   }
   return mark;
+}
+
+bool restsOnDeclared(const std::vector<Assumption> &assumptions) {
+  return std::ranges::count(assumptions, Code::Declared, &Assumption::code) > 0;
+}
+
+std::string hangText(const TripCount &count) {
+  std::string conditions;
+  for (const Assumption &assumption : count.assumptions)
+    if (isLiveCondition(assumption) && assumption.condition)
+      conditions += (conditions.empty() ? "" : " and ") + *assumption.condition;
+  return "This loop never ends for " + bindingsText(count.hangsFor.value()) + "." +
+         (conditions.empty() ? "" : " It does end if " + conditions + ".");
 }
 
 std::optional<std::string> boundBeyondLabel(const TripCount &count) {

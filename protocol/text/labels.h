@@ -37,6 +37,11 @@ std::vector<Doubt> liveDoubts(const Likely &likely);
 /// Whether the loop hangs for an input whose numbers are all far from the ends of 64 bits.
 bool mayHangInPractice(const TripCount &count);
 
+/// For a count that has `hangsFor`: that input, and the condition under which it ends.
+std::string hangText(const TripCount &count);
+
+bool restsOnDeclared(const std::vector<Assumption> &assumptions);
+
 /// The constant bound, where the count's label does not already give it.
 std::optional<std::string> boundBeyondLabel(const TripCount &count);
 

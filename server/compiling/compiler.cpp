@@ -22,9 +22,10 @@ Problem problemOf(const JobReply &failure) {
 std::string optionsKey(const SourceRequest &request) {
   const CompileOptions options{request.flags, request.directory, request.database,
                                request.allowedCompilers};
-  return serialize(Json::array({options, static_cast<int>(request.coverage), request.entry,
-                                request.isAudited, request.wantsWork, request.includePaths,
-                                request.readable ? Json(*request.readable) : Json()}));
+  return serialize(
+      Json::array({options, static_cast<int>(request.coverage), request.entry, request.isAudited,
+                   request.wantsWork, request.foreignAnnotations, request.includePaths,
+                   request.readable ? Json(*request.readable) : Json()}));
 }
 
 /// One request's way to its compilation.
@@ -173,6 +174,7 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
                         .coverage = order.coverage,
                         .isAudited = order.isAudited,
                         .entry = order.entry,
+                        .foreignAnnotations = options.foreignAnnotations,
                         .wantsWork = order.wantsWork,
                         .wantsModule = order.wantsModule};
   if (!isFile)

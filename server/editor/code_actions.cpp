@@ -3,6 +3,7 @@
 #include "protocol/text/labels.h"
 #include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
+#include "server/editor/fact_actions.h"
 #include "server/editor/features.h"
 #include "server/editor/view.h"
 #include "server/queries/queries.h"
@@ -123,20 +124,33 @@ std::vector<const Loop *> loopsToMend(const Answer &answer, Range range) {
   return loops;
 }
 
+/// A kind that is asked for stands for those below it too.
+bool isWanted(std::string_view kind, const CodeActionContext &context) {
+  return !context.only || context.only->empty() ||
+         std::ranges::any_of(*context.only, [&](const std::string &each) {
+           return kind == each || kind.starts_with(each + ".");
+         });
+}
+
 /// `text` is that of an open source file, if there is anything to offer.
-Task<RawJson> actionsIn(View view, Snapshot text, Range range, Request &request) {
+Task<RawJson> actionsIn(View view, Snapshot text, CodeActionParams params, Request &request) {
+  const Range range = params.range;
   RawJson json{"[]"};
   if (!text.document)
     co_return json;
   const Selection selection{.lines = range};
   const Findings before = co_await view.ask(QuestionKind::Loops, selection, request);
   const std::vector<const Loop *> loops = loopsToMend(before.answer, range);
-  if (loops.empty())
+  std::vector<CodeAction> comments;
+  if (isWanted(factActionKind, params.context))
+    comments = factActions(view, before.answer, range);
+  json.text = serialize(comments);
+  if (loops.empty() || !isWanted("quickfix", params.context))
     co_return json;
 
   // Editors ask again at each move of the cursor.
   std::string key = "codeAction " + view.uri() + std::to_string(view.compilation()->serial) +
-                    serialize(view.session.editor.settings);
+                    serialize(view.session.editor.settings) + json.text;
   for (const Loop *loop : loops)
     key += loop->id;
   if (const KeptResult *kept = text.document->findResult(text, key)) {
@@ -157,6 +171,7 @@ Task<RawJson> actionsIn(View view, Snapshot text, Range range, Request &request)
       throw RpcError(ErrorCode::ContentModified, "the document has changed");
     throw;
   }
+  std::ranges::move(comments, std::back_inserter(actions));
   json.text = serialize(actions);
   text.document->keepResult(text, std::move(key), json.text);
   co_return json;
@@ -166,13 +181,13 @@ Task<RawJson> actionsIn(View view, Snapshot text, Range range, Request &request)
 
 Task<RawJson> codeActions(Session &session, const CodeActionParams &params, Request &request) {
   const std::string &uri = params.textDocument.uri;
-  const auto &only = params.context.only;
   const auto open = session.documents.find(documentName(uri));
   const EditorSupport &support = session.editor.support;
-  const bool wanted = (support.codeActionLiterals || !support.isEditor) &&
-                      (!only || only->empty() || std::ranges::count(*only, "quickfix") > 0) &&
-                      open != session.documents.end() && open->second->isSource();
-  return actionsIn(View(session, uri), wanted ? open->second->snapshot() : Snapshot(), params.range,
+  const bool wanted =
+      (support.codeActionLiterals || !support.isEditor) &&
+      (isWanted("quickfix", params.context) || isWanted(factActionKind, params.context)) &&
+      open != session.documents.end() && open->second->isSource();
+  return actionsIn(View(session, uri), wanted ? open->second->snapshot() : Snapshot(), params,
                    request);
 }
 

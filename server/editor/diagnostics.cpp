@@ -1,6 +1,7 @@
 #include "protocol/text/labels.h"
 #include "server/editor/features.h"
 #include "server/editor/work.h"
+#include "server/project/verdict.h"
 
 namespace scevd {
 namespace {
@@ -17,13 +18,25 @@ Diagnostic compileNotice(const Problem &first, Range firstLine) {
               ")."};
 }
 
-std::string hangNotice(const std::map<std::string, std::string> &input, const TripCount &count) {
-  std::string conditions;
-  for (const Assumption &assumption : count.assumptions)
-    if (isLiveCondition(assumption) && assumption.condition)
-      conditions += (conditions.empty() ? "" : " and ") + *assumption.condition;
-  return "This loop never ends for " + bindingsText(input) + "." +
-         (conditions.empty() ? "" : " It does end if " + conditions + ".");
+void addWarnings(const Loop &loop, const LiveAudit &audit,
+                 const std::function<void(Diagnostic)> &add) {
+  const Range head = loop.head.value_or(Range());
+  if (audit.enabled)
+    if (const auditing::Verdict verdict = auditing::judge(loop, audit);
+        verdict.status == auditing::Status::Failed && verdict.rule) {
+      add({head, Diagnostic::Warning, nameOf(*verdict.rule), verdict.message});
+      return;
+    }
+  if (!std::ranges::all_of(loop.facts, takesExpression, &DeclaredFact::kind))
+    return;
+  const std::vector<Reason> &reasons = loop.tripCount.reasons;
+  // A loop with no exit at all is meant to be endless.
+  if (loop.tripCount.kind == CountKind::Endless && !reasons.empty() &&
+      reasons[0].code != Code::NoExit)
+    add({head, Diagnostic::Warning, "endless-loop",
+         "This loop can never take its exit. " + reasons[0].text});
+  if (mayHangInPractice(loop.tripCount))
+    add({head, Diagnostic::Warning, "may-hang", hangText(loop.tripCount)});
 }
 
 std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
@@ -48,20 +61,14 @@ std::vector<Diagnostic> diagnosticsOf(const Answer &answer, const View &view) {
     const bool isSource = view.compilation() != nullptr;
     const Range range = problem.range.value_or(Range());
     add({isSource && range == Range() ? firstLine : range,
-         stopped || isSource ? Diagnostic::Information : Diagnostic::Error,
+         stopped || (isSource && problem.code != Code::BadFact) ? Diagnostic::Information
+                                                                : Diagnostic::Error,
          std::string(spellingOf(problem.code)), problem.text});
   }
-  for (const Loop &loop : answer.loops) {
-    const std::vector<Reason> &reasons = loop.tripCount.reasons;
-    // A loop with no exit at all is meant to be endless.
-    if (loop.tripCount.kind == CountKind::Endless && !reasons.empty() &&
-        reasons[0].code != Code::NoExit)
-      add({loop.head.value_or(Range()), Diagnostic::Warning, "endless-loop",
-           "This loop can never take its exit. " + reasons[0].text});
-    if (mayHangInPractice(loop.tripCount))
-      add({loop.head.value_or(Range()), Diagnostic::Warning, "may-hang",
-           hangNotice(*loop.tripCount.hangsFor, loop.tripCount)});
-  }
+  // The comments of IR are read by the audit alone.
+  const LiveAudit audit = view.compilation() ? view.session.editor.settings.audit : LiveAudit();
+  for (const Loop &loop : answer.loops)
+    addWarnings(loop, audit, add);
   return diagnostics;
 }
 

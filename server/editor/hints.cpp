@@ -53,7 +53,9 @@ InlayHint hintFor(const std::vector<const Loop *> &loops, Position position,
     const Loop shown = settings.likely ? *loop : withoutLikely(*loop);
     const std::string whole = countLabel(shown.tripCount);
     const std::string brief = shortened(whole, settings.maxLength);
-    const std::string label = brief + conditionMark(loop->tripCount) + totalMark(shown, settings);
+    const std::string label = brief + conditionMark(loop->tripCount) +
+                              (restsOnDeclared(loop->tripCount.assumptions) ? " (declared)" : "") +
+                              totalMark(shown, settings);
     if (std::ranges::count(labels, label) == 0 || !instances.contains(loop->id))
       labels.push_back(label);
     if (loops.size() > 1)

@@ -55,7 +55,8 @@ void writeLikely(Markup &out, const Likely &likely) {
 void writeCaveats(Markup &out, const std::vector<Assumption> &assumptions,
                   const std::vector<Reason> &reasons) {
   for (const Assumption &assumption : assumptions)
-    if (isLiveCondition(assumption) || assumption.code == Code::ValueAtLoop)
+    if (isLiveCondition(assumption) || assumption.code == Code::ValueAtLoop ||
+        assumption.code == Code::Declared)
       out.item().text(assumption.text);
   for (const Reason &reason : reasons)
     out.item().text(reason.text);

@@ -40,7 +40,8 @@ CompileOptions compileOptionsOf(const Session &session) {
   const Settings &settings = session.editor.settings;
   CompileOptions options{.database = ifSet(settings.database),
                          .allowedCompilers = settings.allowedCompilers,
-                         .compileDeadline = settings.compileDeadline};
+                         .compileDeadline = settings.compileDeadline,
+                         .foreignAnnotations = settings.foreignAnnotations};
   if (!settings.flags.empty()) {
     options.flags = settings.flags;
     if (session.root)
@@ -109,8 +110,10 @@ Task<Findings> View::ask(QuestionKind kind, Selection selection, Request &reques
 Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
                               const Selection &selection, Request &request) {
   // A hover asks for costs, and takes its proofs from that answer.
-  Question question{
-      .kind = kind, .limits = settings.limits, .explain = kind == QuestionKind::ExpansionCost};
+  Question question{.kind = kind,
+                    .limits = settings.limits,
+                    .explain = kind == QuestionKind::ExpansionCost,
+                    .checks = kind == QuestionKind::Loops && settings.audit.enabled};
   if (isAboutCost(kind)) {
     question.budget = settings.budget;
     question.target = ifSet(settings.target);

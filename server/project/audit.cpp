@@ -258,6 +258,8 @@ private:
     }
     if (!whole)
       co_return 0;
+    survey.unchecked.add(given.real, whole->result);
+    survey.factUses.add(given.real, whole->result.factUses);
     wider.problems.clear(); // They are the source's.
     for (const path &header : admitIncluded(whole->result)) {
       if (!isOurs(header) || (survey.files.at(header).text &&
@@ -280,7 +282,10 @@ private:
     if (text.compilation && text.compilation->result.comments.contains(selection.file))
       survey.files.at(file).comments = text.compilation->result.comments.at(selection.file);
     Subject subject{pathToUri(file), std::move(text), params.deadline, std::move(wider)};
-    const Question question{.kind = QuestionKind::Loops, .limits = params.limits};
+    const Question question{.kind = QuestionKind::Loops,
+                            .limits = params.limits,
+                            .explain = params.evidence,
+                            .checks = true};
     Task<Findings> asking = consult(session, std::move(subject), selection, question, *inner);
     Findings found = co_await std::move(asking);
     Survey::add(survey.files.at(file), {std::move(includer), std::move(found.answer.loops),
@@ -313,6 +318,9 @@ Task<Outcome> audit(Session &session, AuditParams params, Request &request) {
   const bool isWhole = !survey && !params.more;
   if (params.scope == Scope::Program && !isWhole)
     throw BadQuestion("a whole program comes in one request, without `more`");
+  for (const NoticeKind kind : {NoticeKind::Recursion, NoticeKind::NoBody})
+    if (params.shard.count > 1 && std::ranges::count(params.policy.failOn, kind) > 0)
+      throw BadQuestion("a shard cannot fail on '" + nameOf(kind) + "', which takes all the files");
   if (params.files.empty() && !survey) {
     if (!params.compile.database)
       throw BadQuestion("give `files`, or a `database` for all of its files");
@@ -332,7 +340,7 @@ Task<Outcome> audit(Session &session, AuditParams params, Request &request) {
   Auditor auditor(session, params, *survey, request, silent);
   co_await auditor.run(params.files, isWhole);
   Outcome outcome;
-  const std::function<void()> conclude = [&] { outcome = survey->conclude(params.policy); };
+  const std::function<void()> conclude = [&] { outcome = survey->conclude(params); };
   if (params.more)
     session.audit = survey;
   else

@@ -1,7 +1,9 @@
 #include "server/project/review.h"
 
+#include "analysis/input/comments/fact_comments.h"
+#include "protocol/text/characters.h"
+#include "protocol/text/labels.h"
 #include "protocol/text/tokens.h"
-#include "server/project/comments.h"
 #include "server/project/verdict.h"
 
 #include <algorithm>
@@ -49,7 +51,7 @@ struct Site {
 bool isWorse(const Item &item, const Item &other) {
   const auto rank = [](const Item &ranked) {
     const TripCount &count = ranked.loop->tripCount;
-    const std::optional<Count> bound = constantBound(count);
+    const std::optional<Count> &bound = ranked.bound;
     const std::string digits = bound ? bound->digits : "";
     return std::tuple(ranked.verdict.status, ranked.verdict.rule, !bound, digits.size(), digits,
                       count.assumptions.size());
@@ -61,19 +63,21 @@ class Review {
 public:
   Review(Target target, const Policy &policy)
       : policy(policy), sightings(std::move(target.sightings)), file{target.path},
-        isIr(target.isIr), text(std::move(target.text)), comments(auditComments(target.comments)) {}
+        isIr(target.isIr), text(std::move(target.text)),
+        comments(factComments(target.comments, isUtf8)) {}
 
-  AuditedFile run() {
+  void run(Outcome &outcome) {
     for (const Sighting &sighting : sightings) {
       addProblems(sighting);
       for (const Loop &loop : sighting.loops)
         if (loop.range)
           placeLoop(loop);
     }
-    for (AuditComment &comment : comments)
+    for (FactComment &comment : comments)
       addComment(comment);
-    for (const Sighting &sighting : sightings)
+    for (Sighting &sighting : sightings)
       addLoops(sighting);
+    std::vector<Notice> notices = noticesOfLoops();
     for (auto &[site, item] : loops)
       addItem(std::move(item));
 
@@ -83,7 +87,9 @@ public:
         item.fingerprint->occurrence = ++seen[*item.fingerprint];
       file.items.push_back(std::move(item));
     }
-    return std::move(file);
+    outcome.files.push_back(std::move(file));
+    for (Notice &notice : notices)
+      outcome.add(std::move(notice), policy);
   }
 
 private:
@@ -105,26 +111,49 @@ private:
   }
 
   /// A file with problems may have loops that are not listed.
-  void addComment(AuditComment &comment) {
+  void addComment(FactComment &comment) {
+    const FactKind kind = comment.fact ? comment.fact->kind : FactKind::Accept;
+    if (comment.fault.empty() && isIr && takesExpression(kind) && !comment.fact.value().constant)
+      comment.fault = "In IR, a comment can only accept a loop or give it a number as its bound.";
     if (comment.fault.empty()) {
       const auto loop = comment.codeLine ? firstOnLine.find(*comment.codeLine) : firstOnLine.end();
-      if (loop != firstOnLine.end() && !claims.try_emplace(loop->second, comment.claim).second)
+      if (kind == FactKind::Assume)
+        return;
+      if (loop != firstOnLine.end() && kind != FactKind::Stable &&
+          !claims.try_emplace(loop->second, &comment).second)
         comment.fault = "The loop below already has a 'scevd:' comment.";
       else if (loop == firstOnLine.end() && !comment.isAboveLoopKeyword && file.problems.empty())
         comment.fault = "The 'scevd:' comment stands above no loop.";
       else
         return;
     }
-    const Position start{comment.line, 0};
-    items.emplace(start,
-                  Item{.range = Range{start, start},
+    items.emplace(Position{comment.line, 0},
+                  Item{.range = startOfLine(comment.line),
                        .verdict = {Status::Failed, Rule::BadComment, comment.fault},
                        .fingerprint = Fingerprint{"", comment.text, nameOf(Rule::BadComment)}});
   }
 
-  void addLoops(const Sighting &sighting) {
+  [[nodiscard]] std::vector<Notice> noticesOfLoops() const {
+    std::vector<Notice> notices;
+    std::set<Position> failing;
+    for (const auto &[site, item] : loops) {
+      const Loop &loop = item.loop.value();
+      if (item.verdict.status >= Status::Accepted)
+        failing.insert(site.start);
+      else if (mayHangInPractice(loop.tripCount) && !(item.claim && item.claim->bound))
+        notices.push_back({NoticeKind::MayHang, file.path, item.range, baseName(loop.displayName),
+                           textOf(loop), hangText(loop.tripCount)});
+    }
+    for (const auto &[start, comment] : claims)
+      if (!takesExpression(comment->fact.value().kind) && !failing.contains(start))
+        notices.push_back({NoticeKind::Stale, file.path, startOfLine(comment->line), "",
+                           comment->text, "The loop below passes without this comment."});
+    return notices;
+  }
+
+  void addLoops(Sighting &sighting) {
     std::map<Site, std::size_t> ordinals;
-    for (const Loop &loop : sighting.loops) {
+    for (Loop &loop : sighting.loops) {
       Site site{startOf(loop.range)};
       if (hasReason(loop.tripCount, Code::NotInstantiated) && instantiated.contains(site.start))
         continue;
@@ -132,11 +161,15 @@ private:
           !isLoopKeyword(firstToken(loop.label, Language::C).text))
         site = {site.start, isIr ? loop.function : baseName(loop.displayName), loop.depth,
                 ordinals[{site.start, loop.function, loop.depth}]++};
-      Item item{
-          .range = loop.head ? loop.head : loop.range, .loop = loop, .includer = sighting.includer};
-      if (const auto claim = claims.find(site.start); loop.range && claim != claims.end())
-        item.claim = claim->second;
-      item.verdict = judge(loop.tripCount, item.claim, policy);
+      // Source's facts were attached as it was compiled.
+      if (const auto claim = claims.find(site.start); isIr && loop.range && claim != claims.end())
+        loop.facts.push_back(claim->second->fact.value());
+      Item item{.range = loop.head ? loop.head : loop.range,
+                .claim = claimOf(loop),
+                .verdict = judge(loop, policy),
+                .includer = sighting.includer,
+                .bound = constantBound(loop)};
+      item.loop = std::move(loop);
       if (const auto known = loops.find(site); known == loops.end() || isWorse(item, known->second))
         loops[site] = std::move(item);
     }
@@ -174,18 +207,18 @@ private:
   AuditedFile file;
   bool isIr;
   std::string text;
-  std::vector<AuditComment> comments;
+  std::vector<FactComment> comments;
   std::map<std::uint32_t, Position> firstOnLine;
   std::set<Position> instantiated;
-  std::map<Position, Claim> claims;
+  std::map<Position, const FactComment *> claims;
   std::map<Site, Item> loops;
   std::multimap<Position, Item> items;
 };
 
 } // namespace
 
-AuditedFile review(Target target, const Policy &policy) {
-  return Review(std::move(target), policy).run();
+void review(Target target, const Policy &policy, Outcome &outcome) {
+  Review(std::move(target), policy).run(outcome);
 }
 
 } // namespace scevd::auditing

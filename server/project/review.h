@@ -21,8 +21,8 @@ struct Target {
   std::vector<SourceComment> comments;
 };
 
-/// Lists each loop of a file once, with the worst verdict over its includers and instances, and
-/// its comment's claim.
-AuditedFile review(Target target, const Policy &policy);
+/// Adds the file, with each of its loops once: with the worst verdict over its includers and
+/// instances.
+void review(Target target, const Policy &policy, Outcome &outcome);
 
 } // namespace scevd::auditing

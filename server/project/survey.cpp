@@ -24,7 +24,10 @@ Survey::File *Survey::admit(const path &real, const path &alias, bool isGiven) {
 }
 
 void Survey::add(File &file, Sighting sighting) {
-  const ContentKey content = contentKey(serialize({sighting.loops, sighting.problems}));
+  Json all{sighting.loops, sighting.problems};
+  for (const Loop &loop : sighting.loops) // A loop's JSON leaves these out.
+    all.push_back(loop.checks);
+  const ContentKey content = contentKey(serialize(all));
   // Compiles end in any order, and the report must not.
   if (const auto [known, isNew] = file.sightings.try_emplace(content);
       isNew || sighting.includer < known->second.includer)
@@ -42,8 +45,9 @@ std::vector<path> Survey::share() const {
   return own;
 }
 
-Outcome Survey::conclude(const Policy &policy) {
+Outcome Survey::conclude(const AuditParams &params) {
   Outcome outcome;
+  std::set<path> reviewed;
   for (auto &[path, skip] : skipped)
     outcome.skipped.push_back(std::move(skip));
   for (const path &path : share()) {
@@ -58,8 +62,14 @@ Outcome Survey::conclude(const Policy &policy) {
     for (auto &[content, sighting] : file.sightings)
       target.sightings.push_back(std::move(sighting));
     std::ranges::sort(target.sightings, {}, &Sighting::includer);
-    outcome.files.push_back(review(std::move(target), policy));
+    review(std::move(target), params.policy, outcome);
+    if (params.evidence && path.extension() != ".bc")
+      outcome.files.back().text = std::move(file.text);
+    reviewed.insert(path);
   }
+  for (Notice &notice : unchecked.noticesIn(reviewed))
+    outcome.add(std::move(notice), params.policy);
+  factUses.report(reviewed, shard.count > 1, params.policy, outcome);
   return outcome;
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "protocol/audited_files.h"
+#include "server/project/fact_uses.h"
 #include "server/project/review.h"
+#include "server/project/unchecked.h"
 #include "server/workers/unit_cache.h"
 
 #include <set>
@@ -32,9 +34,11 @@ public:
   /// order that does not depend on where the folder lies.
   [[nodiscard]] std::vector<std::filesystem::path> share() const;
   /// Uses up the sightings.
-  Outcome conclude(const Policy &policy);
+  Outcome conclude(const AuditParams &params);
 
   std::map<std::filesystem::path, File> files;
+  Unchecked unchecked;
+  FactUses factUses;
   /// Those of headers, which the next includer is likely to share.
   std::set<std::shared_ptr<ResidentUnit>> units;
 

@@ -6,10 +6,13 @@ namespace scevd::auditing {
 
 bool hasReason(const TripCount &count, Code code);
 
-/// The least constant bound. A number that is only a type's range, for an unknown count, is none.
-std::optional<Count> constantBound(const TripCount &count);
+/// The least constant bound, proved or declared. A number that is only a type's range, for an
+/// unknown count, is none.
+std::optional<Count> constantBound(const Loop &loop);
 
-/// Judges one answer for a loop, and what its comment claims.
-Verdict judge(const TripCount &count, const std::optional<Claim> &claim, const Policy &policy);
+std::optional<Claim> claimOf(const Loop &loop);
+
+/// Judges one answer for a loop, which was asked with `checks`, and what is declared of it.
+Verdict judge(const Loop &loop, const Policy &policy);
 
 } // namespace scevd::auditing

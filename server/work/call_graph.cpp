@@ -2,6 +2,7 @@
 
 #include "analysis/input/outline/syntax/lexer.h"
 #include "server/queries/selection.h"
+#include "server/work/components.h"
 
 #include <llvm/Demangle/Demangle.h>
 
@@ -158,29 +159,18 @@ void CallGraph::link(CallNode &node) {
       addTargets(node, site);
 }
 
-// Tarjan's algorithm, with a stack of its own since a chain of calls may be of any length.
 std::vector<CallGroup> CallGraph::groupsFrom(const std::vector<CallNode *> &roots) {
-  struct Visit {
-    CallNode *node;
-    decltype(CallNode::callees)::iterator next;
-    /// Its place in `open`, and the earliest there that it leads to.
-    std::size_t place;
-    std::size_t earliest;
-  };
   std::vector<std::vector<CallGroup>> levels;
   std::vector<std::size_t> levelOfGroup{0};
-  std::unordered_map<const CallNode *, std::size_t> places;
-  CallGroup open;
-  std::vector<Visit> path;
-  const auto enter = [&](CallNode &node) {
+  const auto calleesOf = [&](CallNode &node) {
     link(node);
-    places[&node] = open.size();
-    path.push_back({&node, node.callees.begin(), open.size(), open.size()});
-    open.push_back(&node);
+    CallGroup callees;
+    callees.reserve(node.callees.size());
+    for (const auto &[name, edge] : node.callees)
+      callees.push_back(edge.callee);
+    return callees;
   };
-  const auto close = [&](std::size_t place) {
-    CallGroup group(open.begin() + static_cast<std::ptrdiff_t>(place), open.end());
-    open.resize(place);
+  forEachComponent(roots, calleesOf, [&](CallGroup group) {
     std::size_t level = 0;
     for (const CallNode *member : group)
       for (const auto &[name, edge] : member->callees)
@@ -192,28 +182,7 @@ std::vector<CallGroup> CallGraph::groupsFrom(const std::vector<CallNode *> &root
     std::ranges::sort(group, {}, &CallNode::id); // The same, whichever root led here.
     levels.resize(std::max(levels.size(), level + 1));
     levels[level].push_back(std::move(group));
-  };
-  for (CallNode *root : roots) {
-    if (!places.contains(root))
-      enter(*root);
-    while (!path.empty()) {
-      Visit &visit = path.back();
-      if (visit.next != visit.node->callees.end()) {
-        CallNode &callee = *(visit.next++)->second.callee;
-        if (!places.contains(&callee))
-          enter(callee);
-        else if (callee.group == 0)
-          visit.earliest = std::min(visit.earliest, places[&callee]);
-        continue;
-      }
-      const Visit done = visit;
-      path.pop_back();
-      if (done.earliest == done.place)
-        close(done.place);
-      else
-        path.back().earliest = std::min(path.back().earliest, done.earliest);
-    }
-  }
+  });
   std::vector<CallGroup> groups;
   for (std::vector<CallGroup> &level : levels)
     std::ranges::move(level, std::back_inserter(groups));

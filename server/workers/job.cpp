@@ -26,7 +26,8 @@ namespace scevd {
 
 STRUCT(IrUnitText, text, function, line, notes)
 STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
-       includePaths, coverage, isAudited, entry, includer, mayRecur, wantsWork, wantsModule)
+       includePaths, coverage, isAudited, entry, includer, foreignAnnotations, mayRecur, wantsWork,
+       wantsModule)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(CallLinks, linkage, isListed, callees, sites)
 STRUCT(SourceFunction, name, range, head, unit, file, isForeign, links)
@@ -36,8 +37,11 @@ STRUCT(WorkReply, summary, report, readsMemory, problems)
 STRUCT(CycleMember, draft, bindings)
 STRUCT(FunctionName, plain, linkage)
 STRUCT(SourceComment, line, text, followsCode, codeLine, isAboveLoopKeyword)
+STRUCT(FactUse, file, line, isUsed, fault)
+STRUCT(CallSite, kind, line, callee, name, isLocal)
+STRUCT(CallingFunction, linkageName, name, file, isLocal, sites)
 STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs,
-       leftOut, defined, hasTemplates, otherIncluders, comments)
+       leftOut, defined, hasTemplates, otherIncluders, comments, factUses, calling)
 STRUCT(KeptCompile, result, module)
 STRUCT(ListedFile, path, isNamedSource)
 STRUCT(WholeModule, bytes, fromSource)

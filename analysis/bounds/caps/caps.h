@@ -28,8 +28,10 @@ struct LoopFacts {
 
 // Each rule is in the file of its name, with its proof.
 std::vector<Cap> capsByArraySize(const LoopFacts &given);
+std::vector<Cap> capsByDeclaration(const LoopFacts &given);
 std::vector<Cap> capsByFiniteStates(const LoopFacts &given);
 std::vector<Cap> capsByListEnd(const LoopFacts &given);
 std::vector<Cap> capsByStringEnd(const LoopFacts &given);
+std::vector<Cap> capsByStringSearch(const LoopFacts &given);
 
 } // namespace scevd

@@ -4,10 +4,13 @@
 // done, as IEEE 754 defines it. A trip that changes no counter repeats for ever. Code that may be
 // contracted, reassociated or kept in wider registers has no one result, and is left out. So is a
 // run that meets a denormal number in a function that may flush it to zero.
+//
+// A monotone counter whose start is only bounded takes no longer than from that bound. And it never
+// gets past a value that its step leaves as it is.
 
 #include "analysis/bounds/rules/floating_point.h"
 
-#include "analysis/bounds/rules/rules.h"
+#include "analysis/bounds/rules/monotone_float.h"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -55,6 +58,19 @@ public:
     if (loop_.contains(instruction))
       operations_.push_back(operation);
     return operation.result;
+  }
+
+  /// Makes the phi a counter with this start, whatever its own is.
+  void startAt(llvm::PHINode &phi, const APFloat &start) {
+    counters_.push_back({&phi, add(phi, start), 0});
+  }
+
+  /// For a machine with one counter.
+  [[nodiscard]] const APFloat &counter() const { return registers[counters_.front().own]; }
+  void setCounter(const APFloat &value) {
+    registers[counters_.front().own] = value;
+    for (const Operation &operation : operations_)
+      run(operation);
   }
 
   /// Compiles what the counters become.
@@ -173,6 +189,49 @@ bool mayFlushDenormals(const llvm::Function &function) {
          function.getDenormalMode(APFloat::IEEEdouble()) != llvm::DenormalMode::getIEEE();
 }
 
+/// Whether the step leaves some power of two as it is, which lies beyond the start and passes.
+bool stalls(Machine machine, bool passesAbove, llvm::function_ref<bool(const Machine &)> passes) {
+  const APFloat start = machine.counter();
+  constexpr int greatestExponent = 96;
+  for (int exponent = 0; exponent <= greatestExponent; ++exponent) {
+    const APFloat wall =
+        scalbn(APFloat::getOne(start.getSemantics(), passesAbove), exponent, nearest);
+    machine.setCounter(wall);
+    if ((passesAbove ? wall <= start : wall >= start) && passes(machine) && !machine.advance())
+      return true;
+  }
+  return false;
+}
+
+std::optional<Limit> runFrom(const TestFacts &test, const llvm::FCmpInst &comparison,
+                             const std::optional<MonotoneTest> &monotone,
+                             const std::optional<APFloat> &furthest) {
+  Machine machine(test.loop, test.lifter);
+  if (monotone && furthest)
+    machine.startAt(*monotone->counter, *furthest);
+  const auto left = machine.compile(*comparison.getOperand(0));
+  const auto right = machine.compile(*comparison.getOperand(1));
+  if (!left || !right || !machine.close())
+    return std::nullopt;
+  const auto passes = [&](const Machine &each) {
+    return llvm::FCmpInst::compare(each.registers[*left], each.registers[*right],
+                                   comparison.getPredicate()) == test.test.stay->truth;
+  };
+  if (monotone && stalls(machine, monotone->passesAbove, passes))
+    return furthest ? std::nullopt : std::optional(Limit{Limit::Kind::Never, 0});
+  const bool flushes = mayFlushDenormals(*comparison.getFunction());
+  for (std::size_t trip = 0; trip < mostOperations / machine.size(); ++trip) {
+    if (flushes && llvm::any_of(machine.registers, std::mem_fn(&APFloat::isDenormal)))
+      return std::nullopt;
+    if (!passes(machine))
+      return Limit{furthest ? Limit::Kind::AtMost : Limit::Kind::Exactly,
+                   static_cast<std::int64_t>(trip)};
+    if (!machine.advance())
+      return furthest ? std::nullopt : std::optional(Limit{Limit::Kind::Never, 0});
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 bool hasLooseFloats(const Instruction &test, const llvm::Loop *within) {
@@ -209,22 +268,11 @@ std::optional<Limit> limitByFloatingPoint(const TestFacts &test) {
   if (comparison == nullptr || test.loop.getLoopLatch() == nullptr ||
       test.loop.getLoopPreheader() == nullptr || hasLooseFloats(*comparison))
     return std::nullopt;
-  Machine machine(test.loop, test.lifter);
-  const auto left = machine.compile(*comparison->getOperand(0));
-  const auto right = machine.compile(*comparison->getOperand(1));
-  if (!left || !right || !machine.close())
-    return std::nullopt;
-  const bool flushes = mayFlushDenormals(*comparison->getFunction());
-  for (std::size_t trip = 0; trip < mostOperations / machine.size(); ++trip) {
-    if (flushes && llvm::any_of(machine.registers, std::mem_fn(&APFloat::isDenormal)))
-      return std::nullopt;
-    if (llvm::FCmpInst::compare(machine.registers[*left], machine.registers[*right],
-                                comparison->getPredicate()) != test.test.stay->truth)
-      return Limit{Limit::Kind::Exactly, static_cast<std::int64_t>(trip)};
-    if (!machine.advance())
-      return Limit{Limit::Kind::Never, 0};
-  }
-  return std::nullopt;
+  const std::optional<MonotoneTest> monotone = asMonotone(test, *comparison);
+  if (std::optional<Limit> limit = runFrom(test, *comparison, monotone, std::nullopt))
+    return limit;
+  const std::optional<APFloat> furthest = monotone ? furthestStart(test, *monotone) : std::nullopt;
+  return furthest ? runFrom(test, *comparison, monotone, furthest) : std::nullopt;
 }
 
 } // namespace scevd

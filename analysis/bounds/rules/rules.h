@@ -63,6 +63,7 @@ std::optional<Limit> limitByGap(const TestFacts &test);
 std::optional<Limit> limitByDividingOut(const TestFacts &test);
 std::optional<Limit> limitByEither(const TestFacts &test);
 std::optional<Limit> limitByNormalising(const TestFacts &test);
+std::optional<Limit> limitByBitScan(const TestFacts &test);
 std::optional<Limit> limitByEuclid(const TestFacts &test);
 /// In division.cpp.
 std::optional<Limit> limitBySignedDivision(const TestFacts &test);

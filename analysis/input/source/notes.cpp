@@ -23,9 +23,12 @@ void serialize(auto &archive, LoopVariable &x) {
 }
 void serialize(auto &archive, TextEdit &x) { archive(x.range, x.newText); }
 void serialize(auto &archive, Remedy &x) { archive(x.code, x.title, x.assumes, x.edits); }
+void serialize(auto &archive, DeclaredFact &x) {
+  archive(x.kind, x.expression, x.reason, x.source, x.constant);
+}
 void serialize(auto &archive, SourceLoop &x) {
   archive(x.state, x.label, x.range, x.head, x.cause, x.parent, x.header, x.body, x.scope,
-          x.variables, x.remedies, x.unsupported, x.isReplicated);
+          x.variables, x.remedies, x.unsupported, x.isReplicated, x.facts, x.privateVolatiles);
 }
 void serialize(auto &archive, Spelling &x) {
   archive(x.wording, x.identity, x.needs, x.reads, x.start, x.size, x.owner, x.hiddenAt);
@@ -34,9 +37,10 @@ void serialize(auto &archive, Place &x) {
   archive(x.text, x.range, x.isSigned, x.isPhrase, x.shortName);
 }
 void serialize(auto &archive, Pointee &x) { archive(x.pointer, x.text, x.type); }
+void serialize(auto &archive, Address &x) { archive(x.object, x.wording); }
 void serialize(auto &archive, SourceNotes &x) {
-  archive(x.displayName, x.loops, x.variables, x.spellings, x.places, x.arguments, x.pointees,
-          x.isBare);
+  archive(x.displayName, x.loops, x.variables, x.spellings, x.addresses, x.places, x.arguments,
+          x.pointees, x.isBare);
 }
 
 std::string encodeNotes(const SourceNotes &notes) {

@@ -97,6 +97,9 @@ struct SourceLoop {
   std::string unsupported;
   /// Whether each of several threads runs all its trips.
   bool isReplicated = false;
+  std::vector<DeclaredFact> facts;
+  /// The `volatile` locals that are read as plain ones, in it or on the way to it.
+  std::vector<std::string> privateVolatiles;
 };
 
 /// One way to write what a load reads. It is true at a loop's entry if the variables hold those
@@ -136,12 +139,19 @@ struct Pointee {
   std::uint64_t type = 0;
 };
 
+/// An object that another file or the linker places.
+struct Address {
+  ValueRef object;
+  Wording wording;
+};
+
 struct SourceNotes {
   std::string displayName;
   /// Parents come before their children.
   std::vector<SourceLoop> loops;
   std::vector<SourceVariable> variables;
   std::vector<Spelling> spellings;
+  std::vector<Address> addresses;
   /// By ValueRef::index.
   std::vector<Place> places;
   /// For work alone: the variables that start as an argument.

@@ -1,33 +1,15 @@
 #include "clients/cli/audit/baseline.h"
+#include "clients/cli/audit/examine.h"
 #include "clients/cli/audit/output/output.h"
 #include "clients/cli/commands/commands.h"
-#include "clients/cli/commands/session.h"
+#include "clients/cli/commands/input.h"
+#include "clients/cli/page/page.h"
 #include "clients/cli/reports/reports.h"
-#include "protocol/audited_files.h"
 
 #include <nlohmann/json.hpp>
 
 namespace scevd::cli {
 namespace {
-
-/// A daemon holds only so many files, and passes them all to each compile.
-constexpr std::size_t sourcesSentAtOnce = 32;
-
-Outcome examine(const Options &options) {
-  for (const std::string &file : options.files)
-    if (const Input input(file, options.query.compile); input.isPiped())
-      throw std::runtime_error("an audit takes files, and " + input.name() + " is a pipe");
-  Session session(options);
-  std::vector<std::string> files = session.files(false);
-  // A header is audited alone in the end, if nothing includes it, so it must still be there.
-  const auto headers = std::ranges::partition(files, std::not_fn(isHeader));
-  std::span<const std::string> rest(files);
-  if (!options.server.address.empty() && !options.remoteFiles &&
-      options.query.scope != Scope::Program)
-    for (; rest.size() > headers.size() + sourcesSentAtOnce; rest = rest.subspan(sourcesSentAtOnce))
-      session.audit(rest.first(sourcesSentAtOnce), true);
-  return session.audit(rest, false);
-}
 
 void printProblems(const Outcome &outcome, const Terminal &errors) {
   for (const AuditedFile &file : outcome.files) {
@@ -53,14 +35,25 @@ ExitStatus audit(const Options &options) {
   if (settings.baselineToWrite)
     baseline = Baseline::update(*settings.baseline, outcome);
   if (baseline)
-    baseline->mark(outcome);
+    baseline->mark(outcome, settings.policy);
 
   printProblems(outcome, Terminal(stderr, options.color));
-  if (settings.format == Format::Text)
+  switch (settings.format) {
+  case Format::Text:
     printAudit(outcome, settings, Terminal(stdout, options.color));
-  else
-    printJson(settings.format == Format::Json ? auditJson(outcome, settings)
-                                              : auditSarif(outcome, settings));
+    break;
+  case Format::Json:
+    printJson(auditJson(outcome, settings));
+    break;
+  case Format::Sarif:
+    printJson(auditSarif(outcome, settings));
+    break;
+  case Format::Gitlab:
+    printJson(auditCodeQuality(outcome));
+    break;
+  case Format::Html:
+    printAuditPage(outcome, settings, options);
+  }
   const Tally tally(outcome);
   if (tally.filesWithProblems > 0)
     return ExitStatus::BadInput;

@@ -9,18 +9,27 @@ Fingerprint asStored(const Fingerprint &print) {
   return {cli::asStored(print.function), cli::asStored(print.text), print.rule, print.occurrence};
 }
 
+void compare(Item &item, const std::optional<Count> &recorded) {
+  item.isInBaseline = !recorded || (item.bound && !item.bound->exceeds(*recorded));
+  if (recorded && !item.isInBaseline)
+    item.verdict.message += " In the baseline its bound was " + recorded->digits + ".";
+}
+
 } // namespace
 
 Baseline::Baseline(const std::filesystem::path &path)
-    : file(path, {"scev audit", "scev-baseline", 1}) {}
+    : file(path, {"scev audit", "scev-baseline", 2}) {}
 
 Baseline Baseline::read(const std::filesystem::path &path) {
   Baseline baseline(path);
   baseline.file.read([&](const Json &json) {
     for (const Json &entry : json.at("findings").get<Json::array_t>())
-      baseline.findings[entry.at("file").get<std::string>()].insert(
-          {entry.at("function").get<std::string>(), entry.at("text").get<std::string>(),
-           entry.at("rule").get<std::string>(), entry.at("occurrence").get<std::uint32_t>()});
+      baseline.findings[entry.at("file").get<std::string>()].emplace(
+          Fingerprint{entry.at("function").get<std::string>(), entry.at("text").get<std::string>(),
+                      entry.at("rule").get<std::string>(),
+                      entry.at("occurrence").get<std::uint32_t>()},
+          entry.value("bound", Json()).is_null() ? std::nullopt
+                                                 : std::optional(entry["bound"].get<Count>()));
   });
   return baseline;
 }
@@ -35,35 +44,56 @@ Baseline Baseline::update(const std::filesystem::path &path, const Outcome &outc
   std::erase_if(baseline.findings,
                 [&](const auto &entry) { return baseline.file.isGone(entry.first); });
   for (const AuditedFile &audited : outcome.files) {
-    std::set<Fingerprint> &known = baseline.findings[baseline.file.keyOf(audited.path)];
+    Findings &known = baseline.findings[baseline.file.keyOf(audited.path)];
     if (audited.problems.empty())
       known.clear();
     for (const Item &item : audited.items)
       if (item.fingerprint)
-        known.insert(asStored(*item.fingerprint));
+        known[asStored(*item.fingerprint)] = item.bound;
   }
   baseline.write();
   return baseline;
 }
 
-void Baseline::mark(Outcome &outcome) const {
+void Baseline::mark(Outcome &outcome, const Policy &policy) const {
+  std::vector<Notice> stale;
+  const auto addStale = [&](const std::string &key, const Findings &entries) {
+    for (const auto &[print, bound] : entries)
+      stale.push_back(
+          {NoticeKind::Stale, file.pathOf(key), std::nullopt, print.function, print.text,
+           "The baseline's entry for '" + print.text + "'" +
+               (print.function.empty() ? "" : " in " + print.function) + " no longer applies."});
+  };
   for (AuditedFile &audited : outcome.files) {
     const auto known = findings.find(file.keyOf(audited.path));
-    if (known != findings.end())
-      for (Item &item : audited.items)
-        item.isInBaseline = item.fingerprint && known->second.contains(asStored(*item.fingerprint));
+    if (known == findings.end())
+      continue;
+    Findings unmatched = known->second;
+    for (Item &item : audited.items)
+      if (item.fingerprint)
+        if (const auto entry = unmatched.extract(asStored(*item.fingerprint)))
+          compare(item, entry.mapped());
+    if (audited.problems.empty())
+      addStale(known->first, unmatched);
   }
+  for (const auto &[key, entries] : findings)
+    if (file.isGone(key) &&
+        std::ranges::count(outcome.files, file.pathOf(key), &AuditedFile::path) == 0)
+      addStale(key, entries);
+  for (Notice &notice : stale)
+    outcome.add(std::move(notice), policy);
 }
 
 void Baseline::write() const {
   Json entries = Json::array();
   for (const auto &[key, prints] : findings)
-    for (const Fingerprint &print : prints)
+    for (const auto &[print, bound] : prints)
       entries.push_back({{"file", key},
                          {"function", print.function},
                          {"text", print.text},
                          {"rule", print.rule},
-                         {"occurrence", print.occurrence}});
+                         {"occurrence", print.occurrence},
+                         {"bound", bound ? Json(*bound) : Json()}});
   file.write({{"findings", entries}});
 }
 

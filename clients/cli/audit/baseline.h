@@ -3,8 +3,6 @@
 #include "clients/cli/audit/outcome.h"
 #include "clients/cli/gates/baseline_file.h"
 
-#include <set>
-
 namespace scevd::cli {
 
 /// Findings that are known, in a file that names paths from its own folder.
@@ -19,15 +17,19 @@ public:
   /// gone. The rest stay, so shards can write one baseline, even at the same time.
   static Baseline update(const std::filesystem::path &path, const Outcome &outcome);
 
-  /// Sets `isInBaseline`.
-  void mark(Outcome &outcome) const;
+  /// Sets `isInBaseline` where a finding's bound has not grown, and tells of the entries that no
+  /// longer apply.
+  void mark(Outcome &outcome, const Policy &policy) const;
 
 private:
+  using Findings = std::map<Fingerprint, std::optional<Count>>;
+
   explicit Baseline(const std::filesystem::path &path);
   void write() const;
 
   BaselineFile file;
-  std::map<std::string, std::set<Fingerprint>> findings;
+  /// By file. Each has its bound, if it had one and the file is of version 2.
+  std::map<std::string, Findings> findings;
 };
 
 } // namespace scevd::cli

@@ -8,6 +8,8 @@ namespace scevd::cli {
 using auditing::AuditedFile;
 using auditing::Fingerprint;
 using auditing::Item;
+using auditing::Notice;
+using auditing::NoticeKind;
 using auditing::Outcome;
 using auditing::Rule;
 using auditing::RuleText;

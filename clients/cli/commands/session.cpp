@@ -145,6 +145,7 @@ auditing::Outcome Session::audit(std::span<const std::string> files, bool more) 
       .limits = params.limits,
       .deadline = params.deadline,
       .more = more,
+      .evidence = settings.format == Format::Html,
       .policy = settings.policy,
       .compile = params.compile};
   Uploads::Lease lease;

@@ -46,6 +46,8 @@ void BaselineFile::read(const std::function<void(const Json &)> &take) const {
     take(json);
   } catch (const Json::exception &error) {
     throw std::runtime_error("the baseline " + name + " is damaged: " + error.what());
+  } catch (const JsonShapeError &error) {
+    throw std::runtime_error("the baseline " + name + " is damaged: " + error.what());
   }
 }
 
@@ -65,9 +67,11 @@ std::string BaselineFile::keyOf(const std::filesystem::path &file) const {
   return asStored(file.lexically_proximate(path.parent_path()).string());
 }
 
-bool BaselineFile::isGone(const std::string &key) const {
-  return !isFile(path.parent_path() / key);
+std::filesystem::path BaselineFile::pathOf(const std::string &key) const {
+  return (path.parent_path() / key).lexically_normal();
 }
+
+bool BaselineFile::isGone(const std::string &key) const { return !isFile(pathOf(key)); }
 
 // Under the lock, the draft's name is free.
 void BaselineFile::write(Json content) const {

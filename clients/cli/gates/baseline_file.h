@@ -34,6 +34,7 @@ public:
   void write(Json content) const;
 
   [[nodiscard]] std::string keyOf(const std::filesystem::path &file) const;
+  [[nodiscard]] std::filesystem::path pathOf(const std::string &key) const;
   [[nodiscard]] bool isGone(const std::string &key) const;
 
 private:

@@ -1,5 +1,6 @@
 #include "clients/cli/gates/sarif.h"
 
+#include "clients/cli/gates/ci.h"
 #include "clients/cli/terminal/text.h"
 #include "protocol/uri.h"
 
@@ -10,7 +11,7 @@ namespace {
 
 constexpr const char *baseId = "SRCROOT";
 
-std::string baseUri() { return pathToUri(std::filesystem::current_path() / ""); }
+std::string baseUri() { return pathToUri(repositoryRoot() / ""); }
 
 } // namespace
 
@@ -49,9 +50,16 @@ Json notification(const char *level, std::string_view text, Json location) {
           {"locations", Json::array({std::move(location)})}};
 }
 
-void addRule(Json &run, std::string_view id, std::string_view description) {
-  run["tool"]["driver"]["rules"].push_back(
-      {{"id", id}, {"shortDescription", message(description)}});
+void addRule(Json &run, std::string_view id, std::string_view description, std::string_view help) {
+  run["tool"]["driver"]["rules"].push_back({{"id", id},
+                                            {"shortDescription", message(description)},
+                                            {"fullDescription", message(description)},
+                                            {"help", message(help)}});
+}
+
+// GitHub reads only the second.
+Json fingerprints(const char *name, const std::string &identity) {
+  return {{name, identity}, {"primaryLocationLineHash", digestOf(identity) + ":1"}};
 }
 
 Json logOf(Json run) {

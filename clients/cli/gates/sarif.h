@@ -14,7 +14,9 @@ namespace scevd::cli::sarif {
 Json message(std::string_view text);
 Json locationOf(const std::filesystem::path &file, const std::optional<Range> &range);
 Json notification(const char *level, std::string_view text, Json location);
-void addRule(Json &run, std::string_view id, std::string_view description);
+void addRule(Json &run, std::string_view id, std::string_view description, std::string_view help);
+/// A result's `partialFingerprints`.
+Json fingerprints(const char *name, const std::string &identity);
 /// Adds what every run has.
 Json logOf(Json run);
 

@@ -6,7 +6,7 @@
 
 namespace scevd::cli {
 
-enum class Format : std::uint8_t { Text, Json, Sarif };
+enum class Format : std::uint8_t { Text, Json, Sarif, Gitlab, Html };
 
 /// What the commands that may fail a build have in common.
 struct GateSettings {

@@ -32,7 +32,7 @@ bool Lender::mayLend(const path &file) const {
     return file.lexically_normal().native().starts_with((folder / "").native());
   };
   if (file == database || name == "compile_commands.json" || name == "compile_flags.txt" ||
-      name == ".clangd" ||
+      name == ".clangd" || name == "scevd.toml" ||
       (languageOf(name) != Language::Ir && std::ranges::any_of(folders, holdsIt)))
     return true;
   constexpr std::string_view opening = "\"'</\\@=,( ";

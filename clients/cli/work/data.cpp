@@ -1,5 +1,6 @@
 // The reports that programs read.
 
+#include "clients/cli/gates/ci.h"
 #include "clients/cli/gates/sarif.h"
 #include "clients/cli/work/output.h"
 #include "protocol/uri.h"
@@ -23,11 +24,12 @@ Json resultOf(std::string_view rule, const char *level, const std::string &text,
   Json location = locationOf(function.uri, range);
   location["logicalLocations"].push_back(
       {{"fullyQualifiedName", function.displayName}, {"kind", "function"}});
-  return {{"ruleId", rule},
-          {"level", level},
-          {"message", sarif::message(text)},
-          {"locations", Json::array({std::move(location)})},
-          {"partialFingerprints", {{"scevWork/v1", function.function + "|" + print}}}};
+  return {
+      {"ruleId", rule},
+      {"level", level},
+      {"message", sarif::message(text)},
+      {"locations", Json::array({std::move(location)})},
+      {"partialFingerprints", sarif::fingerprints("scevWork/v1", function.function + "|" + print)}};
 }
 
 } // namespace
@@ -54,6 +56,23 @@ Json workJson(const WorkSurvey &survey, const std::vector<WorkFinding> &findings
   return json;
 }
 
+Json workCodeQuality(const WorkSurvey &survey, const std::vector<WorkFinding> &findings) {
+  std::vector<QualityIssue> issues;
+  const auto pathOf = [](const std::string &uri) { return uriToPath(uri).value_or(uri); };
+  for (const Problem &problem : survey.result.problems)
+    issues.push_back({std::string(spellingOf(problem.code)), true, problem.text,
+                      pathOf(problem.uri), problem.range, problem.text});
+  for (const WorkFinding &finding : findings)
+    issues.push_back({std::string(idOf(finding)), true, finding.text, pathOf(finding.function->uri),
+                      finding.range(), finding.function->function});
+  for (const FunctionWork &function : survey.result.functions)
+    for (const WorkWarning &warning : function.warnings)
+      issues.push_back({std::string(spellingOf(warning.code)), false,
+                        warning.text + " " + warning.cure, pathOf(function.uri), warning.range,
+                        function.function});
+  return codeQuality(issues);
+}
+
 Json workSarif(const WorkSurvey &survey, const std::vector<WorkFinding> &findings) {
   Json notifications = Json::array();
   for (const Problem &problem : survey.result.problems)
@@ -64,9 +83,12 @@ Json workSarif(const WorkSurvey &survey, const std::vector<WorkFinding> &finding
   Json run{{"invocations", Json::array({invocation})}, {"results", Json::array()}};
   run["automationDetails"]["id"] = "scev-work/"; // Else its upload would replace an audit's.
   for (const auto &[id, description] : workRules)
-    sarif::addRule(run, id, description);
+    sarif::addRule(run, id, description,
+                   "Run 'scev work --function NAME' to see the parts of the work. If the change is "
+                   "meant, write the baseline again or raise the limit.");
   sarif::addRule(run, spellingOf(Code::QuadraticWork),
-                 "A call makes its loop's work a degree higher than the text shows.");
+                 "A call makes its loop's work a degree higher than the text shows.",
+                 "Move the call out of the loop, or use a container in which it is cheap.");
   for (const WorkFinding &finding : findings)
     run["results"].push_back(
         resultOf(idOf(finding), "error", finding.text, *finding.function, finding.range(), ""));

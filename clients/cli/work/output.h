@@ -12,7 +12,8 @@ Table findingsTable(const WorkSurvey &survey, const std::vector<WorkFinding> &fi
 
 Json workJson(const WorkSurvey &survey, const std::vector<WorkFinding> &findings,
               const WorkSettings &settings);
-/// The findings and the warnings.
+/// Both have the findings and the warnings.
+Json workCodeQuality(const WorkSurvey &survey, const std::vector<WorkFinding> &findings);
 Json workSarif(const WorkSurvey &survey, const std::vector<WorkFinding> &findings);
 
 } // namespace scevd::cli

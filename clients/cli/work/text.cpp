@@ -59,6 +59,8 @@ private:
     for (const Assumption &assumption : work.assumptions)
       if (isLiveCondition(assumption) && assumption.condition && !options.verbose)
         label += std::exchange(lead, " and ") + *assumption.condition;
+    if (restsOnDeclared(work.assumptions))
+      label += " (declared)";
     if (work.likely && !options.verbose)
       if (const auto doubt = std::ranges::find(work.likely->unless, false, &Doubt::nearLimit);
           doubt != work.likely->unless.end())

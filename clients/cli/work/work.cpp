@@ -1,4 +1,5 @@
 #include "clients/cli/commands/commands.h"
+#include "clients/cli/page/page.h"
 #include "clients/cli/reports/reports.h"
 #include "clients/cli/work/baseline.h"
 #include "clients/cli/work/output.h"
@@ -57,11 +58,21 @@ ExitStatus work(const Options &options) {
         findings.push_back(*finding);
 
   printProblems(survey, Terminal(stderr, options.color));
-  if (settings.format != Format::Text) {
-    printJson(settings.format == Format::Json ? workJson(survey, findings, settings)
-                                              : workSarif(survey, findings));
-  } else {
+  switch (settings.format) {
+  case Format::Text:
     printText(survey, findings, options, baseline.has_value());
+    break;
+  case Format::Json:
+    printJson(workJson(survey, findings, settings));
+    break;
+  case Format::Sarif:
+    printJson(workSarif(survey, findings));
+    break;
+  case Format::Gitlab:
+    printJson(workCodeQuality(survey, findings));
+    break;
+  case Format::Html:
+    printWorkPage(survey, findings, options);
   }
   if (!survey.result.problems.empty())
     return ExitStatus::BadInput;

@@ -1,7 +1,7 @@
 """Ask the scevd daemon how many times a loop runs. Begin with `scevd.connect()`."""
 
 from ._version import __version__
-from .audit import Audit, AuditedFile, AuditItem, Claim, SkippedFile, Verdict
+from .audit import Audit, AuditedFile, AuditItem, Claim, Notice, SkippedFile, Verdict
 from .daemon import Daemon, connect
 from .documents import Document
 from .errors import (
@@ -28,6 +28,7 @@ from .model import (
     Exit,
     ExitValue,
     Expansion,
+    Fact,
     Formula,
     FunctionWork,
     Instance,
@@ -77,6 +78,7 @@ __all__ = [
     "Exit",
     "ExitValue",
     "Expansion",
+    "Fact",
     "FileError",
     "Forbidden",
     "Formula",
@@ -91,6 +93,7 @@ __all__ = [
     "LlvmExit",
     "Loop",
     "Loops",
+    "Notice",
     "Options",
     "Position",
     "Problem",

@@ -10,7 +10,7 @@ from pathlib import Path
 from ._sources import absolute, read_text
 from .errors import FileError
 
-_SETTINGS = ("compile_commands.json", "compile_flags.txt", ".clangd")
+_SETTINGS = ("compile_commands.json", "compile_flags.txt", ".clangd", "scevd.toml")
 _CODE = re.compile(r"\.(c|h|cc|hh|cpp|hpp|cxx|hxx|[ch]\+\+|ii?|inl|ipp|tpp|tcc)$", re.IGNORECASE)
 _DIRECTIVE = re.compile(r"#(?:\\\r?\n|.)*")
 _WORD_START = r"""(?<=["'</\\@=,(\s])"""

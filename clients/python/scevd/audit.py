@@ -34,6 +34,7 @@ class AuditItem:
     claim: Optional[Claim]
     verdict: Verdict
     includer: Optional[str]
+    bound: Optional[int] = None
 
 
 @dataclass(frozen=True)
@@ -55,11 +56,24 @@ class SkippedFile:
 
 
 @dataclass(frozen=True)
+class Notice:
+    """A warning, or something that was not checked. `fail_on` makes a `kind` a finding instead."""
+
+    kind: str
+    uri: str
+    range: Optional[Range]
+    function: str
+    subject: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Audit:
     """Each audited file with its loops."""
 
     files: tuple[AuditedFile, ...]
     skipped: tuple[SkippedFile, ...]
+    notices: tuple[Notice, ...] = ()
 
     @property
     def findings(self) -> list[tuple[AuditedFile, AuditItem]]:

@@ -197,6 +197,18 @@ class SourceLocation:
 
 
 @dataclass(frozen=True)
+class Fact:
+    """What an author declares. `kind` is accept, assume, bound, forever or stable."""
+
+    kind: str
+    expression: str
+    reason: str
+    source: str
+    constant: Optional[int]
+    refuted: Optional[str]
+
+
+@dataclass(frozen=True)
 class Loop:
     """A loop or an irreducible cycle. `parent` is another loop's `id`."""
 
@@ -217,6 +229,7 @@ class Loop:
     exits: tuple[Exit, ...]
     llvm: Optional[LlvmCounts]
     beyond_llvm: bool
+    facts: tuple[Fact, ...] = ()
 
 
 @dataclass(frozen=True)

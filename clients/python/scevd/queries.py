@@ -52,6 +52,7 @@ class Options(TypedDict, total=False):
     directory: str | os.PathLike[str] | None
     database: str | os.PathLike[str] | None
     allowed_compilers: Sequence[str] | None
+    foreign_annotations: bool | None
     compile_deadline: float | None
     remote: bool
     """Paths are under the remote daemon's root, and nothing is sent."""
@@ -69,6 +70,10 @@ _AUDIT_OPTIONS = Options.__annotations__.keys() - {
 def _spelled(numbers: Mapping[Any, object] | None) -> dict[str, str] | None:
     """Decimal strings, since JSON's numbers stop at 64 bits."""
     return None if numbers is None else {str(key): str(value) for key, value in numbers.items()}
+
+
+def _listed(words: Sequence[str]) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)
 
 
 class Requests:
@@ -147,6 +152,8 @@ class Requests:
         *files: File,
         max_trips: int | None = None,
         strict: bool = False,
+        forbid: Sequence[str] = (),
+        fail_on: Sequence[str] = (),
         exclude: Sequence[str] = (),
         shard: tuple[int, int] = (1, 1),
         **options: Unpack[Options],
@@ -164,7 +171,9 @@ class Requests:
                 "folder": self._path(".", remote).as_uri(),
                 "max": None if max_trips is None else str(max_trips),
                 "strict": strict,
-                "exclude": [exclude] if isinstance(exclude, str) else list(exclude),
+                "forbid": _listed(forbid),
+                "failOn": _listed(fail_on),
+                "exclude": _listed(exclude),
                 "shard": {"index": shard[0], "count": shard[1]},
             }
             return self._request("scev/audit", params, files, options, decoder(Audit))
@@ -249,6 +258,7 @@ class Requests:
         plain = ("function", "limits", "deadline", "allowed_compilers", "compile_deadline")
         params: dict[str, Any] = {camel_case(name): options.get(name) for name in plain}
         params["bindings"] = _spelled(options.get("bindings"))
+        params["foreignAnnotations"] = options.get("foreign_annotations")
         params["explain"] = True if options.get("explain") else None
         if (position := options.get("position")) is not None:
             params["position"] = position_json(position)

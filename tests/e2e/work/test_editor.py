@@ -11,7 +11,7 @@ int sum;
 static void row(unsigned n) { for (unsigned i = 0; i < n; i++) sum++; }
 void triangle(unsigned n) { for (unsigned i = 0; i < n; i++) row(i); }
 void frame(void) { /* \N{GRINNING FACE} */ triangle(64); }
-int letters(const char *s) { int all = 0; for (size_t i = 0; i < strlen(s); i++) all++; return all; }
+int letters(char *s) { int all = 0; for (size_t i = 0; i < strlen(s); i++) all++; return all; }
 """
 
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/model/declared.h"
+
 #include <clang/AST/Decl.h>
 #include <clang/AST/Stmt.h>
 #include <llvm/ADT/MapVector.h>
@@ -34,6 +36,8 @@ struct WrittenLoop {
   bool jumpedBackTo = false;
   /// Names its blocks in IR; see marks.h.
   unsigned mark = 0;
+  /// Each with the index of the injection that computes its expression; see facts/fact_book.h.
+  std::vector<std::pair<DeclaredFact, std::optional<std::size_t>>> facts;
 
   [[nodiscard]] bool isLabel() const { return llvm::isa<clang::LabelStmt>(statement); }
 };

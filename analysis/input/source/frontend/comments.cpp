@@ -20,19 +20,25 @@ std::vector<SourceComment> commentsOf(clang::FileID file, const clang::SourceMan
   for (lexer.LexFromRawLexer(token); token.isNot(clang::tok::eof); lexer.LexFromRawLexer(token)) {
     const llvm::StringRef rest = text.drop_front(sources.getFileOffset(token.getLocation()));
     const llvm::StringRef spelling = rest.take_front(token.getLength());
-    const auto line = [&] { return sources.getSpellingLineNumber(token.getLocation()) - 1; };
     if (token.isAtStartOfLine())
       followsCode = isInPragma = false;
+    // In a macro's definition, a token takes in the backslash that ends the line before it.
+    const std::size_t start =
+        text.size() - rest.size() + spelling.size() - spelling.ltrim("\\\r\n").size();
+    if (text.take_front(start).rtrim(" \t").ends_with("\n"))
+      followsCode = followsCode && token.isNot(clang::tok::comment);
+    const auto line = [&] { return sources.getLineNumber(file, start) - 1; };
     isInPragma |= !followsCode && token.is(clang::tok::hash) &&
                   rest.drop_front(token.getLength()).ltrim(" \t").starts_with("pragma");
     if (token.is(clang::tok::comment)) {
       if (spelling.contains(marker))
-        found.push_back({line(), spelling.str(), followsCode});
+        found.push_back({line(), spelling.ltrim("\\\r\n").str(), followsCode});
     } else if (!isInPragma) {
       followsCode = true;
       for (; placed < found.size(); ++placed) {
         found[placed].codeLine = line();
-        found[placed].isAboveLoopKeyword = llvm::is_contained({"for", "while", "do"}, spelling);
+        found[placed].isAboveLoopKeyword =
+            llvm::is_contained({"for", "while", "do"}, spelling.ltrim("\\\r\n"));
       }
     }
   }

@@ -22,6 +22,8 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
   bool hasPlace = diagnostic.getLocation().isValid() && diagnostic.hasSourceManager();
   if (level >= clang::DiagnosticsEngine::Error) {
+    if (hasPlace && onError)
+      onError(diagnostic);
     if (hasPlace)
       locations_.push_back(diagnostic.getLocation());
     lacksBrace_ =

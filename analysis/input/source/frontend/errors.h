@@ -19,6 +19,8 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
 
+  std::function<void(const clang::Diagnostic &)> onError;
+
   [[nodiscard]] std::optional<Problem> problem() const;
   /// Whether a file ended while a brace was open.
   [[nodiscard]] bool lacksBrace() const { return lacksBrace_; }

@@ -15,6 +15,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
 namespace scevd {
@@ -52,6 +53,28 @@ llvm::IntrusiveRefCntPtr<Files> filesOf(const SourceRequest &request) {
   return llvm::makeIntrusiveRefCnt<Files>(request.texts, request.readable
                                                              ? confinedDisk(*request.readable)
                                                              : llvm::vfs::getRealFileSystem());
+}
+
+/// In the file's folder or above it; else beside the database, or in the folder above that.
+std::optional<FactFile> findFactFile(const SourceRequest &request, Files &files,
+                                     Dependencies &dependencies) {
+  std::vector<llvm::StringRef> folders;
+  for (llvm::StringRef folder = request.path;
+       !(folder = llvm::sys::path::parent_path(folder)).empty();)
+    folders.push_back(folder);
+  if (request.database)
+    folders.insert(folders.end(),
+                   {*request.database, llvm::sys::path::parent_path(*request.database)});
+  for (const llvm::StringRef folder : folders) {
+    const std::string path = absolutePath(folder, "scevd.toml");
+    dependencies.insert(path);
+    if (!files.isFile(path))
+      continue;
+    const auto text = files.getBufferForFile(path);
+    return FactFile{path, text ? (*text)->getBuffer().str() : "",
+                    text ? "" : text.getError().message()};
+  }
+  return std::nullopt;
 }
 
 /// Looks at what the preprocessor has left, while a preamble can still be read.
@@ -109,6 +132,7 @@ Translation::Translation(const SourceRequest &request) : request(request), files
   Invocation &invocation = plan->invocation;
   planned_.command = invocation.command;
   dependencies_.insert(invocation.command.file);
+  factFile = findFactFile(request, *files, dependencies_);
   checkout = Checkout(invocation.command, *files);
   invocation.semantics.checkout = checkout.folder();
   if (!invocation.unknownCompiler.empty())
@@ -116,7 +140,8 @@ Translation::Translation(const SourceRequest &request) : request(request), files
         {.code = Code::UnknownCompiler, .text = invocation.unknownCompiler, .range = Range()});
 }
 
-Translation::Ending Translation::parse(CompiledSource &result, Consume consume) {
+Translation::Ending Translation::parse(CompiledSource &result, std::vector<Injection> &injections,
+                                       Consume consume) {
   const Plan &chosen = plan.value();
   Ending ending;
   Dependencies dependencies;
@@ -129,12 +154,17 @@ Translation::Ending Translation::parse(CompiledSource &result, Consume consume) 
   compiler->getDiagnostics().setClient(&errors, false);
 
   Inclusions inclusions{parse.subjects};
+  std::optional<Injector> injector;
   const auto prepare = [&] {
     clang::Preprocessor &preprocessor = compiler->getPreprocessor();
     preprocessor.addPPCallbacks(watchInclusions(*compiler, request.path, inclusions));
     if (request.coverage != Coverage::File && chosen.subjectOffset == std::string::npos)
       preprocessor.addPPCallbacks(watchProjectFiles(*compiler, parse.included));
-    installExtensions(*compiler, parse.semantics);
+    if (request.foreignAnnotations)
+      watchForeignPragmas(preprocessor, parse.foreignBounds);
+    Injector &own = injector.emplace(preprocessor, injections);
+    errors.onError = [&own](const clang::Diagnostic &error) { own.note(error); };
+    installExtensions(*compiler, parse.semantics, [&own](clang::Token &token) { own.see(token); });
   };
   auto makeConsumer = [&] {
     prepare();

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "analysis/input/source/frontend/checkout.h"
+#include "analysis/input/source/frontend/foreign_pragmas.h"
+#include "analysis/input/source/frontend/injection.h"
 #include "analysis/input/source/frontend/plan.h"
 #include "analysis/input/source/frontend/project_files.h"
 
@@ -24,6 +26,15 @@ struct Parse {
   std::vector<clang::SourceLocation> errors;
   /// Empty unless the request covers them. Their loops are wanted as a subject's are.
   ProjectFiles included;
+  std::vector<ForeignBound> foreignBounds;
+};
+
+/// A project's `scevd.toml`.
+struct FactFile {
+  std::string path;
+  std::string text;
+  /// Why it cannot be read; else empty.
+  std::string error;
 };
 
 /// A request with its view of the disk, and the plan to compile it.
@@ -44,7 +55,7 @@ public:
   /// Compiles as far as an AST, which goes to the consumer that `consume` makes. It does so once at
   /// most, and also when there are errors. Fills in the result's files, comments and problems,
   /// which go before any that the consumer adds. There must be a plan.
-  Ending parse(CompiledSource &result, Consume consume);
+  Ending parse(CompiledSource &result, std::vector<Injection> &injections, Consume consume);
   /// Adds what planning has found.
   void complete(CompiledSource &result);
 
@@ -53,6 +64,7 @@ public:
   /// Absent if there is nothing to compile.
   std::optional<Plan> plan;
   Checkout checkout;
+  std::optional<FactFile> factFile;
 
 private:
   CompiledSource planned_;

@@ -57,7 +57,7 @@ public:
 
   void BeforeExecute(clang::CompilerInstance &compiler) override {
     compiler_ = &compiler;
-    installExtensions(compiler, semantics_);
+    installExtensions(compiler, semantics_, [](clang::Token &) {});
   }
   void HandleTopLevelDecl(clang::DeclGroupRef group) override {
     losesSighting |= semantics_.family == Family::Gcc &&

@@ -19,6 +19,9 @@ std::string identityOf(const Translation &translation) {
   add(std::to_string(static_cast<int>(request.coverage)));
   add(std::string(request.isAudited ? "audit " : "") + (request.wantsModule ? "module" : ""));
   add(request.wantsWork ? "work" : "");
+  add(request.foreignAnnotations ? "foreign" : "");
+  if (const std::optional<FactFile> &facts = translation.factFile)
+    add(facts->path + '\n' + facts->error + facts->text);
   add(request.readable ? "confined" : "");
   for (const auto &[path, target] : translation.files->links())
     add(target);
@@ -47,6 +50,10 @@ Readings reread(Readings readings, const Translation &translation) {
 
 void respell(CompiledSource &result, llvm::function_ref<std::string(llvm::StringRef)> spelt) {
   for (SourceFunction &function : result.functions)
+    function.file = spelt(function.file);
+  for (FactUse &use : result.factUses)
+    use.file = spelt(use.file);
+  for (CallingFunction &function : result.calling)
     function.file = spelt(function.file);
   for (std::vector<std::string> *paths :
        {&result.dependencies, &result.included, &result.leftOut}) {

@@ -1,9 +1,11 @@
 // From a parsed file to the units of its functions.
 
 #include "analysis/input/source/ast/marks.h"
+#include "analysis/input/source/facts/hoisting.h"
 #include "analysis/input/source/frontend/braces.h"
 #include "analysis/input/source/frontend/remembering.h"
 #include "analysis/input/source/lowering/call_links.h"
+#include "analysis/input/source/lowering/call_sites.h"
 #include "analysis/input/source/lowering/extract.h"
 #include "analysis/input/source/lowering/flags/following.h"
 #include "analysis/input/source/lowering/generator.h"
@@ -59,9 +61,10 @@ bool isIncluded(llvm::StringRef path, const Parse &parse, const llvm::Module &mo
 /// errors known, before any code is generated.
 class Lowering final : public ASTConsumer {
 public:
-  Lowering(const SourceRequest &request, const Parse &parse, CompiledSource &result,
-           const ModuleSink &sink)
-      : request_(request), parse_(parse), result_(result), sink_(sink) {}
+  Lowering(const Translation &translation, const Parse &parse, FactBook &book,
+           CompiledSource &result, const ModuleSink &sink)
+      : request_(translation.request), factFile_(translation.factFile), parse_(parse), book_(book),
+        result_(result), sink_(sink) {}
 
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     for (Decl *declaration : group) {
@@ -89,8 +92,21 @@ public:
     const std::vector<Decl *> declarations = topLevel_;
     damage_.emplace(parse_, declarations);
     std::vector<const FunctionDecl *> defined;
-    const std::vector<Survey> subjects =
-        findSubjects(parse_, declarations, defined, request_.wantsWork);
+    std::vector<Survey> subjects = findSubjects(parse_, declarations, defined, request_.wantsWork);
+    if (!book_.isGathered) {
+      gatherFacts(book_, parse_, factFile_, subjects, defined);
+      book_.needsParse = !book_.injections.empty();
+    } else {
+      book_.needsParse = book_.faults() > faultsBefore_;
+      for (const FunctionDecl *function : defined)
+        hoistFacts(book_, *function);
+      defined.clear();
+      subjects = findSubjects(parse_, declarations, defined, request_.wantsWork);
+    }
+    if (book_.needsParse)
+      return;
+    book_.attachTo(subjects);
+    defined_.insert_range(defined);
     ASTNameGenerator mangler(context);
     for (const FunctionDecl *function : defined) {
       const std::string name = plainName(*function);
@@ -100,7 +116,7 @@ public:
     result_.hasTemplates = llvm::any_of(
         subjects, [](const Survey &each) { return each.function->isDependentContext(); });
     std::vector<Survey> sound = sortOut(subjects);
-    if (!subjects.empty() || writesModule())
+    if (!subjects.empty() || writesModule() || request_.isAudited)
       generate(sound);
     std::ranges::sort(result_.functions, {}, [](const SourceFunction &function) {
       return std::tie(function.range.start, function.unit.function);
@@ -189,6 +205,9 @@ private:
       return;
     }
 
+    markFacts(book_, *module, request_.foreignAnnotations);
+    if (request_.isAudited)
+      result_.calling = callingFunctionsOf(*module, defined_, parse_);
     const bool isHeader = isIncluded(request_.path, parse_, *module);
     FlagLimits limits = followFlags(*module, parse_);
     for (const auto [survey, function] : llvm::zip(surveys, functions))
@@ -281,7 +300,11 @@ private:
   }
 
   const SourceRequest &request_;
+  const std::optional<FactFile> &factFile_;
   const Parse &parse_;
+  FactBook &book_;
+  std::size_t faultsBefore_ = book_.faults();
+  llvm::DenseSet<const FunctionDecl *> defined_;
   CompiledSource &result_;
   const ModuleSink &sink_;
   std::vector<Decl *> topLevel_;
@@ -294,11 +317,20 @@ private:
   llvm::StringMap<unsigned> names_;
 };
 
+/// Parses again for the expressions of declared facts, and again without those that are at fault.
 Translation::Ending lowerInto(CompiledSource &result, Translation &translation,
                               const ModuleSink &sink) {
-  return translation.parse(result, [&](const Parse &parse) {
-    return std::make_unique<Lowering>(translation.request, parse, result, sink);
-  });
+  for (FactBook book;; result = {}) {
+    book.needsParse = false;
+    const Translation::Ending ending =
+        translation.parse(result, book.injections, [&](const Parse &parse) {
+          return std::make_unique<Lowering>(translation, parse, book, result, sink);
+        });
+    if (!book.needsParse) {
+      book.report(translation.request, result);
+      return ending;
+    }
+  }
 }
 
 /// Under GCC's macros, the text may use what only GCC has. It is then read with Clang's.

@@ -29,11 +29,12 @@ LocatedLoop *list(Listed &listed, const Survey &survey, std::size_t index, const
   if (const auto *loop = llvm::dyn_cast<clang::DoStmt>(written.statement);
       loop != nullptr && label == "do")
     label += " … " + text.textAt({loop->getWhileLoc(), loop->getRParenLoc()});
-  const SourceLoop notes{.state = state,
-                         .label = label,
-                         .range = text.rangeOf(written.range).value_or(*head),
-                         .head = *head,
-                         .parent = written.parent};
+  SourceLoop notes{.state = state,
+                   .label = label,
+                   .range = text.rangeOf(written.range).value_or(*head),
+                   .head = *head,
+                   .parent = written.parent};
+  llvm::append_range(notes.facts, llvm::make_first_range(written.facts));
   return &listed.emplace(index, LocatedLoop{&written, notes}).first->second;
 }
 

@@ -1,8 +1,10 @@
 #include "analysis/input/source/lowering/lowered_function.h"
 
+#include "analysis/input/source/facts/hoisting.h"
 #include "analysis/input/source/lowering/coroutines.h"
 #include "analysis/input/source/lowering/flags/threads.h"
 #include "analysis/input/source/lowering/subscripts.h"
+#include "analysis/input/source/lowering/volatiles.h"
 #include "analysis/input/source/naming/places.h"
 #include "analysis/input/source/naming/remedies/remedies.h"
 #include "analysis/input/source/naming/spellings.h"
@@ -61,6 +63,7 @@ LoweredFunction lower(const Survey &survey, const SourceText &text, llvm::Functi
         underDirective.insert(&loop);
     }
   tagSubscripts(survey, function);
+  settleVolatiles(loops, function);
   const Scopes scopes(survey, preprocessor);
   const Paths paths(survey, text, scopes, pointing);
   Variables variables(survey, paths, loops, function, globals);
@@ -72,6 +75,7 @@ LoweredFunction lower(const Survey &survey, const SourceText &text, llvm::Functi
   compareByPosition(function);
   finishThreads(function);
   settleLoops(loops, function);
+  tieFacts(loops, function);
 
   const Numbering numbering(function);
   const bool inBytes = usesAddresses(function);

@@ -258,6 +258,33 @@ std::vector<Pointee> pointeesOf(Speller &speller, const Numbering &numbering) {
   return pointees;
 }
 
+/// Those that the function takes for more than to reach what lies there.
+std::vector<Address>
+addressesIn(const Numbering &numbering, const Paths &paths, bool inBytes,
+            const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals) {
+  llvm::SetVector<const llvm::Value *> operands;
+  for (const llvm::Value *value : numbering.values())
+    if (llvm::isa<llvm::ICmpInst, llvm::PHINode, llvm::BinaryOperator, llvm::CastInst>(value))
+      operands.insert_range(llvm::cast<llvm::User>(value)->operand_values());
+  std::vector<Address> addresses;
+  for (std::size_t next = 0; next < operands.size(); ++next) {
+    if (const auto *formula = llvm::dyn_cast<llvm::ConstantExpr>(operands[next]))
+      operands.insert_range(formula->operand_values());
+    const auto *object = llvm::dyn_cast<llvm::GlobalVariable>(operands[next]);
+    const clang::VarDecl *global =
+        object != nullptr && object->isDeclaration() ? globals.lookup(object) : nullptr;
+    std::optional<Path> path = global != nullptr ? paths.of(*global) : std::nullopt;
+    if (!path || path->type->isReferenceType() || !paths.scopes().loopsLacking(*global).empty())
+      continue;
+    const clang::ASTContext &context = global->getASTContext();
+    const Path pointer = path->type->isArrayType()
+                             ? Path{path->text, context.getArrayDecayedType(path->type)}
+                             : Path{"&" + path->text, context.getPointerType(path->type)};
+    addresses.push_back({numbering.refer(object), paths.wordingOf(pointer, inBytes)});
+  }
+  return addresses;
+}
+
 } // namespace
 
 bool usesAddresses(const llvm::Function &function) {
@@ -268,9 +295,9 @@ void spell(SourceNotes &notes, const Variables &variables, const Paths &paths,
            const Numbering &numbering, bool inBytes,
            const llvm::DenseMap<const llvm::Value *, const clang::VarDecl *> &globals,
            bool forWork) {
-  if (forWork)
-    notes.arguments = argumentsOf(variables, numbering);
+  notes.arguments = argumentsOf(variables, numbering);
   Speller speller(variables, paths, numbering, globals, notes.arguments);
+  notes.addresses = addressesIn(numbering, paths, inBytes, globals);
   if (forWork)
     notes.pointees = pointeesOf(speller, numbering);
   for (const llvm::Value *value : numbering.values())

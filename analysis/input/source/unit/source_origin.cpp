@@ -92,7 +92,9 @@ std::vector<Site> SourceOrigin::sites(const llvm::LoopInfo &loops) const {
                        .range = written.range,
                        .head = written.head,
                        .spans = {written.range},
-                       .tripCount = countOf(written)}};
+                       .tripCount = countOf(written),
+                       .facts = written.facts,
+                       .checks = {.isUnreached = written.state == State::Unreachable}}};
     const Site *parent = written.parent ? &sites[*written.parent] : nullptr;
     if (parent != nullptr) {
       site.loop.parent = parent->loop.id;

@@ -189,6 +189,10 @@ private:
       if (name)
         ranked.emplace(Rank::Memory, *name);
     }
+    if (llvm::isa<llvm::GlobalVariable>(value))
+      for (const Address &address : notes_.addresses)
+        if (origin_.valueOf(address.object) == &value)
+          ranked.emplace(Rank::Unmentioned, nameFor(address.wording));
     std::vector<Name> names;
     llvm::append_range(names, llvm::make_second_range(ranked));
     return names;

@@ -26,6 +26,7 @@ Json itemJson(const Item &item) {
           {"displayName", loop ? Json(loop->displayName) : Json()},
           {"label", loop ? Json(loop->label) : Json()},
           {"tripCount", loop ? Json(loop->tripCount) : Json()},
+          {"facts", loop ? Json(loop->facts) : Json::array()},
           {"status", nameOf(verdict.status)},
           {"rule", verdict.rule ? Json(nameOf(*verdict.rule)) : Json()},
           {"message", verdict.message},
@@ -47,12 +48,11 @@ Json summaryOf(const Outcome &outcome) {
 } // namespace
 
 Json auditJson(const Outcome &outcome, const AuditSettings &settings) {
-  Json report{
-      {"summary", summaryOf(outcome)},
-      {"policy", {{"max", digitsOf(settings.policy.max)}, {"strict", settings.policy.strict}}},
-      {"shard", {{"index", settings.shard.index}, {"count", settings.shard.count}}},
-      {"loops", settings.listsAll ? Json::array() : Json()}};
-  for (const char *list : {"files", "findings", "problems", "skipped"})
+  Json report{{"summary", summaryOf(outcome)},
+              {"policy", settings.policy},
+              {"shard", {{"index", settings.shard.index}, {"count", settings.shard.count}}},
+              {"loops", settings.listsAll ? Json::array() : Json()}};
+  for (const char *list : {"files", "findings", "notices", "problems", "skipped"})
     report[list] = Json::array();
   for (const AuditedFile &file : outcome.files) {
     report["files"].push_back(shownPath(file.path));
@@ -68,6 +68,8 @@ Json auditJson(const Outcome &outcome, const AuditSettings &settings) {
   for (const SkippedFile &file : outcome.skipped)
     report["skipped"].push_back(
         about(file.path, {{"reason", file.reason}, {"glob", orNull(file.glob)}}));
+  for (const Notice &notice : outcome.notices)
+    report["notices"].push_back(about(notice.path, notice));
   return report;
 }
 

@@ -36,12 +36,11 @@ Json resultOf(const Item &item, const std::filesystem::path &file, const AuditSe
   result["locations"].push_back(std::move(location));
   if (verdict.status == Status::Accepted)
     result["suppressions"].push_back({{"kind", "inSource"}, {"justification", item.claim->reason}});
-  if (const auto &print = item.fingerprint) {
-    result["partialFingerprints"]["scevLoop/v1"] =
-        join({print->function, print->text, std::to_string(print->occurrence)}, "|");
-    if (settings.baseline)
-      result["baselineState"] = item.isInBaseline ? "unchanged" : "new";
-  }
+  if (item.fingerprint)
+    result["partialFingerprints"] =
+        sarif::fingerprints("scevLoop/v1", identityOf(*item.fingerprint));
+  if (settings.baseline) // Likewise.
+    result["baselineState"] = item.isNewFinding() ? "new" : "unchanged";
   return result;
 }
 
@@ -55,15 +54,23 @@ Json invocationOf(const Outcome &outcome) {
   for (const SkippedFile &file : outcome.skipped)
     notifications.push_back(
         notification("note", "Skipped: " + whySkipped(file), locationOf(file.path, std::nullopt)));
+  for (const Notice &notice : outcome.notices)
+    notifications.push_back(notification(isWarning(notice) ? "warning" : "note",
+                                         (isWarning(notice) ? "" : "Not checked: ") + notice.text,
+                                         locationOf(notice.path, notice.range)));
   return {{"executionSuccessful", analysedAll}, {"toolExecutionNotifications", notifications}};
 }
 
 } // namespace
 
+std::string identityOf(const Fingerprint &print) {
+  return join({print.function, print.text, std::to_string(print.occurrence)}, "|");
+}
+
 Json auditSarif(const Outcome &outcome, const AuditSettings &settings) {
   Json run{{"invocations", Json::array({invocationOf(outcome)})}, {"results", Json::array()}};
   for (const RuleText &rule : ruleTexts)
-    sarif::addRule(run, rule.id, rule.description);
+    sarif::addRule(run, rule.id, rule.description, rule.help);
   // Without a category of its own, each shard's upload would replace the last one's.
   if (const Shard &shard = settings.shard; shard.count > 1)
     run["automationDetails"]["id"] = "scev-audit/shard-" + std::to_string(shard.index) + "-of-" +

@@ -24,7 +24,37 @@ void addItem(Table &table, const Item &item, const std::string &file) {
     table.add({{"    " + sentence}});
 }
 
-std::string summary(const Outcome &outcome, const AuditSettings &settings) {
+/// Those that most projects have many of share a line, unless all is to be listed.
+void addNotices(Table &table, const Outcome &outcome, bool listsAll) {
+  constexpr std::size_t mostNamed = 8;
+  std::map<NoticeKind, std::vector<std::string>> gathered;
+  for (const Notice &notice : outcome.notices) {
+    if (!listsAll && notice.kind >= NoticeKind::NoBody)
+      gathered[notice.kind].push_back(notice.kind == NoticeKind::IndirectCall ? notice.function
+                                                                              : notice.subject);
+    else
+      table.add({{place({.file = shownPath(notice.path)}, notice.range) +
+                      (isWarning(notice) ? ": warning: " : ": not checked: ") + notice.text + " [" +
+                      nameOf(notice.kind) + "]",
+                  isWarning(notice) ? Style::Caution : Style::Plain}});
+  }
+  const std::map<NoticeKind, std::string> leads{
+      {NoticeKind::NoBody, "functions with no body"},
+      {NoticeKind::IndirectCall, "calls through pointers in"},
+      {NoticeKind::DroppedFlag, "flags left out"}};
+  for (auto &[kind, names] : gathered) {
+    const std::size_t more = names.size() - std::min(names.size(), mostNamed);
+    names.resize(names.size() - more);
+    table.add({{"not checked: " + leads.at(kind) + ": " + join(names, ", ") +
+                    (more > 0 ? " and " + std::to_string(more) + " more" : "") + " [" +
+                    nameOf(kind) + "]",
+                Style::Faint}});
+  }
+}
+
+} // namespace
+
+std::string summaryText(const Outcome &outcome, const AuditSettings &settings) {
   const Tally tally(outcome);
   std::string text;
   if (const Shard &shard = settings.shard; shard.count > 1)
@@ -42,8 +72,6 @@ std::string summary(const Outcome &outcome, const AuditSettings &settings) {
     text += ". " + counted(tally.filesWithProblems, "file") + " could not be analysed";
   return text + ".";
 }
-
-} // namespace
 
 Tally::Tally(const Outcome &outcome) {
   for (const AuditedFile &file : outcome.files) {
@@ -73,8 +101,10 @@ std::vector<std::string> evidenceFor(const Item &item) {
   if (item.verdict.status != Status::Proved)
     for (const Reason &reason : count.reasons)
       sentences.push_back(reason.text);
-  if (item.claim && !item.claim->reason.empty())
-    sentences.push_back("Reason given: " + item.claim->reason);
+  for (const DeclaredFact &fact : item.loop->facts)
+    if (!fact.reason.empty() && !(takesExpression(fact.kind) && restsOnDeclared(count.assumptions)))
+      sentences.push_back("Reason given" + (fact.source == "comment" ? "" : " in " + fact.source) +
+                          ": " + fact.reason);
   if (item.includer)
     sentences.push_back("As included by " + shownUri(*item.includer) + ".");
   return sentences;
@@ -92,11 +122,12 @@ void printAudit(const Outcome &outcome, const AuditSettings &settings, const Ter
     for (const Item &item : file.items)
       if (settings.listsAll || item.isNewFinding())
         addItem(table, item, shownPath(file.path));
+  addNotices(table, outcome, settings.listsAll);
   for (const SkippedFile &file : outcome.skipped)
     table.add({{shownPath(file.path) + ": skipped: " + whySkipped(file), Style::Faint}});
   if (!table.empty())
     table.addBlankLine();
-  table.add({{summary(outcome, settings)}});
+  table.add({{summaryText(outcome, settings)}});
   table.print(terminal);
 }
 

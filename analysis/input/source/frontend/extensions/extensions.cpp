@@ -181,9 +181,15 @@ std::string placeOf(Preprocessor &preprocessor, Sighting sighting) {
                          : "the text";
 }
 
-void installExtensions(CompilerInstance &compiler, const Semantics &semantics) {
+void installExtensions(CompilerInstance &compiler, const Semantics &semantics,
+                       std::function<void(Token &)> then) {
   Preprocessor &preprocessor = compiler.getPreprocessor();
-  preprocessor.setTokenWatcher(TokenWatcher(compiler, semantics));
+  // The watcher is given the very token that the parser is about to get.
+  preprocessor.setTokenWatcher([watch = TokenWatcher(compiler, semantics),
+                                then = std::move(then)](const Token &token) mutable {
+    watch(token);
+    then(const_cast<Token &>(token));
+  });
   if (semantics.family == Family::Gcc) {
     for (const char *name : {"optimize", "target"})
       preprocessor.AddPragmaHandler("GCC", new GccOptionsPragma(name));

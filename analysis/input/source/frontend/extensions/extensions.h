@@ -6,12 +6,14 @@
 
 #include <clang/Basic/SourceLocation.h>
 
+#include <functional>
 #include <memory>
 
 namespace clang {
 class ASTConsumer;
 class CompilerInstance;
 class Preprocessor;
+class Token;
 } // namespace clang
 
 namespace scevd {
@@ -62,7 +64,9 @@ bool wasSighted(clang::Preprocessor &preprocessor, Sighting sighting);
 std::string placeOf(clang::Preprocessor &preprocessor, Sighting sighting);
 
 /// The compiler has its preprocessor, and is about to parse. `semantics` must outlive it.
-void installExtensions(clang::CompilerInstance &compiler, const Semantics &semantics);
+/// `then` sees each token afterwards, and may replace it.
+void installExtensions(clang::CompilerInstance &compiler, const Semantics &semantics,
+                       std::function<void(clang::Token &)> then);
 
 /// To come before the consumer that generates code.
 std::unique_ptr<clang::ASTConsumer> makeExtensionConsumer(clang::CompilerInstance &compiler,

@@ -1,0 +1,1 @@
+add_library(scevd_comments STATIC fact_comments.cpp)
