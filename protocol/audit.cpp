@@ -100,7 +100,8 @@ void to_json(Json &json, const AuditedFile &value) {
   json = {{"uri", pathToUri(value.path)},
           {"items", value.items},
           {"problems", value.problems},
-          {"text", fields::write(value.text)}};
+          {"text", fields::write(value.text)},
+          {"command", fields::write(value.command)}};
 }
 
 void from_json(const Json &json, AuditedFile &value) {
@@ -108,6 +109,7 @@ void from_json(const Json &json, AuditedFile &value) {
   fields::readMember(json, "items", value.items);
   fields::readMember(json, "problems", value.problems);
   fields::readMember(json, "text", value.text);
+  fields::readMember(json, "command", value.command);
 }
 
 void to_json(Json &json, const SkippedFile &value) {

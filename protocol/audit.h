@@ -201,8 +201,9 @@ struct AuditedFile {
   /// In the order of the text.
   std::vector<Item> items;
   std::vector<Problem> problems;
-  /// Only as evidence.
+  /// Both only as evidence. The second is absent for an included file.
   std::optional<std::string> text;
+  std::optional<CompileCommand> command;
 };
 
 struct Notice {

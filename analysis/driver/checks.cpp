@@ -53,6 +53,7 @@ public:
     const bool isEndless = !count.exact && proveEndless(model, count).has_value();
     if (isEndless && !values_.empty() && mayHang(loop) && !loop.checks.hangsWhenPassed)
       loop.checks.hangsWhenPassed = values_;
+    Facts assumed = model.facts();
     for (const llvm::CallBase *call :
          factMarksOf(model.loop(), plain_.copy.analyses().dominators)) {
       const FactMark mark = factMarkOf(*call).value();
@@ -63,7 +64,7 @@ public:
       if (mark.fact.kind == FactKind::Bound)
         why = isEndless ? "the loop never ends" : againstBound(*call, mark, model, count, *listed);
       else if (mark.fact.kind == FactKind::Assume)
-        why = isFalse(*call->getArgOperand(0), model) ? "it is false" : "";
+        why = againstAssumption(*call->getArgOperand(0), model, assumed);
       else if (const llvm::Instruction *store = storeAgainst(*call, model.loop()))
         why = "the loop has " + plain_.words->describe(*store);
       if (!why.empty())
@@ -78,20 +79,50 @@ private:
     return facts_;
   }
 
-  static bool isFalse(llvm::Value &value, LoopModel &model) {
-    llvm::Value *truth = &truthIn(value);
-    if (!truth->getType()->isIntegerTy(1))
-      return llvm::isa<llvm::Constant>(truth) && llvm::cast<llvm::Constant>(truth)->isNullValue();
-    Lifter &lifter = model.lifter();
-    Premises premises;
-    std::vector<Relation> relations;
-    for (const Comparison &each : conjunctsOf(*truth, true))
-      if (lifter.canLift(*each.left))
-        relations.push_back(lifter.lift(each, premises));
-    Facts all = model.facts();
-    for (const Relation &relation : relations)
-      relation.addTo(all);
-    return !premises.hasCondition() && all.contradictory();
+  /// Adds it to what is `assumed` already.
+  static std::string againstAssumption(llvm::Value &value, LoopModel &model, Facts &assumed) {
+    llvm::Value &truth = truthIn(value);
+    if (!truth.getType()->isIntegerTy(1))
+      return llvm::isa<llvm::Constant>(truth) && llvm::cast<llvm::Constant>(truth).isNullValue()
+                 ? "it is false"
+                 : "";
+    const bool wasPossible = !assumed.contradictory();
+    Facts alone = model.facts();
+    for (const Comparison &each : conjunctsOf(truth, true)) {
+      Premises premises;
+      if (!model.lifter().canLift(*each.left))
+        continue;
+      if (const Relation relation = model.lifter().lift(each, premises); !premises.hasCondition()) {
+        relation.addTo(alone);
+        relation.addTo(assumed);
+      }
+    }
+    if (alone.contradictory())
+      return "it is false";
+    return wasPossible && assumed.contradictory() ? "it contradicts another assumption" : "";
+  }
+
+  /// Whether each way out has a test that fails on all the trips from 0 to `last`.
+  bool staysUntil(LoopModel &model, const Expr &last) {
+    const Expr &trip = model.lifter().trip();
+    const auto fails = [&](const Comparison &guard) {
+      Premises premises;
+      if (!model.lifter().canLift(*guard.left))
+        return false;
+      const Relation relation = model.lifter().lift(guard, premises);
+      const std::optional<Derived> closed =
+          model.recurrences().closedForm({relation.difference, premises});
+      return closed && !closed->premises.hasCondition() &&
+             Relation{relation.kind, closed->value}.decidedBy(
+                 model.facts().with(trip).with(last - trip)) == false;
+    };
+    llvm::SmallVector<llvm::Loop::Edge> edges;
+    model.loop().getExitEdges(edges);
+    return llvm::all_of(edges, [&](const llvm::Loop::Edge &edge) {
+      return llvm::any_of(guardsOfEdge(*edge.first, *edge.second, plain_.copy.analyses().dominators,
+                                       model.loop().getHeader()),
+                          fails);
+    });
   }
 
   /// Empty unless each entry makes more trips.
@@ -104,6 +135,8 @@ private:
                                            mark.isSigned ? Sign::Signed : Sign::Unsigned, premises);
     if (bound.isConstant() && bound.offset() >= 0 && values_.empty())
       listed.constant = decimal(bound.offset());
+    if (bound.isConstant() && bound.offset() < 0)
+      return "no loop runs fewer than 0 times";
     if (count.exact && !count.exact->premises.hasCondition() &&
         count.exact->premises.assumedIn(model.facts()).proves(count.exact->value - bound - 1) &&
         model.facts().proves(count.exact->value - 1)) {
@@ -112,6 +145,8 @@ private:
           toFormula(range.lo == range.hi ? Expr(range.lo) : count.exact->value);
       return "the loop runs " + (trips ? trips->text + " times" : "more often");
     }
+    if (model.facts().proves(bound) && staysUntil(model, bound))
+      return "the loop cannot end that soon";
     const llvm::BasicBlock &body = plain_.words->bodyOf(model.loop());
     const bool isEntered = llvm::all_of(model.exits(), [&](const Exit &exit) {
       return plain_.copy.analyses().dominators.dominates(&body, exit.test.block);

@@ -116,9 +116,25 @@ private:
     return items;
   }
 
+  /// Whether the loop only spins, and its author says that this is meant. Like `abort`, it then
+  /// ends the program.
+  [[nodiscard]] bool isHalt(const llvm::Loop &loop, const Site *site) const {
+    return site != nullptr && loop.hasNoExitBlocks() && loop.isInnermost() &&
+           !calls_.contains(&loop) && !llvm::all_of(site->loop.facts, [](const DeclaredFact &each) {
+             return takesExpression(each.kind);
+           });
+  }
+
   // Where each trip of a loop has the same choices at the same cost, it takes the dearest.
   Item itemOf(const llvm::Loop &loop) {
     const Site *site = trips_.siteOf(loop);
+    if (isHalt(loop, site)) {
+      Amount none{0, false};
+      none.grounds.assume(Code::Declared,
+                          "Assumes that no loop which is declared to halt is reached.");
+      return {loop.getHeader(),
+              {PartKind::Loop, site->loop.label, std::nullopt, site->loop.head, none}};
+    }
     const llvm::BasicBlock &body = bench_.words.bodyOf(loop);
     const LoopTrips::Trips trips = trips_.of(loop);
     noteScansOf(loop, trips_, draft_);

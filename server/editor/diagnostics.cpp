@@ -27,7 +27,7 @@ void addWarnings(const Loop &loop, const LiveAudit &audit,
       add({head, Diagnostic::Warning, nameOf(*verdict.rule), verdict.message});
       return;
     }
-  if (!std::ranges::all_of(loop.facts, takesExpression, &DeclaredFact::kind))
+  if (auditing::acceptanceOf(loop) != nullptr)
     return;
   const std::vector<Reason> &reasons = loop.tripCount.reasons;
   // A loop with no exit at all is meant to be endless.

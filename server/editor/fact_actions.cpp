@@ -26,10 +26,10 @@ std::vector<CodeAction> factActions(const View &view, const Answer &answer, Rang
         {auditing::startOfLine(range.start.line), indent + "// scevd: " + verb + " \n"}};
   };
   if (verdict.rule == auditing::Rule::Endless) {
-    offer("Say why this loop is meant to be endless", "forever");
+    offer("Insert a comment that says why this loop is endless", "forever");
   } else {
-    offer("Declare a bound for this loop", "bound");
-    offer("Accept this loop, with a reason", "accept");
+    offer("Insert a comment that declares a bound", "bound");
+    offer("Insert a comment that accepts this loop", "accept");
   }
   return actions;
 }

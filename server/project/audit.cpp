@@ -254,6 +254,8 @@ private:
     if (Survey::File &own = survey.files.at(given.real); isOurs(given.real)) {
       own.text = textOf(*source.outline);
       own.isIr = !whole;
+      if (whole && params.evidence && entry == 0)
+        own.command = whole->result.command;
       co_await sight(given.real, source, wider, std::nullopt);
     }
     if (!whole)

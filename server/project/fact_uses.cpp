@@ -10,7 +10,8 @@ std::map<std::string, bool> acceptances(const Outcome &outcome) {
     for (const Item &item : file.items)
       for (const DeclaredFact &fact : item.loop ? item.loop->facts : std::vector<DeclaredFact>())
         if (!takesExpression(fact.kind))
-          isNeeded[fact.source] |= item.verdict.status >= Status::Accepted;
+          isNeeded[fact.source] |=
+              item.verdict.status >= Status::Accepted || item.loop->tripCount.hangsFor.has_value();
   return isNeeded;
 }
 

@@ -137,12 +137,14 @@ private:
     std::vector<Notice> notices;
     std::set<Position> failing;
     for (const auto &[site, item] : loops) {
-      const Loop &loop = item.loop.value();
-      if (item.verdict.status >= Status::Accepted)
+      const auto hang = hangs.find(site);
+      if (item.verdict.status >= Status::Accepted || hang != hangs.end())
         failing.insert(site.start);
-      else if (mayHangInPractice(loop.tripCount) && !(item.claim && item.claim->bound))
+      if (const Loop &loop = item.loop.value(); item.verdict.status < Status::Accepted &&
+                                                hang != hangs.end() &&
+                                                acceptanceOf(loop) == nullptr)
         notices.push_back({NoticeKind::MayHang, file.path, item.range, baseName(loop.displayName),
-                           textOf(loop), hangText(loop.tripCount)});
+                           textOf(loop), hang->second});
     }
     for (const auto &[start, comment] : claims)
       if (!takesExpression(comment->fact.value().kind) && !failing.contains(start))
@@ -169,6 +171,8 @@ private:
                 .verdict = judge(loop, policy),
                 .includer = sighting.includer,
                 .bound = constantBound(loop)};
+      if (mayHangInPractice(loop.tripCount))
+        hangs.try_emplace(site, hangText(loop.tripCount));
       item.loop = std::move(loop);
       if (const auto known = loops.find(site); known == loops.end() || isWorse(item, known->second))
         loops[site] = std::move(item);
@@ -212,6 +216,8 @@ private:
   std::set<Position> instantiated;
   std::map<Position, const FactComment *> claims;
   std::map<Site, Item> loops;
+  /// In any instance, which need not be the worst.
+  std::map<Site, std::string> hangs;
   std::multimap<Position, Item> items;
 };
 

@@ -65,6 +65,7 @@ Outcome Survey::conclude(const AuditParams &params) {
     review(std::move(target), params.policy, outcome);
     if (params.evidence && path.extension() != ".bc")
       outcome.files.back().text = std::move(file.text);
+    outcome.files.back().command = std::move(file.command);
     reviewed.insert(path);
   }
   for (Notice &notice : unchecked.noticesIn(reviewed))

@@ -15,6 +15,7 @@ class Survey {
 public:
   struct File {
     std::optional<std::string> text;
+    std::optional<CompileCommand> command;
     std::vector<SourceComment> comments;
     bool isIr = false;
     /// Whether it was named to the audit, and whether a file that was includes it.

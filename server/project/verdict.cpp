@@ -72,11 +72,6 @@ const DeclaredFact *leastBound(const Loop &loop) {
   return least;
 }
 
-const DeclaredFact *acceptanceOf(const Loop &loop) {
-  const auto found = std::ranges::find_if_not(loop.facts, takesExpression, &DeclaredFact::kind);
-  return found != loop.facts.end() ? &*found : nullptr;
-}
-
 /// Empty if nothing speaks against it. IR's facts come here unchecked.
 std::string refutationOf(const DeclaredFact &fact, const TripCount &count) {
   const auto exact = Count::parse(count.exact ? count.exact->constant.value_or("") : "");
@@ -135,6 +130,11 @@ std::optional<Count> constantBound(const Loop &loop) {
       fact != nullptr && (!least || least->exceeds({fact->constant.value()})))
     least = {fact->constant.value()};
   return least;
+}
+
+const DeclaredFact *acceptanceOf(const Loop &loop) {
+  const auto found = std::ranges::find_if_not(loop.facts, takesExpression, &DeclaredFact::kind);
+  return found != loop.facts.end() ? &*found : nullptr;
 }
 
 std::optional<Claim> claimOf(const Loop &loop) {

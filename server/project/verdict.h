@@ -10,6 +10,9 @@ bool hasReason(const TripCount &count, Code code);
 /// unknown count, is none.
 std::optional<Count> constantBound(const Loop &loop);
 
+/// Its `accept` or `forever`; else null.
+const DeclaredFact *acceptanceOf(const Loop &loop);
+
 std::optional<Claim> claimOf(const Loop &loop);
 
 /// Judges one answer for a loop, which was asked with `checks`, and what is declared of it.

@@ -21,7 +21,7 @@ std::vector<Expr> sizesFor(const Steps &steps, const Expr &index, const Lifter &
   for (const Step &way : steps.ways) {
     const Expr &next = way.next.front();
     (void)next.any([&](const Atom &atom) {
-      if (atom.op == Op::Trunc)
+      if (atom.op == Op::Trunc || atom.op == Op::Mod)
         add(atom.args[1]);
       return false;
     });
@@ -38,16 +38,25 @@ std::vector<Expr> sizesFor(const Steps &steps, const Expr &index, const Lifter &
   return sizes;
 }
 
-/// The value, with each `trunc(a / size)` for 0 <= a <= size worked out.
+/// The value, with each `trunc(a / size)` and `mod(a, size)` for 0 <= a <= size worked out.
 Expr withoutQuotients(const Expr &value, const Expr &size, const Facts &facts) {
   return facts.simplify(value.replace([&](const Atom &atom) -> std::optional<Expr> {
-    if (atom.op != Op::Trunc || atom.args[1] != size || !facts.proves(atom.args[0]))
+    if ((atom.op != Op::Trunc && atom.op != Op::Mod) || atom.args[1] != size)
       return std::nullopt;
-    if (facts.proves(size - 1 - atom.args[0]))
-      return 0;
-    const Relation atSize{Relation::Kind::Zero, size - atom.args[0]};
-    return atSize.decidedBy(facts) == true ? std::optional<Expr>(1) : std::nullopt;
+    const bool isRemainder = atom.op == Op::Mod;
+    const Expr dividend = facts.simplify(atom.args[0]);
+    if (facts.proves(dividend) && facts.proves(size - 1 - dividend))
+      return isRemainder ? dividend : 0;
+    const Relation atSize{Relation::Kind::Zero, size - dividend};
+    return atSize.decidedBy(facts) == true ? std::optional<Expr>(isRemainder ? 0 : 1)
+                                           : std::nullopt;
   }));
+}
+
+/// As `(i + 1) % n` does without a sign.
+bool wrapsTwice(const Expr &next) {
+  const Atom *atom = next.soleAtom();
+  return atom != nullptr && atom->op == Op::Mod && atom->args[0].mentions(Op::Mod);
 }
 
 bool goesRound(const Steps &steps, const Expr &index, const Expr &size, std::int64_t step,
@@ -81,7 +90,7 @@ std::optional<Derived> asRingIndex(const Meaning &state, const llvm::Loop &loop,
   Premises unused;
   const Expr next = recurrences.nextOf(state, unused);
   if (!state.value->getType()->isIntegerTy() ||
-      !(lifter.mentions(next, Role::Varying) || next.mentions(Op::Trunc)))
+      !(lifter.mentions(next, Role::Varying) || next.mentions(Op::Trunc) || wrapsTwice(next)))
     return std::nullopt;
   const std::optional<Steps> steps = stepsOf(state.symbol, loop, lifter, recurrences);
   if (!steps || steps->ways.size() > mostWays)

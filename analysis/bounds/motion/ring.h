@@ -4,7 +4,7 @@
 
 namespace scevd {
 
-/// The closed form of an index into a ring buffer that wraps by a test or by a signed remainder.
+/// The closed form of an index into a ring buffer that wraps by a test or by a remainder.
 std::optional<Derived> asRingIndex(const Meaning &state, const llvm::Loop &loop, Lifter &lifter,
                                    Recurrences &recurrences);
 

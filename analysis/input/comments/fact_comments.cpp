@@ -51,7 +51,7 @@ bool isEnclosed(std::string_view word) {
 
 /// `bound 10 * 4` must not pass for `bound 10`, nor `assume n <= 4` for `assume n`.
 bool goesOn(std::string_view rest, bool followsNumber) {
-  return rest.find_first_of(followsNumber ? "0123456789*/+<^" : "*/+<>^=!&|%?") == 0 ||
+  return rest.find_first_of(followsNumber ? "0123456789*/+<^" : "*/+-<>^=!&|%?") == 0 ||
          (rest.starts_with('-') && withoutBlanks(rest.substr(1)).find_first_of("0123456789") == 0);
 }
 
@@ -70,7 +70,8 @@ void parse(FactComment &comment) {
     fact.expression = isEnclosed(word) ? withoutBlanks(word.substr(1, word.size() - 2)) : word;
     if (fact.kind == FactKind::Bound)
       fact.constant = asDigits(fact.expression);
-    if (fact.expression.empty() || goesOn(text, asDigits(word).has_value()))
+    if (fact.expression.empty() || (fact.kind == FactKind::Bound && word.starts_with('-')) ||
+        goesOn(text, asDigits(word).has_value()))
       comment.fault = name + " takes one word, or an expression in parentheses.";
   } else if (text.empty()) {
     comment.fault = name + " needs a reason on its line.";

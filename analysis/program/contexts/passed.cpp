@@ -4,7 +4,9 @@
 #include "analysis/program/ranges.h"
 #include "analysis/program/world.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/Dominators.h>
 
 #include <set>
@@ -12,8 +14,8 @@
 namespace scevd {
 namespace {
 
-constexpr std::size_t mostCalls = 6;
-constexpr std::size_t mostLookedAt = 64;
+constexpr std::size_t usualCalls = 8;
+constexpr std::size_t mostLookedAt = 256;
 constexpr unsigned deepest = 3;
 constexpr std::size_t largestSlice = 64;
 
@@ -52,6 +54,36 @@ bool isReachedUnder(llvm::ArrayRef<Comparison> guards, const Constants &given) {
   });
 }
 
+/// The numbers that a call passes, where its own function is given those.
+Constants passedBy(const llvm::CallBase &call, const llvm::Function &callee,
+                   const Constants &given) {
+  Constants passed;
+  for (const llvm::Argument &argument : callee.args())
+    if (const auto *number = llvm::dyn_cast_or_null<llvm::ConstantInt>(
+            valueUnder(*call.getArgOperand(argument.getArgNo()), given));
+        number != nullptr && number->getType() == argument.getType() && number->getBitWidth() <= 64)
+      passed[argument.getArgNo()] = number->getZExtValue();
+  return passed;
+}
+
+/// Whether the tests on the way to a call leave some value no room, or no caller passes them.
+bool isDead(llvm::ArrayRef<Comparison> guards, llvm::Function &function) {
+  std::map<const llvm::Value *, llvm::ConstantRange> room;
+  for (const Comparison &guard : guards)
+    if (const auto *number = llvm::dyn_cast<llvm::ConstantInt>(guard.right)) {
+      const auto allowed =
+          llvm::ConstantRange::makeExactICmpRegion(guard.predicate, number->getValue());
+      llvm::ConstantRange &left = room.try_emplace(guard.left, allowed).first->second;
+      left = left.intersectWith(allowed);
+      if (left.isEmptySet())
+        return true;
+    }
+  return function.hasLocalLinkage() && !function.hasAddressTaken() &&
+         llvm::none_of(directCallsOf(function), [&](const llvm::CallBase *call) {
+           return isReachedUnder(guards, passedBy(*call, function, {}));
+         });
+}
+
 std::set<Constants> constantsFor(llvm::Function &function, unsigned depth) {
   std::set<Constants> all;
   const llvm::SmallVector<llvm::CallBase *> calls = directCallsOf(function);
@@ -66,18 +98,12 @@ std::set<Constants> constantsFor(llvm::Function &function, unsigned depth) {
     contexts.emplace();
     std::optional<std::vector<Comparison>> guards;
     for (const Constants &given : contexts) {
-      Constants passed;
-      for (const llvm::Argument &argument : function.args())
-        if (const auto *number = llvm::dyn_cast_or_null<llvm::ConstantInt>(
-                valueUnder(*call->getArgOperand(argument.getArgNo()), given));
-            number != nullptr && number->getType() == argument.getType() &&
-            number->getBitWidth() <= 64)
-          passed[argument.getArgNo()] = number->getZExtValue();
+      Constants passed = passedBy(*call, function, given);
       if (passed.empty() || all.contains(passed))
         continue;
       if (!guards)
         guards = guardsOf(*call->getParent(), llvm::DominatorTree(*call->getFunction()));
-      if (isReachedUnder(*guards, given))
+      if (isReachedUnder(*guards, given) && !isDead(*guards, *call->getFunction()))
         all.insert(std::move(passed));
     }
   }
@@ -86,14 +112,33 @@ std::set<Constants> constantsFor(llvm::Function &function, unsigned depth) {
 
 } // namespace
 
-// The least and the greatest numbers are the likeliest to break something.
+// Each argument's least and greatest numbers are the likeliest to break something.
 std::vector<Fact> passedTo(llvm::Function &function) {
   const std::set<Constants> all = constantsFor(function, 0);
+  llvm::SetVector<const Constants *> chosen;
+  for (const llvm::Argument &argument : function.args()) {
+    std::vector<const Constants *> giving;
+    for (const Constants &each : all)
+      if (each.contains(argument.getArgNo()))
+        giving.push_back(&each);
+    if (giving.empty())
+      continue;
+    const unsigned bits = argument.getType()->getIntegerBitWidth();
+    // Flipping the sign bit turns one order into the other.
+    for (const std::uint64_t flip : {std::uint64_t{0}, std::uint64_t{1} << (bits - 1)}) {
+      const auto [least, greatest] = std::ranges::minmax(
+          giving, {}, [&](const Constants *each) { return each->at(argument.getArgNo()) ^ flip; });
+      chosen.insert(greatest);
+      chosen.insert(least);
+    }
+  }
+  for (const Constants &each : all)
+    if (chosen.size() < usualCalls)
+      chosen.insert(&each);
   std::vector<Fact> facts;
-  for (const auto [call, constants] : llvm::enumerate(all))
-    if (call < mostCalls / 3 || all.size() - call <= mostCalls - (mostCalls / 3))
-      for (const auto &[argument, value] : constants)
-        facts.push_back({Fact::Kind::Passed, Trust::None, argument, value, call});
+  for (const auto [call, constants] : llvm::enumerate(chosen))
+    for (const auto &[argument, value] : *constants)
+      facts.push_back({Fact::Kind::Passed, Trust::None, argument, value, call});
   return facts;
 }
 

@@ -11,6 +11,17 @@
 namespace scevd::cli {
 namespace {
 
+/// Of the files that were compiled, or of the whole program.
+WorkSurvey workIn(const Outcome &outcome, Options options) {
+  if (options.query.scope == Scope::Program)
+    return surveyWork(options);
+  options.files.clear();
+  for (const AuditedFile &file : outcome.files)
+    if (file.command || (file.text && file.path.extension() == ".ll"))
+      options.files.push_back(file.path);
+  return options.files.empty() ? WorkSurvey() : surveyWork(options);
+}
+
 void printProblems(const Outcome &outcome, const Terminal &errors) {
   for (const AuditedFile &file : outcome.files) {
     for (Problem problem : file.problems) {
@@ -46,13 +57,16 @@ ExitStatus audit(const Options &options) {
     printJson(auditJson(outcome, settings));
     break;
   case Format::Sarif:
+    if (settings.listsAll && std::getenv("GITHUB_ACTIONS") != nullptr)
+      Terminal(stderr, options.color)
+          .write("scev: warning: GitHub makes an alert of each loop that --all lists\n");
     printJson(auditSarif(outcome, settings));
     break;
   case Format::Gitlab:
     printJson(auditCodeQuality(outcome));
     break;
   case Format::Html:
-    printAuditPage(outcome, settings, options);
+    printAuditPage(outcome, workIn(outcome, options), settings, options);
   }
   const Tally tally(outcome);
   if (tally.filesWithProblems > 0)

@@ -9,6 +9,14 @@ Fingerprint asStored(const Fingerprint &print) {
   return {cli::asStored(print.function), cli::asStored(print.text), print.rule, print.occurrence};
 }
 
+/// What is known to hang now may have been recorded as conditional.
+Fingerprint entryFor(const Fingerprint &finding, const auto &entries) {
+  Fingerprint print = asStored(finding);
+  if (print.rule == nameOf(Rule::Hangs) && !entries.contains(print))
+    print.rule = nameOf(Rule::Conditional);
+  return print;
+}
+
 void compare(Item &item, const std::optional<Count> &recorded) {
   item.isInBaseline = !recorded || (item.bound && !item.bound->exceeds(*recorded));
   if (recorded && !item.isInBaseline)
@@ -71,7 +79,7 @@ void Baseline::mark(Outcome &outcome, const Policy &policy) const {
     Findings unmatched = known->second;
     for (Item &item : audited.items)
       if (item.fingerprint)
-        if (const auto entry = unmatched.extract(asStored(*item.fingerprint)))
+        if (const auto entry = unmatched.extract(entryFor(*item.fingerprint, unmatched)))
           compare(item, entry.mapped());
     if (audited.problems.empty())
       addStale(known->first, unmatched);

@@ -1,6 +1,7 @@
 #include "clients/cli/page/content.h"
 
 #include "clients/cli/audit/output/output.h"
+#include "protocol/text/command.h"
 #include "protocol/text/labels.h"
 #include "protocol/text/work_labels.h"
 
@@ -27,7 +28,7 @@ Json loopJson(const Item &item, const Loop &loop, bool isJudged) {
           {"label", loop.label},
           {"trips", countLabel(count) + conditionMark(count)},
           {"total", totalLabel(loop)},
-          {"bound", item.bound ? item.bound->digits : ""},
+          {"bound", item.bound && !isNearLimit(item.bound->digits) ? item.bound->digits : ""},
           {"status", isJudged ? nameOf(item.verdict.status) : gradeOf(loop)},
           {"notes", notes}};
 }
@@ -104,7 +105,9 @@ void addLoops(Json &page, const Outcome &outcome, bool isJudged) {
                     {"isInBaseline", item.isInBaseline}});
       page["loops"].push_back(std::move(row));
     }
-    page["files"].push_back({{"name", name}, {"text", file.text.value_or("")}});
+    page["files"].push_back({{"name", name},
+                             {"text", file.text.value_or("")},
+                             {"command", file.command ? shellWords(file.command->arguments) : ""}});
     for (const Problem &problem : file.problems)
       page["notices"].push_back({{"kind", "not analysed"},
                                  {"file", name},

@@ -1,12 +1,9 @@
 #include "clients/cli/page/page.h"
 
-#include "clients/cli/audit/examine.h"
 #include "clients/cli/audit/output/output.h"
-#include "clients/cli/commands/session.h"
 #include "clients/cli/page/content.h"
 #include "clients/cli/terminal/text.h"
 #include "page_template.h"
-#include "protocol/audited_files.h"
 #include "protocol/text/command.h"
 
 #include <nlohmann/json.hpp>
@@ -16,14 +13,13 @@ namespace {
 
 Json newPage(const char *title, const Options &options) {
   const CompileOptions &compile = options.query.compile;
-  const std::string database = compile.database ? "those of the database in " + *compile.database
-                                                : "those of the nearest database, or the defaults";
-  Json page{{"title", title},
-            {"record",
-             Json::array({{"Version", "scev " SCEV_VERSION " (LLVM " SCEV_LLVM_VERSION ")"},
-                          {"Command", "scev " + shellWords(options.words)},
-                          {"Compiler flags", compile.flags ? shellWords(*compile.flags) : database},
-                          {"Scope", options.query.scope}})}};
+  Json page{
+      {"title", title},
+      {"record", Json::array({{"Version", "scev " SCEV_VERSION " (LLVM " SCEV_LLVM_VERSION ")"},
+                              {"Command", "scev " + shellWords(options.words)},
+                              {"Compiler flags", compile.flags ? shellWords(*compile.flags)
+                                                               : "see each file under Source"},
+                              {"Scope", options.query.scope}})}};
   for (const char *list : {"files", "loops", "functions", "notices", "premises"})
     page[list] = Json::array();
   return page;
@@ -54,7 +50,8 @@ void print(const Json &page) {
 
 } // namespace
 
-void printAuditPage(const Outcome &outcome, const AuditSettings &settings, const Options &options) {
+void printAuditPage(const Outcome &outcome, const WorkSurvey &survey, const AuditSettings &settings,
+                    const Options &options) {
   Json page = newPage("Loop audit", options);
   const Tally tally(outcome);
   page["summary"] = summaryText(outcome, settings);
@@ -62,22 +59,12 @@ void printAuditPage(const Outcome &outcome, const AuditSettings &settings, const
   page["record"].push_back(Json::array({"Policy", policyText(settings.policy)}));
   addLoops(page, outcome, true);
 
-  Options audited = options;
-  if (options.query.scope != Scope::Program) {
-    audited.files = Session(options).files(true);
-    std::erase_if(audited.files, [&](const std::string &file) {
-      const auto path = std::filesystem::absolute(file).lexically_normal();
-      return auditing::isAssembly(path) ||
-             auditing::firstMatch(settings.excluded, path, std::filesystem::current_path());
-    });
-  }
-  if (options.query.scope == Scope::Program || !audited.files.empty())
-    addWork(page, surveyWork(audited));
+  addWork(page, survey);
   print(page);
 }
 
 void printWorkPage(const WorkSurvey &survey, const std::vector<WorkFinding> &findings,
-                   const Options &options) {
+                   const Outcome &loops, const Options &options) {
   Json page = newPage("Work of calls", options);
   page["summary"] = counted(survey.result.functions.size(), "function") + ". " +
                     counted(findings.size(), "finding") + ".";
@@ -93,11 +80,7 @@ void printWorkPage(const WorkSurvey &survey, const std::vector<WorkFinding> &fin
          {"line", finding.range() ? finding.range().value().start.line + 1 : 0},
          {"text", finding.text}});
   addWork(page, survey);
-  Options loops = options;
-  loops.audit.format = Format::Html;
-  if (std::ranges::none_of(
-          options.files, [&](auto &file) { return Input(file, options.query.compile).isPiped(); }))
-    addLoops(page, examine(loops), false);
+  addLoops(page, loops, false);
   print(page);
 }
 

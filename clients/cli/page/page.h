@@ -1,14 +1,15 @@
 #pragma once
 
-// `--format html`. Both commands write one kind of page, and ask the daemon for what they lack.
+// `--format html`. Both commands write one kind of page.
 
 #include "clients/cli/audit/outcome.h"
 #include "clients/cli/work/survey.h"
 
 namespace scevd::cli {
 
-void printAuditPage(const Outcome &outcome, const AuditSettings &settings, const Options &options);
+void printAuditPage(const Outcome &outcome, const WorkSurvey &survey, const AuditSettings &settings,
+                    const Options &options);
 void printWorkPage(const WorkSurvey &survey, const std::vector<WorkFinding> &findings,
-                   const Options &options);
+                   const Outcome &loops, const Options &options);
 
 } // namespace scevd::cli

@@ -58,16 +58,18 @@ function noteOf(loop) {
 /** A stretch of lines starts at each loop, and has that loop's notes beside it. */
 function listingOf(file, loops) {
   const byLine = groupBy(loops, (loop) => loop.line);
-  const listing = make("div", {});
+  const listing = make("div", {}, file.command && make("p", { class: "caption code faint" }, file.command));
   let lines;
   file.text.split(/\r\n|\r|\n/).forEach((text, index) => {
     const here = byLine.get(index + 1);
+    const line = make("div", { class: here ? "line code head" : "line code", "data-line": index + 1, tabindex: -1 }, text);
     if (here || !lines) {
-      lines = make("div", { class: "code" });
-      listing.append(make("div", { class: "stretch" }, lines, make("div", {}, ...(here ?? []).map(noteOf))));
+      lines = make("div", {});
+      listing.append(make("div", { class: "stretch" }, line, make("div", { class: "notes" }, ...(here ?? []).map(noteOf)), lines));
+    } else {
+      lines.append(line);
     }
-    lines.append(make("div", { class: here ? "line head" : "line", "data-line": index + 1, tabindex: -1 }, text));
-  });
+});
   return listing;
 }
 
@@ -158,7 +160,7 @@ const textColumn = (title, member, dress = String) => ({ title, key: (row) => ro
 const placeColumn = { title: "Place", key: placeKey, cell: linkTo };
 
 function loopSection() {
-  const order = ["failed", "unknown", "accepted", "endless", "declared", "likely", "bounded", "proved", "exact"];
+  const order = ["failed", "unknown", "declared", "accepted", "endless", "likely", "bounded", "proved", "exact"];
   const rank = (loop) => order.indexOf(loop.status);
   const columns = [
     { title: "Status", key: rank, cell: statusOf },

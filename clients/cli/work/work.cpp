@@ -1,4 +1,6 @@
+#include "clients/cli/audit/examine.h"
 #include "clients/cli/commands/commands.h"
+#include "clients/cli/commands/input.h"
 #include "clients/cli/page/page.h"
 #include "clients/cli/reports/reports.h"
 #include "clients/cli/work/baseline.h"
@@ -19,6 +21,13 @@ void printProblems(const WorkSurvey &survey, const Terminal &errors) {
   const auto error = std::ranges::find(result.problems, Code::CompileError, &Problem::code);
   if (result.command && error != result.problems.end())
     flagsAdvice(*result.command, survey.names.at(error->uri)).print(errors);
+}
+
+/// With their proofs and their files' text. A pipe cannot be read again.
+Outcome loopsIn(Options options) {
+  options.audit.format = Format::Html;
+  const auto isPiped = [&](auto &file) { return Input(file, options.query.compile).isPiped(); };
+  return std::ranges::any_of(options.files, isPiped) ? Outcome() : examine(options);
 }
 
 void printText(const WorkSurvey &survey, const std::vector<WorkFinding> &findings,
@@ -72,7 +81,7 @@ ExitStatus work(const Options &options) {
     printJson(workCodeQuality(survey, findings));
     break;
   case Format::Html:
-    printWorkPage(survey, findings, options);
+    printWorkPage(survey, findings, loopsIn(options), options);
   }
   if (!survey.result.problems.empty())
     return ExitStatus::BadInput;

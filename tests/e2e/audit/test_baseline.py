@@ -46,15 +46,16 @@ def test_new_findings_are_reported(recorded, text, line):
     assert places(report["findings"]) == [("src/a.c", line)]
 
 
-def test_a_file_of_version_1_is_still_read_and_written(checkout):
+def test_a_file_of_version_1_is_read_whole_and_written_again_with_bounds(checkout):
     shutil.copytree(FIRST_RELEASE, checkout.root, dirs_exist_ok=True)
     arguments = ["loops.cpp", "--strict", "--max", "300"]
     report = checkout.report(*arguments, "--baseline", "baseline.json", status=0)
     assert report["summary"]["inBaseline"] == len(files_in(FIRST_RELEASE / "baseline.json")) == 9
-    checkout.report(*arguments, "--write-baseline", status=0)
-    assert (checkout.root / "scev-baseline.json").read_text() == (
-        FIRST_RELEASE / "baseline.json"
-    ).read_text()
+    checkout.report(*arguments, "--write-baseline", "baseline.json", status=0)
+    old, new = (json.loads((it / "baseline.json").read_text()) for it in (FIRST_RELEASE, checkout.root))
+    bounds = [it.pop("bound") for it in new["findings"]]
+    assert any(bounds)
+    assert new == {**old, "version": 2}
 
 
 def test_writing_replaces_only_the_files_that_were_audited(recorded):
@@ -96,7 +97,7 @@ def test_a_reader_of_the_old_file_never_sees_a_part_of_the_new(recorded):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{"format": "scev-baseline", "version": 2}', "format version 2"),
+        ('{"format": "scev-baseline", "version": 3}', "format version 3"),
         ('{"format": "scev-baseline", "version": 1, "findings": [{}]}', "is damaged"),
         (function(TEN), "is no baseline"),
     ],

@@ -45,9 +45,9 @@ def test_sarif_evidence_has_every_status_and_users_text_stays_text(checkout):
     checkout.write({"b.c": function(OPEN, OPEN)})
     results = sarif(checkout, "a.c", "b.c", "--all", "--baseline", "known", status=1)["results"]
     assert [(r["kind"], r["level"], r.get("baselineState")) for r in results] == [
-        ("pass", "none", None),
-        ("informational", "none", None),
-        ("fail", "error", None),
+        ("pass", "none", "unchanged"),
+        ("informational", "none", "unchanged"),
+        ("fail", "error", "unchanged"),
         ("fail", "error", "unchanged"),
         ("fail", "error", "new"),
         ("fail", "error", "new"),
@@ -130,8 +130,28 @@ def test_the_pages_ci_job(checkout):
         statuses.append(
             shell(checkout, script, CI_NODE_INDEX=str(index), CI_NODE_TOTAL=total).returncode
         )
-        results += json.loads((checkout.root / "audit.sarif").read_text())["runs"][0]["results"]
+        results += json.loads((checkout.root / "audit.json").read_text())
     assert sorted(statuses) == [0, 0, 0, 1]
-    assert [r["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for r in results] == [
-        "b.c"
-    ]
+    assert [r["location"] for r in results] == [{"path": "b.c", "lines": {"begin": 3}}]
+
+
+def test_ci_systems_get_paths_from_the_repository_and_fingerprints_that_survive_edits(checkout):
+    def marks():
+        arguments = ("../src/a.c", "--format")
+        issues = json.loads(checkout.run(*arguments, "gitlab", within="build").stdout)
+        (run,) = json.loads(checkout.run(*arguments, "sarif", within="build").stdout)["runs"]
+        assert all(x["help"]["text"] and x["fullDescription"] for x in run["tool"]["driver"]["rules"])
+        assert {(x["check_name"], x["severity"]) for x in issues} == {("unbounded", "major")}
+        return {(x["location"]["path"], x["fingerprint"]) for x in issues} | {
+            (
+                x["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+                x["partialFingerprints"]["primaryLocationLineHash"],
+            )
+            for x in run["results"]
+        }
+
+    checkout.write({".git/HEAD": "", "build/log": "", "src/a.c": function(OPEN, OPEN)})
+    before = marks()
+    assert [path for path, _ in before] == ["src/a.c"] * 4
+    checkout.write({"src/a.c": function(TEN, OPEN, "", OPEN)})
+    assert marks() == before

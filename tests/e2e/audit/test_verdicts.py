@@ -61,9 +61,9 @@ def test_verdict(checkout, comment, loop, options, verdict):
     [
         (["// scevd: accept", OPEN], "needs a reason"),
         (["/* scevd: accept */", OPEN], "needs a reason"),
-        (["// scevd: bound many", OPEN], "whole number"),
-        (["// scevd: bound -1", OPEN], "whole number"),
-        (["// scevd: bound 10 * 4", OPEN], "whole number"),
+        (["// scevd: bound many", OPEN], "undeclared identifier"),
+        (["// scevd: bound -1", OPEN], "one word"),
+        (["// scevd: bound 10 * 4", OPEN], "one word"),
         (["// scevd: acept why", OPEN], "must be"),
         ([ACCEPT, "use(1);", OPEN], "above no loop"),
         (["use(1); " + ACCEPT, OPEN], "not after code"),

@@ -260,7 +260,7 @@ def test_a_counter_is_widened_only_where_its_type_picks_nothing(opened, use, off
 def test_nothing_is_offered_elsewhere_or_for_other_kinds(opened):
     document = opened(ALIASED)
     assert actions(document, at="a[i]") == {}
-    assert actions(document, only=["refactor"]) == {}
+    assert actions(document, only=["source"]) == {}
     assert set(actions(document, only=["quickfix"])) == {"Copy", "Declare"}
 
 

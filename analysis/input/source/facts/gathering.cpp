@@ -44,7 +44,7 @@ bool isNamed(const FunctionDecl &function, const std::string &name) {
   return false;
 }
 
-std::string withoutBlanks(std::string text) {
+std::string squeezed(std::string text) {
   llvm::erase_if(text, llvm::isSpace);
   return text;
 }
@@ -165,17 +165,28 @@ private:
                         std::filesystem::path(file_.value().path).parent_path()));
   }
 
+  /// An entry without `macro` leaves alone a loop that a comment or an entry with it has settled.
+  /// So a function's bound is not about the assertions in it.
   void declareOf(const Survey &survey, const WrittenLoop &loop) {
+    bool isSettled = false;
     for (const SourceLocation place : placesOf(survey, loop))
       for (const auto [file, line] = lineOf(place); const FactComment &comment : commentsIn(file))
         if (comment.fault.empty() && comment.fact && !isAssumption(comment) &&
-            comment.codeLine == line && firstOnLine_.at({file, line}) == place)
+            comment.codeLine == line && firstOnLine_.at({file, line}) == place) {
           add(*comment.fact, nameOf(file), comment.line, survey, loop);
-    for (const FactEntry &entry : entries_)
-      if (entry.fact.kind != FactKind::Assume &&
-          selects(entry, *survey.function, loop.statement->getBeginLoc()) &&
-          withoutBlanks(headOf(survey, loop)).find(withoutBlanks(entry.loop)) != std::string::npos)
-        add(entry.fact, file_.value().path, entry.line, survey, loop);
+          isSettled = isSettled || comment.fact->kind != FactKind::Stable;
+        }
+    for (const bool byMacro : {true, false})
+      for (const FactEntry &entry : entries_)
+        if (entry.fact.kind != FactKind::Assume && entry.macro.empty() != byMacro &&
+            (byMacro || !isSettled) &&
+            (entry.fact.kind != FactKind::Forever || byMacro || !entry.loop.empty() ||
+             !loop.parent) &&
+            selects(entry, *survey.function, loop.statement->getBeginLoc()) &&
+            squeezed(headOf(survey, loop)).find(squeezed(entry.loop)) != std::string::npos) {
+          add(entry.fact, file_.value().path, entry.line, survey, loop);
+          isSettled = isSettled || (byMacro && entry.fact.kind != FactKind::Stable);
+        }
   }
 
   static std::string headOf(const Survey &survey, const WrittenLoop &loop) {

@@ -2,6 +2,7 @@
 
 #include "analysis/input/source/ast/marks.h"
 #include "analysis/input/source/facts/hoisting.h"
+#include "analysis/input/source/facts/marking.h"
 #include "analysis/input/source/frontend/braces.h"
 #include "analysis/input/source/frontend/remembering.h"
 #include "analysis/input/source/lowering/call_links.h"

@@ -1,6 +1,6 @@
 #include "analysis/input/source/lowering/lowered_function.h"
 
-#include "analysis/input/source/facts/hoisting.h"
+#include "analysis/input/source/facts/marking.h"
 #include "analysis/input/source/lowering/coroutines.h"
 #include "analysis/input/source/lowering/flags/threads.h"
 #include "analysis/input/source/lowering/subscripts.h"

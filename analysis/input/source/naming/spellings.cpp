@@ -266,11 +266,14 @@ addressesIn(const Numbering &numbering, const Paths &paths, bool inBytes,
   for (const llvm::Value *value : numbering.values())
     if (llvm::isa<llvm::ICmpInst, llvm::PHINode, llvm::BinaryOperator, llvm::CastInst>(value))
       operands.insert_range(llvm::cast<llvm::User>(value)->operand_values());
-  std::vector<Address> addresses;
-  for (std::size_t next = 0; next < operands.size(); ++next) {
-    if (const auto *formula = llvm::dyn_cast<llvm::ConstantExpr>(operands[next]))
+  for (std::size_t next = 0; next < operands.size(); ++next)
+    if (const auto *formula = llvm::dyn_cast<llvm::ConstantExpr>(operands[next])) {
       operands.insert_range(formula->operand_values());
-    const auto *object = llvm::dyn_cast<llvm::GlobalVariable>(operands[next]);
+      inBytes = inBytes || formula->getOpcode() == llvm::Instruction::PtrToInt;
+    }
+  std::vector<Address> addresses;
+  for (const llvm::Value *operand : operands) {
+    const auto *object = llvm::dyn_cast<llvm::GlobalVariable>(operand);
     const clang::VarDecl *global =
         object != nullptr && object->isDeclaration() ? globals.lookup(object) : nullptr;
     std::optional<Path> path = global != nullptr ? paths.of(*global) : std::nullopt;

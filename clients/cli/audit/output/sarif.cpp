@@ -11,6 +11,26 @@ using sarif::locationOf;
 using sarif::message;
 using sarif::notification;
 
+bool isInComment(const Item &item) {
+  return std::ranges::count(item.loop.value().facts, "comment", &DeclaredFact::source) > 0;
+}
+
+/// Its rule comes after those of the findings.
+Json warningOf(const Notice &notice, const AuditSettings &settings) {
+  Json result{{"ruleId", nameOf(notice.kind)},
+              {"ruleIndex", ruleTexts.size()},
+              {"kind", "fail"},
+              {"level", "warning"},
+              {"message", message(notice.text)},
+              {"suppressions", Json::array()},
+              {"locations", Json::array({locationOf(notice.path, notice.range)})},
+              {"partialFingerprints",
+               sarif::fingerprints("scevLoop/v1", identityOf({notice.function, notice.subject}))}};
+  if (settings.baseline)
+    result["baselineState"] = "unchanged";
+  return result;
+}
+
 /// A loop that passes is a result of the rule that it could have broken.
 Json resultOf(const Item &item, const std::filesystem::path &file, const AuditSettings &settings) {
   const Verdict &verdict = item.verdict;
@@ -35,7 +55,8 @@ Json resultOf(const Item &item, const std::filesystem::path &file, const AuditSe
   }
   result["locations"].push_back(std::move(location));
   if (verdict.status == Status::Accepted)
-    result["suppressions"].push_back({{"kind", "inSource"}, {"justification", item.claim->reason}});
+    result["suppressions"].push_back({{"kind", isInComment(item) ? "inSource" : "external"},
+                                      {"justification", item.claim->reason}});
   if (item.fingerprint)
     result["partialFingerprints"] =
         sarif::fingerprints("scevLoop/v1", identityOf(*item.fingerprint));
@@ -55,9 +76,10 @@ Json invocationOf(const Outcome &outcome) {
     notifications.push_back(
         notification("note", "Skipped: " + whySkipped(file), locationOf(file.path, std::nullopt)));
   for (const Notice &notice : outcome.notices)
-    notifications.push_back(notification(isWarning(notice) ? "warning" : "note",
-                                         (isWarning(notice) ? "" : "Not checked: ") + notice.text,
-                                         locationOf(notice.path, notice.range)));
+    if (notice.kind != NoticeKind::MayHang)
+      notifications.push_back(notification(isWarning(notice) ? "warning" : "note",
+                                           (isWarning(notice) ? "" : "Not checked: ") + notice.text,
+                                           locationOf(notice.path, notice.range)));
   return {{"executionSuccessful", analysedAll}, {"toolExecutionNotifications", notifications}};
 }
 
@@ -79,6 +101,12 @@ Json auditSarif(const Outcome &outcome, const AuditSettings &settings) {
     for (const Item &item : file.items)
       if (settings.listsAll || item.isNewFinding())
         run["results"].push_back(resultOf(item, file.path, settings));
+  sarif::addRule(
+      run, nameOf(NoticeKind::MayHang), "The loop never ends for some input.",
+      "Widen the loop's counter, or state what holds of the input with '// scevd: assume (TEST)'.");
+  for (const Notice &notice : outcome.notices)
+    if (notice.kind == NoticeKind::MayHang)
+      run["results"].push_back(warningOf(notice, settings));
   return sarif::logOf(std::move(run));
 }
 
