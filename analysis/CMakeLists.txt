@@ -4,7 +4,7 @@ add_subdirectory(input/outline)
 add_subdirectory(input/comments)
 
 # The engine: everything that needs LLVM. Only the worker links it.
-scevd_sources(engine_sources formula ir library system bounds program causes values cost work input/ir
+scevd_sources(engine_sources formula ir library system bounds program causes values cost remarks work input/ir
               input/source/unit driver)
 add_library(scevd_engine STATIC ${engine_sources} input/source/notes.cpp)
 target_include_directories(scevd_engine SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})

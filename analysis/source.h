@@ -3,6 +3,7 @@
 // The door for C and C++. This header is itself free of Clang and LLVM.
 
 #include "analysis/engine.h"
+#include "analysis/model/remark.h"
 
 #include <functional>
 
@@ -50,6 +51,11 @@ struct SourceRequest {
   bool wantsWork = false;
   /// Whether the ModuleSink is to be called.
   bool wantsModule = false;
+  /// If set, the result has `optimised` in place of `functions`. Not for `Coverage::File`.
+  std::optional<OptimiserTask> optimiser;
+
+  /// Whether an editor's hints can do without it.
+  [[nodiscard]] bool isInBackground() const { return wantsWork || optimiser; }
 };
 
 /// The flags that applied.
@@ -188,6 +194,7 @@ struct CompiledSource {
   /// Both only for an audit. The second has each function of the covered files that has code.
   std::vector<FactUse> factUses;
   std::vector<CallingFunction> calling;
+  Optimised optimised;
 };
 
 /// Takes all the file's code as bitcode, for widen(), before the units are cut out. A file with
@@ -223,6 +230,9 @@ public:
 /// `memory` may be null.
 CompiledSource compileSource(const SourceRequest &request, const ModuleSink &sink,
                              CompileMemory *memory);
+
+/// For a request that has `optimiser`. Throws BadQuestion.
+CompiledSource optimiseSource(const SourceRequest &request);
 
 /// A file that has an entry in a database.
 struct ListedFile {

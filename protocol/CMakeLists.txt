@@ -4,3 +4,5 @@ add_library(scevd_protocol STATIC ${protocol_sources})
 find_library(URIPARSER_LIBRARY uriparser REQUIRED)
 target_link_libraries(scevd_protocol PUBLIC nlohmann_json::nlohmann_json
                                      PRIVATE ${URIPARSER_LIBRARY})
+find_package(ZLIB REQUIRED)
+target_link_libraries(scevd_protocol PRIVATE ZLIB::ZLIB)

@@ -3,7 +3,7 @@
 // The JSON of the analysis model.
 
 #include "analysis/model/answer.h"
-#include "analysis/model/question.h"
+#include "analysis/model/remark.h"
 #include "analysis/model/work.h"
 #include "protocol/json.h"
 
@@ -30,6 +30,15 @@ SCEVD_DECLARE_JSON(LlvmCounts);
 SCEVD_DECLARE_JSON(SourceLocation);
 SCEVD_DECLARE_JSON(FactKind);
 SCEVD_DECLARE_JSON(DeclaredFact);
+SCEVD_DECLARE_JSON(Measured);
+SCEVD_DECLARE_JSON(Stride);
+SCEVD_DECLARE_JSON(Vectorized);
+SCEVD_DECLARE_JSON(Unrolled);
+SCEVD_DECLARE_JSON(LoopCopy);
+SCEVD_DECLARE_JSON(Missed);
+SCEVD_DECLARE_JSON(Reload);
+SCEVD_DECLARE_JSON(Remark);
+SCEVD_DECLARE_JSON(OptimiserTask);
 SCEVD_DECLARE_JSON(LoopChecks);
 SCEVD_DECLARE_JSON(Loop);
 SCEVD_DECLARE_JSON(ExitValue);

@@ -140,12 +140,14 @@ void to_json(Json &json, const AuditParams &value) {
   to_json(json, OwnParams{value});
   json.update(value.policy);
   json.update(value.compile);
+  json.update(value.measuring);
 }
 
 void from_json(const Json &json, AuditParams &value) {
   value = json.get<OwnParams>();
   json.get_to(value.policy);
   json.get_to(value.compile);
+  json.get_to(value.measuring);
   fields::expect(value.shard.index >= 1 && value.shard.index <= value.shard.count,
                  "a shard with an index from 1 to its count", value.shard);
   for (const std::optional<double> &deadline : {value.deadline, value.compile.compileDeadline})

@@ -84,8 +84,9 @@ struct AuditParams {
   bool more = false;
   /// Whether counts come with their proofs, and files with their text.
   bool evidence = false;
-  /// On the wire, the members of these two stand beside the others.
+  /// On the wire, the members of these stand beside the others.
   Policy policy;
+  CoverageOptions measuring;
   CompileOptions compile;
 };
 
@@ -108,6 +109,7 @@ enum class Rule : std::uint8_t {
   Endless,
   RefutedFact,
   RefutedBound,
+  Contradicted,
   BadComment,
   Notice
 };
@@ -145,6 +147,9 @@ inline constexpr std::array ruleTexts{
              "Correct the code, or else the comment or the entry of scevd.toml."},
     RuleText{"refuted-bound", "The loop runs more often than is declared.",
              "Correct the code, or else the declared bound."},
+    RuleText{"contradicted", "Measured runs exceed the loop's proved bound.",
+             "Run the program under a sanitizer. If its behaviour is defined and the listed "
+             "assumptions hold, the fault is scevd's."},
     RuleText{"bad-comment", "A declared fact is malformed, or stands above no loop.",
              "Write one of accept, assume, bound, forever and stable after 'scevd:', on a line of "
              "its own above what it is about."},

@@ -7,7 +7,8 @@
 
 namespace scevd {
 
-SCEVD_DEFINE_JSON(HintSettings, exact, bounded, endless, unknown, likely, totals, maxLength)
+SCEVD_DEFINE_JSON(HintSettings, exact, bounded, endless, unknown, likely, totals, optimiser,
+                  maxLength)
 SCEVD_DEFINE_JSON(HoverSettings, costs, flags)
 
 static void to_json(Json &json, const LiveAudit &value) {
@@ -21,8 +22,8 @@ static void from_json(const Json &json, LiveAudit &value) {
 }
 
 SCEVD_DEFINE_JSON(Settings, scope, budget, target, cpu, limits, deadline, flags, database,
-                  allowedCompilers, compileDeadline, hints, hover, codeLens, work,
-                  foreignAnnotations, audit)
+                  allowedCompilers, compileDeadline, hints, hover, codeLens, work, optimiser,
+                  coverage, foreignAnnotations, audit)
 SCEVD_DEFINE_JSON(FeatureParams, textDocument, position, range)
 SCEVD_DEFINE_JSON(MarkupContent, kind, value)
 SCEVD_DEFINE_JSON(Hover, contents, range)

@@ -16,6 +16,8 @@ struct HintSettings {
   bool likely = true;
   /// Whether an inner loop's hint adds its total.
   bool totals = true;
+  /// Whether it adds what the optimiser did.
+  bool optimiser = false;
   /// In characters. A longer hint is shortened.
   std::uint32_t maxLength = 32;
 };
@@ -50,6 +52,10 @@ struct Settings {
   bool codeLens = true;
   /// The work of calls: in lenses, in hovers on calls, and as warnings.
   bool work = true;
+  /// What the optimiser does: in hovers, as hints on reloads, and in the order of quick fixes.
+  bool optimiser = true;
+  /// A path. Empty if there is none.
+  std::string coverage;
   bool foreignAnnotations = false;
   LiveAudit audit;
 };

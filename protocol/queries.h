@@ -31,6 +31,14 @@ struct CompileOptions {
   bool foreignAnnotations = false;
 };
 
+/// The JSON of `llvm-cov export` or of `gcov --json-format`, for loops to have `measured`.
+struct CoverageOptions {
+  /// Its path.
+  std::optional<std::string> coverage;
+  /// In place of that, for a daemon that cannot read the client's files.
+  std::optional<std::string> coverageText;
+};
+
 /// The params of all the queries. Each ignores what does not bear on it.
 struct QueryParams {
   TextDocumentIdentifier textDocument;
@@ -55,7 +63,8 @@ struct QueryParams {
   std::optional<std::string> kind;
   /// Seconds for each function, in place of the daemon's own limit.
   std::optional<double> deadline;
-  /// On the wire, its members stand beside the others.
+  /// On the wire, the members of these two stand beside the others.
+  CoverageOptions measuring;
   CompileOptions compile;
 };
 
@@ -82,6 +91,8 @@ struct QueryResult {
   /// Absent for IR, and if the compiler crashed or was stopped.
   std::optional<CompileCommand> command;
   Instances instances;
+  /// For costs and remarks: where the optimiser's pipeline may not be the build's.
+  std::vector<std::string> notes;
 };
 
 struct LoopsResult : QueryResult {
@@ -102,6 +113,10 @@ struct InstructionCostResult : QueryResult {
 
 struct ValueResult : QueryResult {
   std::vector<ValueEvolution> values;
+};
+
+struct RemarksResult : QueryResult {
+  std::vector<Remark> remarks;
 };
 
 struct WorkResult : QueryResult {
@@ -137,6 +152,8 @@ struct Stats {
   std::uint64_t misses = 0;
   std::uint64_t invalidations = 0;
   std::uint64_t units = 0;
+  /// Functions that were optimised for an editor.
+  std::uint64_t optimised = 0;
   std::uint64_t documents = 0;
   std::uint64_t connections = 0;
   std::int64_t pid = 0;
@@ -181,6 +198,8 @@ SCEVD_DECLARE_JSON(ExpansionCostResult);
 SCEVD_DECLARE_JSON(InstructionCostResult);
 SCEVD_DECLARE_JSON(ValueResult);
 SCEVD_DECLARE_JSON(WorkResult);
+SCEVD_DECLARE_JSON(RemarksResult);
+SCEVD_DECLARE_JSON(CoverageOptions);
 SCEVD_DECLARE_JSON(DatabaseFiles);
 SCEVD_DECLARE_JSON(LentFile);
 SCEVD_DECLARE_JSON(WorkerStats);

@@ -11,7 +11,7 @@ target_link_libraries(scevd_jobs PUBLIC scevd_protocol PRIVATE ${XXHASH_LIBRARY}
 target_link_options(scevd_jobs INTERFACE LINKER:--build-id)
 
 # The daemon. Of LLVM it links only the demangler, which stands alone.
-scevd_sources(server_sources compiling daemon documents editor project queries remote rpc work workers)
+scevd_sources(server_sources compiling coverage daemon documents editor optimiser project queries remote rpc work workers)
 list(FILTER server_sources EXCLUDE REGEX "/(job|content_key)\\.cpp$")
 add_library(scevd_server STATIC ${server_sources})
 target_include_directories(scevd_server SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

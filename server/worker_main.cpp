@@ -98,6 +98,8 @@ private:
         return {};
       if (job.kind == Job::Kind::Disassemble)
         return {.text = disassemble(job.bitcode)};
+      if (job.compile.optimiser)
+        return {.compiled = optimiseSource(job.compile)};
       if (job.kind == Job::Kind::Compile)
         return {.compiled =
                     compileSource(job.compile, sendModule, stored.isInUse() ? &stored : nullptr)};

@@ -11,6 +11,14 @@
 namespace scevd {
 namespace {
 
+/// An optimised build has inlined the standard library's iterators.
+bool stepsRustIterator(const llvm::CallBase &call) {
+  const llvm::StringRef name = call.getCalledOperand()->getName();
+  return name.contains("4next") && name.contains("Iterator") && name.contains("core") &&
+         call.arg_size() > 0 &&
+         llvm::isa<llvm::AllocaInst>(call.getArgOperand(call.arg_size() - 1));
+}
+
 class Diagnosis {
 public:
   Diagnosis(LoopModel &model, bool isBounded, const llvm::Value *subject)
@@ -51,6 +59,14 @@ private:
   }
 
   std::optional<Reason> unpromotedLocal(llvm::Instruction &instruction) {
+    if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+        call != nullptr && stepsRustIterator(*call))
+      return Reason{
+          Code::Unoptimized,
+          "In a debug build of Rust, each trip calls the iterator's next(). Optimise it, but keep "
+          "its loops whole: "
+          "rustc -g -O -C no-vectorize-loops -C llvm-args=-unroll-runtime=false --emit=llvm-ir",
+          words_.rangeOf(*call)};
     const auto *load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
     if (load == nullptr || !loadsUnpromotedLocal(*load))
       return std::nullopt;

@@ -25,10 +25,13 @@ struct CostSubject {
   std::function<std::optional<std::string>(const llvm::BasicBlock &)> loopId;
 };
 
+/// Whose tests are wanted. A real pipeline shows the two passes different code.
+enum class Tester : std::uint8_t { Both, IndVars, Unroller };
+
 /// The cost tests that the transforms would make on each loop, or with `value` the one test on
 /// that value. The question's limits are already in force. Throws BadQuestion.
 std::vector<Expansion> expansionCosts(const CostSubject &subject, const Question &question,
-                                      llvm::Value *value);
+                                      llvm::Value *value, Tester tester = Tester::Both);
 
 /// Throws BadQuestion.
 InstructionCost instructionCost(const CostSubject &subject, const Question &question,

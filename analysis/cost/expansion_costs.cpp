@@ -78,12 +78,19 @@ void dropRepeats(std::vector<CostTest> &tests) {
       tests, [&](const CostTest &test) { return !seen.insert(identity(test.expansion)).second; });
 }
 
-std::vector<CostTest> loopTests(const CostSubject &subject, const CostTarget &target) {
-  Rehearsal counting(subject, target);
-  std::vector<CostTest> tests = backedgeCountTests(counting);
-  Rehearsal unrolling(subject, target);
-  llvm::append_range(tests, unrollerTests(unrolling));
-  llvm::append_range(tests, atLeastBudgets(subject, target, exitTests, Budgets::MeasuredCosts));
+std::vector<CostTest> loopTests(const CostSubject &subject, const CostTarget &target,
+                                Tester tester) {
+  std::vector<CostTest> tests;
+  if (tester != Tester::Unroller) {
+    Rehearsal counting(subject, target);
+    tests = backedgeCountTests(counting);
+  }
+  if (tester != Tester::IndVars) {
+    Rehearsal unrolling(subject, target);
+    llvm::append_range(tests, unrollerTests(unrolling));
+  }
+  if (tester != Tester::Unroller)
+    llvm::append_range(tests, atLeastBudgets(subject, target, exitTests, Budgets::MeasuredCosts));
   sortForReading(tests, subject.function);
   dropRepeats(tests);
   return tests;
@@ -140,13 +147,13 @@ std::vector<CostTest> valueTests(const CostSubject &subject, const CostTarget &t
 } // namespace
 
 std::vector<Expansion> expansionCosts(const CostSubject &subject, const Question &question,
-                                      llvm::Value *value) {
+                                      llvm::Value *value, Tester tester) {
   const CostTarget target(subject.function, question);
   std::vector<CostTest> tests;
   if (value != nullptr)
     tests = valueTests(subject, target, *value);
   else if (hasCycle(subject.function))
-    tests = loopTests(subject, target);
+    tests = loopTests(subject, target, tester);
 
   std::vector<Expansion> expansions;
   for (CostTest &test : tests) {

@@ -44,11 +44,8 @@ template <typename Action> auto refusingFatalErrors(std::string what, Action act
 
 const llvm::TargetMachine &machineFor(const llvm::Triple &triple) {
   static std::map<std::string, std::unique_ptr<llvm::TargetMachine>> byTriple;
-  if (byTriple.empty()) {
-    llvm::InitializeAllTargetInfos();
-    llvm::InitializeAllTargets();
-    llvm::InitializeAllTargetMCs();
-  }
+  if (byTriple.empty())
+    registerTargets();
   if (const auto known = byTriple.find(triple.str()); known != byTriple.end())
     return *known->second;
 
@@ -67,6 +64,12 @@ bool namesArchitecture(const llvm::Triple &triple) {
 }
 
 } // namespace
+
+void registerTargets() {
+  llvm::InitializeAllTargetInfos();
+  llvm::InitializeAllTargets();
+  llvm::InitializeAllTargetMCs();
+}
 
 CostTarget::CostTarget(const llvm::Function &function, const Question &question) {
   const llvm::Triple &own = function.getParent()->getTargetTriple();

@@ -11,6 +11,9 @@ class TargetMachine;
 
 namespace scevd {
 
+/// May be called again.
+void registerTargets();
+
 /// The machine whose cost model answers a question.
 class CostTarget {
 public:

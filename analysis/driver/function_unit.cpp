@@ -5,6 +5,7 @@
 #include "analysis/driver/knowledge.h"
 #include "analysis/driver/passes.h"
 #include "analysis/driver/workbench.h"
+#include "analysis/formula/text.h"
 #include "analysis/ir/declared.h"
 #include "analysis/ir/limits.h"
 #include "analysis/ir/notation.h"
@@ -200,6 +201,8 @@ private:
     describeEvolution(bench.model, loop, value, named.name, iteration, result);
     if (loop != nullptr) {
       result.loop = idOf(*named.header);
+      if (named.type == "address")
+        addStrides(bench, named, result);
       const llvm::Loop &written = *stock_.loops().getLoopFor(named.header);
       for (const NamedValue &leaving : origin_.valuesLeaving(written, stock_.loops())) {
         if (leaving.name.text != named.name.text)
@@ -219,6 +222,21 @@ private:
       result.noWrap = noWrapFlags(stock);
     }
     return result;
+  }
+
+  void addStrides(Workbench &bench, const NamedValue &named, ValueEvolution &result) const {
+    const llvm::Loop *written = stock_.loops().getLoopFor(named.header);
+    for (const std::optional<Expr> &bytes :
+         stridesOf(bench.model, bench.loopAt(*named.header), *bench.copy.copyOf(*named.value))) {
+      if (written == nullptr)
+        break;
+      if (const auto site = std::ranges::find(sites_, written->getHeader(), &Site::header);
+          site != sites_.end())
+        result.strides.push_back({site->loop.id, site->loop.label,
+                                  bytes ? toFormula(*bytes) : std::nullopt,
+                                  bytes ? toFormula(*bytes, named.name) : std::nullopt});
+      written = written->getParentLoop();
+    }
   }
 
   static void noteForExitValue(Assumption assumption, std::vector<Assumption> &listed) {

@@ -1,6 +1,7 @@
 #include "analysis/ir/working_copy.h"
 
 #include "analysis/ir/declared.h"
+#include "analysis/ir/optimised_shapes.h"
 #include "analysis/ir/rows.h"
 #include "analysis/ir/tags.h"
 #include "analysis/ir/versions.h"
@@ -81,6 +82,8 @@ WorkingCopy::WorkingCopy(llvm::Function &written, const llvm::Value *focus,
                 isHopeful() ? HopeTest(mayHope) : nullptr, memory_);
   if (function_->hasFnAttribute(Label::Source))
     liftVersionGuards(*function_, memory_);
+  else
+    undisguise(*function_, analyses_);
 }
 
 void WorkingCopy::weighCalls(Trust given) {

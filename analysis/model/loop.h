@@ -76,6 +76,8 @@ struct Remedy {
   std::string assumes;
   /// In text order.
   std::vector<TextEdit> edits;
+  /// Else it can only help the optimiser.
+  bool mayGiveCount = true;
 };
 
 /// The trip count summed over the enclosing loops.
@@ -131,6 +133,12 @@ struct SourceLocation {
   std::uint32_t column = 0;
 };
 
+/// What real runs did, summed over them all. In decimal.
+struct Measured {
+  std::string entries;
+  std::string trips;
+};
+
 /// What an audit asks beyond a loop's count.
 struct LoopChecks {
   /// The count without the declared facts, if its function has any.
@@ -168,6 +176,10 @@ struct Loop {
   bool beyondLlvm = false;
   /// Its own, and then those that are assumed on the way to it.
   std::vector<DeclaredFact> facts;
+  std::optional<Measured> measured;
+  /// In optimised IR: `vector-body`, `vector-epilogue`, `scalar-remainder`, `unrolled-body` or
+  /// `unrolled-remainder`.
+  std::optional<std::string> role;
   /// For the daemon alone, which tries each before it offers it.
   std::vector<Remedy> remedies;
   /// Likewise for the daemon alone.

@@ -30,6 +30,16 @@ struct ValueBounds {
   std::string max;
 };
 
+/// How far an element's address moves on each trip of one loop, with the loops inside that one at
+/// their first trips.
+struct Stride {
+  std::string loop;
+  std::string label;
+  /// Absent if that is not the same on every trip.
+  std::optional<Formula> bytes;
+  std::optional<Formula> elements;
+};
+
 /// How one value changes from trip to trip of the innermost loop that holds it.
 struct ValueEvolution {
   std::string function;
@@ -56,6 +66,8 @@ struct ValueEvolution {
   std::optional<std::string> llvm;
   /// Whether an expression was too large to give whole.
   bool truncated = false;
+  /// For an element in source. The innermost loop comes first.
+  std::vector<Stride> strides;
 };
 
 } // namespace scevd

@@ -36,4 +36,8 @@ void describeEvolution(FunctionModel &function, const llvm::Loop *loop, llvm::Va
                        const Name &name, const std::optional<Int> &iteration,
                        ValueEvolution &result);
 
+/// For each loop around an address, from the innermost: how many bytes a trip moves it.
+std::vector<std::optional<Expr>> stridesOf(FunctionModel &function, const llvm::Loop &innermost,
+                                           llvm::Value &address);
+
 } // namespace scevd

@@ -116,6 +116,8 @@ public:
     addInstructionCost();
     addValue();
     addWork();
+    addQuery("remarks", "What Clang's optimiser does with each loop, and why", remarks,
+             Files::Several);
     addAudit();
     addControl();
     addServer(app);
@@ -128,6 +130,13 @@ private:
     CLI::App &counts = addQuery("loops", "How many times each loop runs", loops, Files::Several);
     addBindings(counts);
     counts.add_flag("--explain", query.explain, "Give the proof of each count and total");
+    addCoverage(counts);
+    addOption(counts, "--sort", "ORDER", "text, or measured for the most trips first",
+              [this](const std::string &text) {
+                options.ranksByRuns = oneOf<bool>(text, {{"text", false}, {"measured", true}});
+              })
+        ->needs("--coverage")
+        ->group("Output");
     addBindings(
         addQuery("exit-values", "What each loop leaves behind", exitValues, Files::Several));
   }
@@ -194,8 +203,15 @@ private:
             "Record the findings there; else in that of --baseline, or scev-baseline.json");
     command.add_flag("--all", settings.listsAll, "List every loop with its status, as evidence")
         ->group("Output");
+    addCoverage(command);
     addAnalysis(command);
     addCompiling(command);
+  }
+
+  void addCoverage(CLI::App &command) {
+    addOption(command, "--coverage", "FILE",
+              "Measured trips, from the JSON of llvm-cov export or gcov",
+              storeIn(query.measuring.coverage));
   }
 
   void addWork() {
@@ -211,6 +227,7 @@ private:
            settings.max);
     addGate(command, settings, "Fail if a function's work has grown since it was written",
             "Record the work there; else in that of --baseline, or scev-work.json");
+    addCoverage(command);
     addOption(command, "--max-growth", "PERCENT",
               "By how much a number may exceed the baseline's; else 10",
               [&settings](const std::string &text) { settings.growthPercent = wholeNumber(text); });

@@ -33,6 +33,7 @@ struct Options {
 
   bool json = false;
   bool verbose = false;
+  bool ranksByRuns = false;
   ColorChoice color = ColorChoice::Auto;
 };
 

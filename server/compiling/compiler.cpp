@@ -25,6 +25,7 @@ std::string optionsKey(const SourceRequest &request) {
   return serialize(
       Json::array({options, static_cast<int>(request.coverage), request.entry, request.isAudited,
                    request.wantsWork, request.foreignAnnotations, request.includePaths,
+                   request.optimiser ? Json(*request.optimiser) : Json(),
                    request.readable ? Json(*request.readable) : Json()}));
 }
 
@@ -41,7 +42,7 @@ public:
   Task<std::shared_ptr<Compilation>> run(Cancellation &cancellation, Progress *progress) {
     const std::uint64_t before = lastSerial;
     const std::function<bool()> isInTheWay = [this] {
-      return !request.wantsWork && !shareable() && workers.isCompiling(request.path);
+      return !request.isInBackground() && !shareable() && workers.isCompiling(request.path);
     };
     while (!serves(slot->latest, before)) {
       if (progress != nullptr)
@@ -176,7 +177,8 @@ SourceRequest requestFor(const Session &session, const CompileOrder &order) {
                         .entry = order.entry,
                         .foreignAnnotations = options.foreignAnnotations,
                         .wantsWork = order.wantsWork,
-                        .wantsModule = order.wantsModule};
+                        .wantsModule = order.wantsModule,
+                        .optimiser = order.optimiser};
   if (!isFile)
     request.path =
         std::filesystem::path(request.directory.value_or(base)) /
@@ -228,6 +230,7 @@ Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
     if (!isLast) {
       round.coverage = Coverage::IncludesOnly;
       round.wantsModule = round.wantsWork = false;
+      round.optimiser.reset();
     }
     Compiler compiler(session, std::move(round));
     const std::shared_ptr<Compilation> done = co_await compiler.run(cancellation, progress);

@@ -23,6 +23,7 @@ struct CompileOrder {
   std::uint32_t entry = 0;
   bool isAudited = false;
   bool wantsWork = false;
+  std::optional<OptimiserTask> optimiser;
   /// Called if the module of a file with loops comes while the compile still runs.
   std::function<void(const std::string &bitcode)> onModule;
 };

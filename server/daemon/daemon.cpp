@@ -176,6 +176,7 @@ private:
                  .misses = units.counters.misses,
                  .invalidations = units.counters.invalidations,
                  .units = units.counters.units,
+                 .optimised = units.counters.optimised,
                  .documents = documents,
                  .connections = connections.size(),
                  .pid = getpid(),

@@ -4,6 +4,7 @@
 #include "protocol/uri.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
+#include "server/optimiser/query.h"
 #include "server/project/audit.h"
 #include "server/project/files.h"
 #include "server/queries/queries.h"
@@ -107,6 +108,7 @@ Router makeRouter() {
   router.request("scev/instructionCost", queryInstructionCost);
   router.request("scev/value", queryValue);
   router.request("scev/work", queryWork);
+  router.request("scev/remarks", queryRemarks);
   router.request("scev/audit", auditing::audit);
   router.request("scev/files", listFiles);
   router.request("scev/includes", listIncludes);

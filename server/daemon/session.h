@@ -8,6 +8,8 @@
 
 namespace scevd {
 
+class CoverageData;
+
 namespace auditing {
 class Survey;
 } // namespace auditing
@@ -30,6 +32,14 @@ struct Services {
 /// What belongs to one connection. It outlives the connection's requests.
 struct Session {
   enum class Phase : std::uint8_t { New, Running, ShutDown };
+
+  /// By its path and stamp, or else by the content that was sent.
+  struct KeptCoverage {
+    std::string path;
+    std::optional<FileStamp> stamp;
+    ContentKey content;
+    std::shared_ptr<const CoverageData> data;
+  };
 
   [[nodiscard]] bool isRemote() const { return confinement != nullptr; }
 
@@ -54,6 +64,7 @@ struct Session {
   /// Why each document that the client has open and we do not was refused. Its file is no stand-in.
   std::map<std::string, std::string> refused;
   LentFiles lent;
+  KeptCoverage coverage;
   /// Of an audit whose last request said that more files follow.
   std::shared_ptr<auditing::Survey> audit;
 };

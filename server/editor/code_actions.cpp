@@ -1,11 +1,12 @@
 // Quick fixes. Each remedy is applied to a document of its own, which is compiled and analysed.
 
 #include "protocol/text/labels.h"
+#include "protocol/text/remark_labels.h"
 #include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
 #include "server/editor/fact_actions.h"
 #include "server/editor/features.h"
-#include "server/editor/view.h"
+#include "server/editor/remarks.h"
 #include "server/queries/queries.h"
 
 #include <ranges>
@@ -39,6 +40,11 @@ const Loop *loopWithId(std::string id, const Findings &findings) {
   return found == findings.answer.loops.end() ? nullptr : &*found;
 }
 
+bool hasReloads(const View &view, const Loop &loop) {
+  const Remark *remark = remarkOn(view, loop);
+  return remark != nullptr && !remark->reloads.empty();
+}
+
 class Trials {
 public:
   Trials(View &view, Language language, const Findings &before, Cancellation &unwanted,
@@ -46,32 +52,70 @@ public:
       : view(view), session(view.session), language(language), before(before), unwanted(unwanted),
         request(request) {}
 
-  /// Of the remedies of one kind, the first that helps is offered.
+  /// Of the remedies of one kind, the first that helps is offered. If a reload keeps the loop
+  /// scalar, each is also optimised, and those that free it come first.
   Task<> offerFor(const Loop &loop, std::vector<CodeAction> &actions) {
-    std::optional<Code> offered;
+    const bool isBlocked = hasReloads(view, loop);
+    std::map<Code, Offer> offers;
     for (const Remedy &remedy : loop.remedies) {
-      if (remedy.code == offered)
+      const auto earlier = offers.find(remedy.code);
+      if (!(remedy.mayGiveCount || isBlocked) ||
+          (earlier != offers.end() && (earlier->second.isFreeing || !isBlocked)))
         continue;
-      const Findings after = co_await analyseWith(remedy, *loop.head);
-      const TripCount *count = gain(*loop.head, after);
-      if (count == nullptr)
-        continue;
-      offered = remedy.code;
-      CodeAction &action = actions.emplace_back();
-      action.title = remedy.title + ": " + countLabel(*count) + conditionMark(*count) +
-                     " (assumes that " + remedy.assumes + ")";
-      action.edit.changes[view.uri()] = remedy.edits;
+      const std::optional<Offer> offer = co_await tryOut(remedy, loop, isBlocked);
+      if (offer && (offer->isFreeing || earlier == offers.end()))
+        offers[remedy.code] = *offer;
     }
+    for (const bool isFreeing : {true, false})
+      for (const Remedy &remedy : loop.remedies)
+        if (const auto offer = offers.find(remedy.code); offer != offers.end() &&
+                                                         offer->second.remedy == &remedy &&
+                                                         offer->second.isFreeing == isFreeing)
+          actions.push_back({remedy.title + ": " + offer->second.result + " (assumes that " +
+                                 remedy.assumes + ")",
+                             {{{view.uri(), remedy.edits}}}});
   }
 
 private:
-  Task<Findings> analyseWith(const Remedy &remedy, Range head) {
+  struct Offer {
+    const Remedy *remedy = nullptr;
+    std::string result;
+    /// Whether the loop is then vectorised, or replaced by a call.
+    bool isFreeing = false;
+  };
+
+  Task<std::optional<Offer>> tryOut(const Remedy &remedy, const Loop &loop, bool optimises) {
+    Snapshot text;
+    const Findings after = co_await analyseWith(remedy, loop.head.value(), text);
+    const TripCount *count = remedy.mayGiveCount ? gain(loop.head.value(), after) : nullptr;
+    const Loop *now = after.answer.problems.size() <= before.answer.problems.size()
+                          ? loopWithId(loop.id, after)
+                          : nullptr;
+    Offer offer{&remedy};
+    std::string fate;
+    if (optimises && now != nullptr) {
+      Task<std::vector<Remark>> optimising = remarksNow(session, view.uri(), text, after, unwanted);
+      const std::vector<Remark> remarks = co_await std::move(optimising);
+      const Remark &remark = *std::ranges::find(remarks, now->id, &Remark::loop);
+      offer.isFreeing =
+          (remark.vectorized && remark.vectorized->width > 1) || !remark.calls.empty();
+      fate = offer.isFreeing ? ", " + fateLabel(remark) : ", still not vectorised";
+      count = offer.isFreeing && count == nullptr ? &now->tripCount : count;
+    }
+    if (count == nullptr)
+      co_return std::nullopt;
+    offer.result = countLabel(*count) + conditionMark(*count) + fate;
+    co_return offer;
+  }
+
+  /// Sets `snapshot` to the changed text.
+  Task<Findings> analyseWith(const Remedy &remedy, Range head, Snapshot &snapshot) {
     const auto trial = std::make_shared<Document>(session.services.units, language);
     trial->replaceAll(std::make_shared<Outline>(view.text()));
     for (const TextEdit &edit : remedy.edits | std::views::reverse)
       trial->edit(edit.range, edit.newText, session.encoding);
 
-    Snapshot snapshot = trial->snapshot();
+    snapshot = trial->snapshot();
     CompileOrder order{documentName(view.uri()), snapshot, openBuffers(session),
                        compileOptionsOf(session)};
     Task<std::shared_ptr<Compilation>> compiling =
@@ -112,15 +156,22 @@ private:
   Request &request;
 };
 
-/// The loops with remedies whose heads share a line with the range, once for each head.
-std::vector<const Loop *> loopsToMend(const Answer &answer, Range range) {
+/// The loops with remedies whose heads or reloads share a line with the range, once for each head.
+std::vector<const Loop *> loopsToMend(const View &view, const Answer &answer, Range range) {
   constexpr std::size_t mostLoops = 4;
   std::vector<const Loop *> loops;
-  for (const Loop &loop : answer.loops)
-    if (!loop.remedies.empty() && loop.head && loop.head->start.line <= range.end.line &&
-        range.start.line <= loop.head->end.line && loops.size() < mostLoops &&
-        std::ranges::count(loops, loop.head, &Loop::head) == 0)
+  const auto isTouched = [&](const std::optional<Range> &other) {
+    return other && other->start.line <= range.end.line && range.start.line <= other->end.line;
+  };
+  for (const Loop &loop : answer.loops) {
+    const bool isBlocked = hasReloads(view, loop);
+    const bool isMeant =
+        isTouched(loop.head) || (isBlocked && std::ranges::any_of(remarkOn(view, loop)->reloads,
+                                                                  isTouched, &Reload::range));
+    if (isMeant && (isBlocked || std::ranges::any_of(loop.remedies, &Remedy::mayGiveCount)) &&
+        loops.size() < mostLoops && std::ranges::count(loops, loop.head, &Loop::head) == 0)
       loops.push_back(&loop);
+  }
   return loops;
 }
 
@@ -140,7 +191,7 @@ Task<RawJson> actionsIn(View view, Snapshot text, CodeActionParams params, Reque
     co_return json;
   const Selection selection{.lines = range};
   const Findings before = co_await view.ask(QuestionKind::Loops, selection, request);
-  const std::vector<const Loop *> loops = loopsToMend(before.answer, range);
+  const std::vector<const Loop *> loops = loopsToMend(view, before.answer, range);
   std::vector<CodeAction> comments;
   if (isWanted(factActionKind, params.context))
     comments = factActions(view, before.answer, range);
@@ -152,7 +203,7 @@ Task<RawJson> actionsIn(View view, Snapshot text, CodeActionParams params, Reque
   std::string key = "codeAction " + view.uri() + std::to_string(view.compilation()->serial) +
                     serialize(view.session.editor.settings) + json.text;
   for (const Loop *loop : loops)
-    key += loop->id;
+    key += loop->id + (hasReloads(view, *loop) ? " blocked" : "");
   if (const KeptResult *kept = text.document->findResult(text, key)) {
     json.text = kept->json;
     co_return json;

@@ -1,5 +1,6 @@
 #include "protocol/text/labels.h"
 #include "server/editor/features.h"
+#include "server/editor/remarks.h"
 #include "server/editor/work.h"
 #include "server/project/verdict.h"
 
@@ -134,6 +135,7 @@ Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> ou
     const Findings findings = co_await view.ask(QuestionKind::Loops, everything, request);
     diagnostics = diagnosticsOf(findings.answer, view);
     std::ranges::move(workWarnings(view, !waitsItsTurn), std::back_inserter(diagnostics));
+    std::ranges::move(reloadHints(view, !waitsItsTurn), std::back_inserter(diagnostics));
     version = view.version();
   } catch (const RpcError &error) {
     // Newer text is checked anew. Text that was refused loses its old diagnostics.

@@ -1,7 +1,8 @@
 #include "protocol/text/labels.h"
+#include "protocol/text/remark_labels.h"
 #include "server/editor/features.h"
 #include "server/editor/hover_text.h"
-#include "server/editor/view.h"
+#include "server/editor/remarks.h"
 
 namespace scevd {
 namespace {
@@ -27,6 +28,17 @@ std::string totalMark(const Loop &loop, const HintSettings &settings) {
   return " · " + total + (isConditional ? " if …" : "");
 }
 
+std::string furtherMarks(const Loop &loop, const View &view) {
+  const Remark *remark =
+      view.session.editor.settings.hints.optimiser ? remarkOn(view, loop) : nullptr;
+  std::string marks;
+  for (const std::string &mark :
+       {loop.role ? roleLabel(*loop.role) : "", remark != nullptr ? fateLabel(*remark) : "",
+        loop.measured ? measuredLabel(*loop.measured) : ""})
+    marks += mark.empty() ? "" : " · " + mark;
+  return marks;
+}
+
 Task<> refreshAfterReply(Peer &client) {
   co_await sleepFor(std::chrono::milliseconds(1));
   client.request("workspace/inlayHint/refresh", nullptr, {});
@@ -44,7 +56,8 @@ void refreshOncePerVersion(View &view) {
 
 /// One hint for the loops that share a head: a template's instances, or the loops of a macro.
 InlayHint hintFor(const std::vector<const Loop *> &loops, Position position,
-                  const Instances &instances, const EditorState &editor) {
+                  const Instances &instances, const View &view) {
+  const EditorState &editor = view.session.editor;
   constexpr std::size_t mostLabels = 4;
   std::vector<std::string> labels;
   Markup tooltip(editor.support.markdown);
@@ -55,7 +68,7 @@ InlayHint hintFor(const std::vector<const Loop *> &loops, Position position,
     const std::string brief = shortened(whole, settings.maxLength);
     const std::string label = brief + conditionMark(loop->tripCount) +
                               (restsOnDeclared(loop->tripCount.assumptions) ? " (declared)" : "") +
-                              totalMark(shown, settings);
+                              totalMark(shown, settings) + furtherMarks(*loop, view);
     if (std::ranges::count(labels, label) == 0 || !instances.contains(loop->id))
       labels.push_back(label);
     if (loops.size() > 1)
@@ -78,14 +91,16 @@ Task<std::vector<InlayHint>> hintsIn(View view, Range range, Request &request) {
   for (const Loop &loop : findings.answer.loops)
     if (loop.head && range.start <= loop.head->end && loop.head->end <= range.end)
       byPlace[loop.head->end].push_back(&loop);
+  if (!byPlace.empty())
+    noteLookedAt(view, *byPlace.begin()->second.front());
   // A hint that left out one instance's count would pass for the count of all.
   const auto hasWantedKind = [&](const Loop *loop) {
-    return isWanted(loop->tripCount, editor.settings.hints);
+    return isWanted(loop->tripCount, editor.settings.hints) || !furtherMarks(*loop, view).empty();
   };
   std::vector<InlayHint> hints;
   for (const auto &[position, loops] : byPlace)
     if (std::ranges::any_of(loops, hasWantedKind))
-      hints.push_back(hintFor(loops, position, findings.instances, editor));
+      hints.push_back(hintFor(loops, position, findings.instances, view));
   refreshOncePerVersion(view);
   co_return hints;
 }

@@ -1,6 +1,7 @@
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
 #include "server/editor/hover_text.h"
+#include "server/editor/remarks.h"
 #include "server/editor/work.h"
 
 #include <spdlog/spdlog.h>
@@ -84,18 +85,24 @@ Task<std::optional<Hover>> describeSource(View &view, Position position, Request
     co_return co_await describeVariable(view, position, request);
 
   Markup out(view.session.editor.support.markdown);
+  noteLookedAt(view, loops.front());
   const HoverSettings extras = view.session.editor.settings.hover;
   if (loops.size() == 1 && !found.instances.contains(loops.front().id)) {
-    const Answer details = co_await detailsOf(view, line, extras.costs, request);
+    Answer details = co_await detailsOf(view, line, false, request);
+    details.expansions = remarksAtHand(view).expansions;
     loops.front().llvm.reset();
     writeLoop(out, loops.front(), details);
+    writeRemark(out, remarkOn(view, loops.front()));
   } else {
     for (const Loop &loop : loops | std::views::take(mostInstances)) {
       writeOwner(out, loop, found.instances);
       writeCount(out, loop);
+      writeRemark(out, remarkOn(view, loop));
     }
     writeOmission(out, loops.size());
   }
+  for (const std::string &note : remarksAtHand(view).notes)
+    out.paragraph().text(note);
   if (found.command && extras.flags)
     writeCommand(out, *found.command, documentName(view.uri()));
   co_return Hover{out.content(), keywordOf(loops.front(), view)};

@@ -2,6 +2,7 @@
 
 #include "protocol/text/command.h"
 #include "protocol/text/labels.h"
+#include "protocol/text/remark_labels.h"
 #include "protocol/text/work_labels.h"
 
 #include <algorithm>
@@ -116,6 +117,14 @@ void writeVerdict(Markup &out, const Loop &loop) {
   }
   writeCaveats(out, count.assumptions, count.likely ? std::vector<Reason>() : count.reasons);
   writeBounds(out, loop);
+  if (loop.role)
+    out.item().text("It is the optimiser's " + roleLabel(*loop.role) + ".");
+  if (loop.measured) {
+    const std::string contradiction = contradictionOf(*loop.measured, count);
+    out.item().text(contradiction.empty()
+                        ? "In the measured runs it " + measuredLabel(*loop.measured) + "."
+                        : contradiction);
+  }
 }
 
 /// Only the steps that a reader does not see in the loop's head.
@@ -190,6 +199,14 @@ void writeStep(Markup &out, const ValueEvolution &value) {
   out.text(" a trip");
 }
 
+void writeStrides(Markup &out, const ValueEvolution &value) {
+  out.paragraph().bold().text("On each trip, ").code(value.name).text(" moves by:").bold();
+  for (const Stride &stride : value.strides)
+    out.item()
+        .code(shortened(stride.label, longestFormula))
+        .text(": " + shortened(strideLabel(stride), longestFormula));
+}
+
 void writeEvolution(Markup &out, const ValueEvolution &value) {
   out.paragraph().bold().code(value.name);
   if (value.kind == EvolutionKind::Unknown || !value.start) {
@@ -222,6 +239,23 @@ void writeLoop(Markup &out, const Loop &loop, const Answer &details) {
   writeExpansion(out, loop, details.expansions);
   if (loop.llvm && loop.tripCount.kind != CountKind::Endless)
     writeStock(out, *loop.llvm, loop.beyondLlvm);
+}
+
+void writeRemark(Markup &out, const Remark *remark) {
+  constexpr std::size_t mostLines = 4;
+  if (remark == nullptr)
+    return;
+  const auto labelOf = [](const Fate &fate) {
+    return fateLabel(fate).empty() ? "left as it is" : fateLabel(fate);
+  };
+  out.paragraph().text("Optimiser: " + labelOf(*remark) + ".");
+  for (const LoopCopy &copy : remark->copies | std::views::take(mostLines))
+    out.item()
+        .text("In ")
+        .code(shortened(copy.function, longestFormula))
+        .text(": " + labelOf(copy) + ".");
+  for (const Missed &missed : remark->missed | std::views::take(mostLines))
+    out.item().text(missedText(missed));
 }
 
 void writeOwner(Markup &out, const Loop &loop, const Instances &instances) {
@@ -272,6 +306,10 @@ void writeCommand(Markup &out, const CompileCommand &command, const std::string 
 }
 
 void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost *cost) {
+  if (!value.strides.empty()) {
+    writeStrides(out, value);
+    return;
+  }
   writeEvolution(out, value);
   writeCaveats(out, value.assumptions, value.reasons);
   if (value.bounds && value.type != "ptr" && value.bounds->min != value.bounds->max)

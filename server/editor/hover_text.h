@@ -25,4 +25,7 @@ void writeCommand(Markup &out, const CompileCommand &command, const std::string 
 /// `cost` is null for a value that is no instruction.
 void writeValue(Markup &out, const ValueEvolution &value, const InstructionCost *cost);
 
+/// Nothing if it is null.
+void writeRemark(Markup &out, const Remark *remark);
+
 } // namespace scevd

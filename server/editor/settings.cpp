@@ -11,6 +11,8 @@ void showAnew(Session &session) {
   refreshHintsAndLenses(session);
   for (auto &[uri, file] : session.editor.files) {
     file.work = nullptr;
+    file.remarks = nullptr;
+    file.optimised.clear();
     scheduleDiagnostics(session, uri, true);
   }
 }

@@ -17,12 +17,18 @@ struct EditorState {
     WiderScope wider;
   };
 
-  /// The work of the functions in one version of a file, as one compile saw it.
-  struct FileWork {
+  /// What is found in the background for one version of a file, as one compile saw it.
+  template <class Value> struct Later {
     std::optional<std::int64_t> version;
     std::uint64_t compilation = 0;
     /// Empty until it is ready.
-    std::vector<FunctionWork> functions;
+    Value value;
+  };
+
+  struct FileRemarks {
+    std::vector<Remark> remarks;
+    std::vector<Expansion> expansions;
+    std::vector<std::string> notes;
   };
 
   struct OpenFile {
@@ -33,13 +39,20 @@ struct EditorState {
     /// For source, what the last check showed. Null while a check is under way.
     std::shared_ptr<Compilation> shown;
     std::shared_ptr<Widening> widening;
-    std::shared_ptr<FileWork> work;
+    std::shared_ptr<Later<std::vector<FunctionWork>>> work;
+    std::shared_ptr<Later<FileRemarks>> remarks;
+    /// The functions that were last optimised. An edit leaves most of them as they are.
+    std::vector<OptimisedFunction> optimised;
+    /// The line that was last asked about.
+    std::uint32_t focus = 0;
     /// When it was last edited or asked about, by the count in `uses`.
     std::uint64_t lastUse = 0;
   };
 
   EditorSupport support;
   Settings settings;
+  /// The last that the user was told of.
+  std::string coverageFault;
   /// Whether the files that open source rests on are being looked at from time to time.
   bool watching = false;
   std::uint64_t uses = 0;

@@ -1,6 +1,7 @@
 #include "server/editor/view.h"
 
 #include "server/compiling/compiler.h"
+#include "server/coverage/measuring.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
 #include "server/editor/widening.h"
@@ -26,6 +27,19 @@ Settings withoutLlvmNames(Settings settings, QuestionKind kind) {
     settings.limits.clear();
   }
   return settings;
+}
+
+/// Null if it cannot be used. The user is told so once, and a later run may still write it.
+Task<std::shared_ptr<const CoverageData>> coverageFor(Session &session, std::string path) {
+  try {
+    CoverageOptions options{std::move(path)};
+    Task<std::shared_ptr<const CoverageData>> reading = loadCoverage(session, std::move(options));
+    co_return co_await std::move(reading);
+  } catch (const std::runtime_error &error) {
+    if (std::exchange(session.editor.coverageFault, error.what()) != error.what())
+      warnOfBadSetting(session, error.what());
+  }
+  co_return nullptr;
 }
 
 /// What an editor has open is its language, however little of it is typed yet.
@@ -107,8 +121,7 @@ Task<Findings> View::ask(QuestionKind kind, Selection selection, Request &reques
   co_return findings;
 }
 
-Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
-                              const Selection &selection, Request &request) {
+Question View::questionUnder(const Settings &settings, QuestionKind kind) {
   // A hover asks for costs, and takes its proofs from that answer.
   Question question{.kind = kind,
                     .limits = settings.limits,
@@ -119,8 +132,18 @@ Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
     question.target = ifSet(settings.target);
     question.cpu = ifSet(settings.cpu);
   }
+  return question;
+}
+
+Task<Findings> View::askUnder(const Settings &settings, QuestionKind kind,
+                              const Selection &selection, Request &request) {
+  Question question = questionUnder(settings, kind);
   Subject subject{documentUri, snapshot, settings.deadline,
                   scopeAtHand(session, documentUri, snapshot)};
+  if (kind == QuestionKind::Loops && !settings.coverage.empty()) {
+    Task<std::shared_ptr<const CoverageData>> reading = coverageFor(session, settings.coverage);
+    subject.coverage = co_await std::move(reading);
+  }
   Task<Findings> asked =
       consult(session, std::move(subject), selection, std::move(question), request);
   Findings findings = co_await std::move(asked);

@@ -30,6 +30,10 @@ public:
   /// Likewise.
   [[nodiscard]] std::optional<std::int64_t> version() const { return snapshot.version; }
 
+  [[nodiscard]] const Snapshot &subject() const { return snapshot; }
+
+  static Question questionUnder(const Settings &settings, QuestionKind kind);
+
   Session &session;
 
 private:

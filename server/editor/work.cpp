@@ -2,72 +2,42 @@
 
 #include "protocol/text/labels.h"
 #include "protocol/text/work_labels.h"
-#include "server/documents/sync.h"
+#include "server/editor/background.h"
 #include "server/editor/features.h"
 #include "server/editor/hover_text.h"
 #include "server/work/query.h"
 
-#include <spdlog/spdlog.h>
-
 namespace scevd {
 namespace {
 
-using FileWork = EditorState::FileWork;
+using FileWork = std::vector<FunctionWork>;
 
-/// Longer than the pause for `file` scope, which improves the hints and so goes first.
-constexpr std::chrono::milliseconds typingPause{700};
 constexpr std::size_t longestLabel = 80;
 
-Task<> findLater(Session &session, std::string uri, std::shared_ptr<Document> document,
-                 std::weak_ptr<FileWork> wanted, Request &request) {
-  const auto edited = document->onNewVersion([&request] { request.cancellation.cancel(); });
-  co_await sleepFor(typingPause);
-  if (request.cancellation.requested() || wanted.expired() ||
-      wanted.lock()->version != document->snapshot().version)
-    co_return;
+Task<FileWork> findWork(Session &session, std::string uri, Request &request) {
   const Settings &settings = session.editor.settings;
-  const QueryParams params{.textDocument = {uri},
+  const QueryParams params{.textDocument = {std::move(uri)},
                            .scope = std::min(settings.scope, Scope::File),
                            .limits = settings.limits,
                            .deadline = settings.deadline,
                            .compile = compileOptionsOf(session)};
-  WorkResult result;
-  try {
-    result = co_await findWorkInBackground(session, params, request);
-  } catch (const std::runtime_error &error) {
-    if (!request.cancellation.requested())
-      spdlog::warn("no work for {}: {}", uri, error.what());
-    co_return;
-  }
-  const std::shared_ptr<FileWork> work = wanted.lock();
-  if (!work)
-    co_return;
-  work->functions = std::move(result.functions);
-  if (session.editor.support.lensRefresh && !work->functions.empty())
+  WorkResult result = co_await findWorkInBackground(session, params, request);
+  co_return std::move(result.functions);
+}
+
+void announceWork(Session &session, const std::string &uri, const FileWork &work) {
+  if (session.editor.support.lensRefresh && !work.empty())
     session.client.request("workspace/codeLens/refresh", nullptr, {});
-  if (std::ranges::any_of(work->functions,
-                          [](const FunctionWork &each) { return !each.warnings.empty(); }))
+  if (std::ranges::any_of(work, [](const FunctionWork &each) { return !each.warnings.empty(); }))
     scheduleDiagnostics(session, uri);
 }
 
 std::span<const FunctionWork> workAtHand(const View &view, bool starts = true) {
-  Session &session = view.session;
-  const auto file = session.editor.files.find(view.uri());
-  const auto document = session.documents.find(documentName(view.uri()));
-  if (!session.editor.settings.work || !view.compilation() || file == session.editor.files.end() ||
-      document == session.documents.end() || document->second->snapshot().version != view.version())
-    return {};
-  std::shared_ptr<FileWork> &work = file->second.work;
-  if (work && work->version == view.version() && work->compilation == view.compilation()->serial)
-    return work->functions;
-  if (!starts)
-    return {};
-  work = std::make_shared<FileWork>(FileWork{view.version(), view.compilation()->serial});
-  session.client.inBackground([&session, uri = view.uri(), text = document->second,
-                               wanted = std::weak_ptr(work)](Request &request) {
-    return findLater(session, uri, text, wanted, request);
-  });
-  return {};
+  // It waits longer than `file` scope, which improves the hints and so goes first.
+  static constexpr Background<FileWork> work{
+      &EditorState::OpenFile::work, std::chrono::milliseconds(700), findWork, announceWork};
+  return view.session.editor.settings.work ? work.atHand(view, starts)
+                                           : std::span<const FunctionWork>();
 }
 
 /// Empty for a function that makes no trips.

@@ -6,6 +6,7 @@
 #include "protocol/rpc_error.h"
 #include "protocol/uri.h"
 #include "server/compiling/other_includers.h"
+#include "server/coverage/measuring.h"
 #include "server/documents/sync.h"
 #include "server/project/files.h"
 #include "server/project/survey.h"
@@ -38,6 +39,8 @@ public:
 
   Task<> run(std::vector<std::string> uris, bool isWhole) {
     admit(uris);
+    Task<std::shared_ptr<const CoverageData>> reading = loadCoverage(session, params.measuring);
+    coverage = co_await std::move(reading);
     if (isWhole && params.shard.count > 1)
       co_await keepToShare();
     // Where files have several entries, the first of each make one program, the second another.
@@ -283,7 +286,7 @@ private:
     const Selection selection{.file = includer ? file : ""};
     if (text.compilation && text.compilation->result.comments.contains(selection.file))
       survey.files.at(file).comments = text.compilation->result.comments.at(selection.file);
-    Subject subject{pathToUri(file), std::move(text), params.deadline, std::move(wider)};
+    Subject subject{pathToUri(file), std::move(text), params.deadline, std::move(wider), coverage};
     const Question question{.kind = QuestionKind::Loops,
                             .limits = params.limits,
                             .explain = params.evidence,
@@ -303,6 +306,7 @@ private:
   /// The one for work on a file. A single file shows its own progress.
   Request *inner = &request;
   Buffers buffers;
+  std::shared_ptr<const CoverageData> coverage;
   std::vector<Given> sources;
   std::vector<Given> headers;
   std::vector<Given> inProgram;

@@ -168,7 +168,7 @@ private:
         loop.facts.push_back(claim->second->fact.value());
       Item item{.range = loop.head ? loop.head : loop.range,
                 .claim = claimOf(loop),
-                .verdict = judge(loop, policy),
+                .verdict = judge(loop, policy, !sighting.includer),
                 .includer = sighting.includer,
                 .bound = constantBound(loop)};
       if (mayHangInPractice(loop.tripCount))

@@ -22,6 +22,26 @@ std::pair<NoticeKind, std::string> describe(const CallSite &site) {
   return {NoticeKind::NoBody, site.name + " has no body in the audited files."};
 }
 
+/// Not so those for warnings, debug info, dependency files and the linker.
+bool mayShapeCode(std::string_view flag) {
+  constexpr std::string_view harmless[] = {"-W",
+                                           "-w",
+                                           "-g",
+                                           "-M",
+                                           "-L",
+                                           "-l",
+                                           "-pedantic",
+                                           "-pipe",
+                                           "-fdiagnostics",
+                                           "-fmessage-length",
+                                           "-fcolor",
+                                           "-ffunction-sections",
+                                           "-fdata-sections",
+                                           "-fstack-usage"};
+  return std::ranges::none_of(harmless,
+                              [&](std::string_view start) { return flag.starts_with(start); });
+}
+
 std::string cycleText(const std::set<std::string> &names) {
   constexpr std::size_t mostNamed = 5;
   if (names.size() == 1)
@@ -61,7 +81,8 @@ void Unchecked::add(const std::filesystem::path &file, const CompiledSource &com
     }
   }
   for (const std::string &flag : compiled.command.dropped)
-    droppedFlags.emplace(file, flag);
+    if (mayShapeCode(flag))
+      droppedFlags.emplace(file, flag);
 }
 
 std::vector<const Unchecked::Caller *> Unchecked::allCallers() const {
@@ -115,7 +136,7 @@ std::vector<Notice> Unchecked::noticesIn(const std::set<std::filesystem::path> &
       }
   for (const auto &[file, flag] : droppedFlags)
     all.push_back({NoticeKind::DroppedFlag, file, std::nullopt, "", flag,
-                   "The flag " + flag + " was left out, since Clang does not take it."});
+                   "The flag " + flag + " was left out of the analysis."});
   std::ranges::sort(all, {}, orderOf);
   std::vector<Notice> notices;
   std::set<std::pair<NoticeKind, std::string>> named;

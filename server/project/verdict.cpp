@@ -1,6 +1,7 @@
 #include "server/project/verdict.h"
 
 #include "protocol/text/labels.h"
+#include "protocol/text/remark_labels.h"
 
 #include <algorithm>
 
@@ -86,6 +87,19 @@ std::string refutationOf(const DeclaredFact &fact, const TripCount &count) {
   return fact.refuted.value_or("");
 }
 
+std::optional<Verdict> judgeRuns(const Loop &loop, const Measured &measured, bool seesAllCallers) {
+  if (std::string text = contradictionOf(measured, withoutFacts(loop)); !text.empty())
+    return seesAllCallers ? std::optional(fail(Rule::Contradicted, std::move(text))) : std::nullopt;
+  const DeclaredFact *bound = leastBound(loop);
+  const std::optional<std::string> &most =
+      bound != nullptr ? bound->constant : loop.tripCount.constantMax;
+  if (!most || !exceeds(measured, *most))
+    return std::nullopt;
+  return fail(bound != nullptr ? Rule::RefutedBound : Rule::RefutedFact,
+              "By what is declared the loop runs at most " + *most + " times, but it " +
+                  measuredLabel(measured) + ".");
+}
+
 /// Without regard to what accepts it.
 Verdict judgeBound(const Loop &loop, const Policy &policy) {
   if (loop.checks.hangsWhenPassed)
@@ -145,7 +159,7 @@ std::optional<Claim> claimOf(const Loop &loop) {
   return Claim{Count::parse(bound != nullptr ? bound->constant.value() : ""), speaker->reason};
 }
 
-Verdict judge(const Loop &loop, const Policy &policy) {
+Verdict judge(const Loop &loop, const Policy &policy, bool seesAllCallers) {
   if (hasReason(loop.tripCount, Code::CompileError))
     return {.status = Status::Failed, .message = "The loop was not analysed."};
   for (const DeclaredFact &fact : loop.facts)
@@ -153,6 +167,9 @@ Verdict judge(const Loop &loop, const Policy &policy) {
       return fail(fact.kind == FactKind::Bound ? Rule::RefutedBound : Rule::RefutedFact,
                   "'" + DeclaredFact{fact.kind, fact.expression}.text() + "' is declared, but " +
                       why + ".");
+  if (std::optional<Verdict> verdict =
+          loop.measured ? judgeRuns(loop, *loop.measured, seesAllCallers) : std::nullopt)
+    return *verdict;
   Verdict verdict = judgeBound(loop, policy);
   if (verdict.status == Status::Failed && acceptanceOf(loop) != nullptr)
     verdict.status = Status::Accepted;

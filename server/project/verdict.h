@@ -16,6 +16,7 @@ const DeclaredFact *acceptanceOf(const Loop &loop);
 std::optional<Claim> claimOf(const Loop &loop);
 
 /// Judges one answer for a loop, which was asked with `checks`, and what is declared of it.
-Verdict judge(const Loop &loop, const Policy &policy);
+/// Not `seesAllCallers` for a header, whose measured runs include those of other includers.
+Verdict judge(const Loop &loop, const Policy &policy, bool seesAllCallers = true);
 
 } // namespace scevd::auditing

@@ -61,8 +61,9 @@ struct Walk {
   void one(InstructionCost &x) const { all(x.range); }
   void one(ValueEvolution &x) const {
     all(x.range, x.start, x.step, x.strideBytes, x.atIteration, x.exitValue, x.assumptions,
-        x.reasons);
+        x.reasons, x.strides);
   }
+  void one(Stride &x) const { all(x.bytes, x.elements); }
   void one(Problem &x) const { all(x.range); }
   void one(LikelyWork &x) const { all(x.exact, x.max, x.unless); }
   void one(Work &x) const { all(x.exact, x.max, x.likely, x.assumptions, x.reasons, x.shape); }

@@ -23,6 +23,7 @@ struct Findings {
   std::vector<AskedFunction> functions;
   Instances instances;
   std::optional<CompileCommand> command;
+  std::vector<std::string> notes;
   /// How many function units were asked.
   std::size_t units = 0;
   /// False if one crashed or passed a limit, since the quarantine decides about a new try.

@@ -1,6 +1,9 @@
 #include "server/queries/queries.h"
 
 #include "protocol/uri.h"
+#include "server/coverage/measuring.h"
+#include "server/documents/sync.h"
+#include "server/optimiser/query.h"
 #include "server/project/files.h"
 #include "server/queries/answer_visitor.h"
 #include "server/queries/inquiry.h"
@@ -92,7 +95,9 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
   const bool isSource = snapshot.document->isSource();
   std::string key = static_cast<char>(kind) + loaded.key;
   RawJson json;
-  if (const KeptResult *kept = snapshot.document->findResult(snapshot, key)) {
+  Task<std::shared_ptr<const CoverageData>> reading = loadCoverage(session, params.measuring);
+  const std::shared_ptr<const CoverageData> coverage = co_await std::move(reading);
+  if (const KeptResult *kept = coverage ? nullptr : snapshot.document->findResult(snapshot, key)) {
     session.services.units.counters.hits += kept->units;
     json.text = kept->json;
     co_return json;
@@ -107,7 +112,7 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
     }
   }
 
-  Subject subject{params.textDocument.uri, snapshot, params.deadline};
+  Subject subject{params.textDocument.uri, snapshot, params.deadline, {}, coverage};
   if (params.scope != Scope::Function) {
     Task<WiderScope> widening = widenScope(session, snapshot, program, params.deadline, request);
     subject.wider = co_await std::move(widening);
@@ -115,18 +120,25 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
   const Scope scope = subject.wider.scope;
   const Selection selection = selectionOf(kind, params, isSource);
   const Question question = questionOf(kind, params);
-  Task<Findings> asked = consult(session, subject, selection, question, request);
+  const bool usesPipeline = isSource && kind == QuestionKind::ExpansionCost && !params.name;
+  Task<Findings> asked =
+      usesPipeline ? costInPipeline(session, subject, selection, question, params.compile, request)
+                   : consult(session, subject, selection, question, request);
   Findings findings = co_await std::move(asked);
   if (isSource && params.included)
     co_await addIncluded(session, subject, selection, question, findings, request);
-  const QueryResult common{snapshot.version, scope, std::move(findings.answer.problems),
-                           std::move(findings.command), std::move(findings.instances)};
+  const QueryResult common{snapshot.version,
+                           scope,
+                           std::move(findings.answer.problems),
+                           std::move(findings.command),
+                           std::move(findings.instances),
+                           std::move(findings.notes)};
   const std::function<void()> write = [&] { json.text = encode(findings.answer, common); };
   if (findings.units < manyUnits)
     write();
   else
     co_await offload(write);
-  if (findings.repeatable)
+  if (findings.repeatable && !coverage)
     snapshot.document->keepResult(snapshot, std::move(key), json.text, findings.units);
   if (findings.repeatable && storedKey)
     co_await storeResult(session, *storedKey, json.text);
@@ -182,11 +194,25 @@ Task<Findings> consult(Session &session, Subject subject, Selection selection, Q
     throw BadQuestion("bitcode has no lines; choose by function, or disassemble it first");
   if (selection.position)
     selection.position = toBytes(*snapshot.outline, *selection.position, session.encoding);
+  // gcov's counts are read against the loop's neighbours.
+  const std::optional<Position> position =
+      subject.coverage && snapshot.compilation && question.kind == QuestionKind::Loops
+          ? selection.position
+          : std::nullopt;
+  if (position)
+    selection = {.function = selection.function,
+                 .lines = Range{*position, *position},
+                 .file = selection.file};
   const Allowance allowance(session.services.workers, subject.deadline);
   Inquiry inquiry{
       snapshot, std::move(selection),    std::move(question), allowance, session.services.units,
       request,  std::move(subject.wider)};
   co_await inquiry.run();
+  if (subject.coverage && snapshot.compilation)
+    measure(*subject.coverage, documentName(subject.uri), *snapshot.outline,
+            inquiry.findings.answer);
+  if (position)
+    narrowToLoop({&inquiry.findings.answer, 1}, *position);
   address(inquiry.findings, subject.uri, snapshot, session.encoding);
   co_return std::move(inquiry.findings);
 }

@@ -15,6 +15,7 @@ struct Subject {
   Snapshot snapshot;
   std::optional<double> deadline;
   WiderScope wider;
+  std::shared_ptr<const CoverageData> coverage;
 };
 
 /// Asks in the client's terms: positions are in its encoding both ways, and URIs are its own.

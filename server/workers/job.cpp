@@ -27,7 +27,7 @@ namespace scevd {
 STRUCT(IrUnitText, text, function, line, notes)
 STRUCT(SourceRequest, path, texts, flags, directory, database, allowedCompilers, readable,
        includePaths, coverage, isAudited, entry, includer, foreignAnnotations, mayRecur, wantsWork,
-       wantsModule)
+       wantsModule, optimiser)
 STRUCT(CompileCommand, file, directory, arguments, origin, dropped)
 STRUCT(CallLinks, linkage, isListed, callees, sites)
 STRUCT(SourceFunction, name, range, head, unit, file, isForeign, links)
@@ -40,8 +40,11 @@ STRUCT(SourceComment, line, text, followsCode, codeLine, isAboveLoopKeyword)
 STRUCT(FactUse, file, line, isUsed, fault)
 STRUCT(CallSite, kind, line, callee, name, isLocal)
 STRUCT(CallingFunction, linkageName, name, file, isLocal, sites)
+STRUCT(OptimisedLoop, remark, expansions)
+STRUCT(OptimisedFunction, linkageName, key, line, loops)
+STRUCT(Optimised, functions, notes)
 STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs,
-       leftOut, defined, hasTemplates, otherIncluders, comments, factUses, calling)
+       leftOut, defined, hasTemplates, otherIncluders, comments, factUses, calling, optimised)
 STRUCT(KeptCompile, result, module)
 STRUCT(ListedFile, path, isNamedSource)
 STRUCT(WholeModule, bytes, fromSource)

@@ -84,6 +84,7 @@ public:
     std::uint64_t hits = 0;
     std::uint64_t misses = 0;
     std::uint64_t invalidations = 0;
+    std::uint64_t optimised = 0;
     std::uint64_t units = 0;
   };
 

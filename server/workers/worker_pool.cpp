@@ -57,7 +57,7 @@ PendingReply WorkerPool::disassemble(std::string bitcode) {
 }
 
 PendingReply WorkerPool::compile(SourceRequest request, Seconds deadline) {
-  const Requester requester{.interactive = !request.wantsWork, .deadline = deadline};
+  const Requester requester{.interactive = !request.isInBackground(), .deadline = deadline};
   return submit({.kind = Job::Kind::Compile, .compile = std::move(request)}, {},
                 std::make_shared<Requester>(requester));
 }
@@ -66,7 +66,7 @@ bool WorkerPool::isCompiling(const std::string &path) const {
   return std::ranges::any_of(workers, [&](const auto &worker) {
     return !worker->jobs.empty() && worker->jobs.back().compiles() &&
            !worker->jobs.back().job.compile.includer &&
-           !worker->jobs.back().job.compile.wantsWork &&
+           !worker->jobs.back().job.compile.isInBackground() &&
            worker->jobs.back().job.compile.path == path;
   });
 }

@@ -17,7 +17,7 @@ ORDER = [
         "values",
         "cost",
     ),
-    *("naming", "work", "input", "driver"),
+    *("remarks", "naming", "work", "input", "driver"),
 ]
 
 

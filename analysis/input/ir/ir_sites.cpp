@@ -1,6 +1,7 @@
 // The loops and irreducible cycles of a function, and where they lie in its text.
 
 #include "analysis/input/ir/ir_origin.h"
+#include "analysis/input/ir/roles.h"
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/CycleInfo.h>
@@ -122,14 +123,16 @@ std::vector<Site> IrOrigin::sites(const llvm::LoopInfo &loops) const {
           const Site forChildren{.loop = {.parent = site.loop.id, .depth = site.loop.depth + 1},
                                  .hasTotal = site.hasTotal && region.sideEntries.empty()};
           place(site.loop, *region.header, region.blocks);
-          if (region.sideEntries.empty())
+          if (region.sideEntries.empty()) {
             site.header = region.header;
-          else
+            site.loop.role = roleOf(*loops.getLoopFor(region.header), loops);
+          } else {
             site.loop.tripCount.reasons = {
                 {Code::Irreducible,
                  "The cycle can be entered at " + nameOf(*region.header) + " and at " +
                      nameOf(*region.sideEntries.front()) + ", so LLVM sees no loop.",
                  headOf(*region.sideEntries.front())}};
+          }
           sites.push_back(std::move(site));
           list(index, forChildren);
         }

@@ -2,6 +2,7 @@
 
 #include "analysis/input/outline/syntax/lexer.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace scevd {
@@ -41,16 +42,39 @@ std::uint32_t numberField(std::string_view definition, std::string_view key) {
   return number;
 }
 
-std::optional<SourceLocation> locationAt(const Outline &outline, std::string_view reference) {
-  const std::string_view location = definitionOf(outline, reference);
-  if (nodeClass(location) != "!DILocation" || numberField(location, "line") == 0)
-    return std::nullopt;
+/// Of a location's scope.
+std::string fileAt(const Outline &outline, std::string_view location) {
   const std::string_view scope = definitionOf(outline, valueOf(location, "scope"));
   const std::string_view file = definitionOf(outline, valueOf(scope, "file"));
-  if (file.empty())
-    return std::nullopt;
-  return SourceLocation{unquote(valueOf(file, "filename")), numberField(location, "line"),
+  return file.empty() ? "" : unquote(valueOf(file, "filename"));
+}
+
+bool isLibrary(std::string_view file) {
+  constexpr std::string_view marks[] = {"/rustc/",      "library/core/",     "library/alloc/",
+                                        "library/std/", "/.cargo/registry/", "/include/c++/"};
+  return file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") ||
+         std::ranges::any_of(marks, [&](std::string_view mark) {
+           return file.find(mark) != std::string_view::npos;
+         });
+}
+
+/// The innermost frame that is the user's. If none is, the innermost.
+std::optional<SourceLocation> locationAt(const Outline &outline, std::string_view reference) {
+  constexpr int mostFrames = 256;
+  std::optional<SourceLocation> innermost;
+  for (int frame = 0; frame < mostFrames; ++frame) {
+    const std::string_view location = definitionOf(outline, reference);
+    if (nodeClass(location) != "!DILocation")
+      break;
+    SourceLocation here{fileAt(outline, location), numberField(location, "line"),
                         numberField(location, "column")};
+    if (here.line != 0 && !here.file.empty() && !isLibrary(here.file))
+      return here;
+    if (here.line != 0 && !here.file.empty() && !innermost)
+      innermost = std::move(here);
+    reference = valueOf(location, "inlinedAt");
+  }
+  return innermost;
 }
 
 std::optional<SourceLocation> loopStartOn(const Outline &outline, std::string_view line) {
@@ -81,9 +105,14 @@ std::optional<SourceLocation> firstLocationInBlock(const Outline &outline, std::
   return std::nullopt;
 }
 
-/// From the arguments `TYPE %value, !variable, !DIExpression()`, the value and the variable.
-/// Any other expression makes the variable something else than the value.
-std::optional<std::pair<std::string_view, std::string_view>> plainBinding(std::string_view text) {
+struct Binding {
+  std::string_view value;
+  SourceNames::Meaning meaning;
+};
+
+/// From the arguments `TYPE %value, !variable, !DIExpression(), !location`. Any other expression
+/// than none or a fragment makes the variable something else than the value.
+std::optional<Binding> plainBinding(std::string_view text) {
   Lexer lexer(text);
   const auto next = [&] {
     const Token token = lexer.next();
@@ -96,10 +125,24 @@ std::optional<std::pair<std::string_view, std::string_view>> plainBinding(std::s
     value = token;
   }
   const Token variable = next();
-  for (const std::string_view expected : {",", "!DIExpression", "(", ")"})
+  for (const std::string_view expected : {",", "!DIExpression", "("})
     if (!next().is(expected))
       return std::nullopt;
-  return std::pair(value.text, variable.text);
+  Binding binding{value.text, {variable.text}};
+  Token token = next();
+  if (token.is("DW_OP_LLVM_fragment")) {
+    next();
+    binding.meaning.isSecondHalf = !next().is("0");
+    next();
+    next();
+    token = next();
+  }
+  if (!token.is(")"))
+    return std::nullopt;
+  next();
+  binding.meaning.location =
+      text.find("!dbg") != std::string_view::npos ? valueOf(text, "!dbg") : next().text;
+  return binding;
 }
 
 } // namespace
@@ -117,6 +160,10 @@ std::optional<SourceLocation> sourceOf(const Outline &outline, const Loop &loop)
   for (const Range &edge : loop.backEdges)
     if (auto location = loopStartOn(outline, outline.line(edge.end.line)))
       return location;
+  // Rust notes no start, but gives the back edge the place of the loop's head.
+  for (const Range &edge : loop.backEdges)
+    if (auto location = locationAt(outline, valueOf(outline.line(edge.end.line), "!dbg")))
+      return location;
   return loop.head ? firstLocationInBlock(outline, loop.head->start.line) : std::nullopt;
 }
 
@@ -126,16 +173,31 @@ SourceNames::SourceNames(const Outline &outline, std::size_t function) : outline
     for (auto at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at)) {
       at += marker.size();
       if (const auto binding = plainBinding(text.substr(at, text.find('\n', at) - at)))
-        variables.insert(*binding);
+        variables[binding->value].push_back(binding->meaning);
     }
 }
 
 std::optional<std::string> SourceNames::of(std::string_view value) const {
-  const auto variable = variables.find(value);
-  if (variable == variables.end())
+  const auto meanings = variables.find(value);
+  if (meanings == variables.end())
     return std::nullopt;
-  const std::string_view name = valueOf(definitionOf(outline, variable->second), "name");
-  return name.starts_with('"') ? std::optional(unquote(name)) : std::nullopt;
+  for (const bool mayBeInlined : {false, true})
+    for (const Meaning &meaning : meanings->second) {
+      const std::string_view location = definitionOf(outline, meaning.location);
+      const std::string_view variable = definitionOf(outline, meaning.variable);
+      const std::string_view name = valueOf(variable, "name");
+      if (!name.starts_with('"') || (!valueOf(location, "inlinedAt").empty() &&
+                                     (!mayBeInlined || isLibrary(fileAt(outline, location)))))
+        continue;
+      if (!meaning.isSecondHalf)
+        return unquote(name);
+      // A slice of Rust's is a pointer and a length.
+      const std::string_view type =
+          valueOf(definitionOf(outline, valueOf(variable, "type")), "name");
+      if (type.starts_with("\"&[") || type.starts_with("\"&mut [") || type == "\"&str\"")
+        return unquote(name) + (*meaning.isSecondHalf ? ".len()" : ".as_ptr()");
+    }
+  return std::nullopt;
 }
 
 } // namespace scevd

@@ -4,7 +4,7 @@ find_package(tomlplusplus 3.3 REQUIRED)
 
 add_subdirectory(frontend)
 
-scevd_sources(sources ast facts lowering naming)
+scevd_sources(sources ast facts lowering naming optimiser)
 add_library(scevd_source STATIC ${sources})
 target_link_libraries(scevd_source PUBLIC scevd_frontend scevd_engine scevd_comments PRIVATE tomlplusplus::tomlplusplus)
 target_precompile_headers(scevd_source PRIVATE

@@ -10,6 +10,7 @@ ExitStatus exitValues(const Options &options);
 ExitStatus expansionCost(const Options &options);
 ExitStatus instructionCost(const Options &options);
 ExitStatus value(const Options &options);
+ExitStatus remarks(const Options &options);
 
 /// Ranks functions by their work, and checks it against a limit or a baseline.
 ExitStatus work(const Options &options);

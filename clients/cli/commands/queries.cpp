@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace scevd::cli {
@@ -44,8 +45,15 @@ public:
     });
     for (auto &[uri, result] : included.take())
       present(std::move(result), Input(session.nameOf(uri), options.query.compile), uri, true);
+    if (options.ranksByRuns)
+      rank();
     if (options.json)
       printJson(merged);
+    for (const std::string &note : notes) {
+      Table line;
+      line.add({{note, Style::Caution}});
+      line.print(output);
+    }
     tally.table().print(output);
     return failed ? ExitStatus::BadInput : ExitStatus::Answered;
   }
@@ -66,7 +74,11 @@ private:
   void present(Json result, const Input &input, const std::string &uri, bool isSource) {
     const auto problems = result.at("problems").get<std::vector<Problem>>();
     const Json command = result.at("command");
-    if (options.json)
+    if (!options.json)
+      for (const std::string note : result.value("notes", Json::array()))
+        notes.insert(note);
+    names[uri] = input.name();
+    if (options.json || options.ranksByRuns)
       merge(std::move(result), uri);
     else
       show(result, input, isSource, problems.empty());
@@ -82,6 +94,22 @@ private:
         flagsAdvice(command.get<CompileCommand>(), input.name()).print(errors);
     }
     failed = failed || !problems.empty();
+  }
+
+  /// The most measured trips first, and then the loops with no figure.
+  void rank() {
+    std::multimap<long double, Json, std::greater<>> ranked;
+    for (Json &loop : merged.at("loops")) {
+      const long double trips = loop.at("measured").is_null()
+                                    ? -1
+                                    : std::stold(loop["measured"].at("trips").get<std::string>());
+      ranked.emplace(trips, std::move(loop));
+    }
+    merged["loops"] = Json::array();
+    for (auto &[trips, loop] : ranked)
+      merged["loops"].push_back(std::move(loop));
+    if (!options.json)
+      runsTable(merged["loops"].get<std::vector<Loop>>(), names).print(output);
   }
 
   /// The result for a file that cannot be answered for at all.
@@ -156,6 +184,9 @@ private:
   Terminal errors;
   Json merged;
   LoopTally tally;
+  std::set<std::string> notes;
+  /// By URI.
+  std::map<std::string, std::string> names;
   bool shownAny = false;
   bool failed = false;
 };
@@ -179,6 +210,13 @@ ExitStatus exitValues(const Options &options) {
                        .table = fromJson<ExitValue, exitValueTable>,
                        .nothing = "no exit values",
                        .refersToLoops = true});
+}
+
+ExitStatus remarks(const Options &options) {
+  return run(options, {.method = "scev/remarks",
+                       .list = "remarks",
+                       .table = fromJson<Remark, remarkTable>,
+                       .nothing = "no loops"});
 }
 
 ExitStatus expansionCost(const Options &options) {

@@ -3,6 +3,7 @@
 #include "clients/cli/remote/remote_daemon.h"
 #include "clients/cli/terminal/progress_bar.h"
 #include "protocol/audited_files.h"
+#include "protocol/coverage_file.h"
 #include "protocol/rpc_error.h"
 #include "protocol/uri.h"
 
@@ -52,6 +53,11 @@ QueryParams paramsOf(const Options &options, const Connection &daemon) {
   if (params.compile.database)
     params.compile.database =
         std::filesystem::absolute(base / *params.compile.database).lexically_normal();
+  if (std::optional<std::string> &path = params.measuring.coverage;
+      path && params.compile.lendsFiles)
+    params.measuring.coverageText = readCoverageFile(*path);
+  else if (path)
+    path = std::filesystem::absolute(base / *path).lexically_normal();
   return params;
 }
 
@@ -147,6 +153,7 @@ auditing::Outcome Session::audit(std::span<const std::string> files, bool more) 
       .more = more,
       .evidence = settings.format == Format::Html,
       .policy = settings.policy,
+      .measuring = params.measuring,
       .compile = params.compile};
   Uploads::Lease lease;
   for (const std::string &file : files) {

@@ -3,6 +3,7 @@
 #include "clients/cli/audit/output/output.h"
 #include "protocol/text/command.h"
 #include "protocol/text/labels.h"
+#include "protocol/text/remark_labels.h"
 #include "protocol/text/work_labels.h"
 
 #include <nlohmann/json.hpp>
@@ -28,6 +29,8 @@ Json loopJson(const Item &item, const Loop &loop, bool isJudged) {
           {"label", loop.label},
           {"trips", countLabel(count) + conditionMark(count)},
           {"total", totalLabel(loop)},
+          {"measured", loop.measured ? measuredLabel(*loop.measured) : ""},
+          {"ranTrips", loop.measured ? loop.measured->trips : ""},
           {"bound", item.bound && !isNearLimit(item.bound->digits) ? item.bound->digits : ""},
           {"status", isJudged ? nameOf(item.verdict.status) : gradeOf(loop)},
           {"notes", notes}};

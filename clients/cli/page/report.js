@@ -170,6 +170,8 @@ function loopSection() {
     textColumn("Trips", "trips", code),
     { title: "At most", key: (loop) => (loop.bound ? Number(loop.bound) : Infinity), cell: (loop) => loop.bound },
   ];
+  if (data.loops.some((loop) => loop.measured))
+    columns.push({ title: "Measured", key: (loop) => Number(loop.ranTrips || -1), cell: (loop) => loop.measured });
   if (data.loops.some((loop) => loop.rule))
     columns.push({ title: "Why", key: (loop) => loop.rule, cell: (loop) => loop.rule && `${loop.message} [${loop.rule}]` });
   const rows = [...data.loops].sort((one, other) => rank(one) - rank(other));

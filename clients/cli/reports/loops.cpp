@@ -2,6 +2,7 @@
 #include "clients/cli/reports/tally.h"
 #include "clients/cli/terminal/text.h"
 #include "protocol/text/labels.h"
+#include "protocol/text/remark_labels.h"
 
 #include <algorithm>
 #include <array>
@@ -56,6 +57,10 @@ std::vector<std::string> figuresOf(const Loop &loop, const Report &report) {
     figures.push_back("a multiple of " + count.multiple);
   if (const std::string total = totalLabel(loop); !total.empty())
     figures.push_back(total + furtherAssumptions(loop.total.assumptions, loop, report));
+  if (loop.role)
+    figures.push_back(roleLabel(*loop.role));
+  if (loop.measured)
+    figures.push_back(measuredLabel(*loop.measured));
   return figures;
 }
 
@@ -136,6 +141,9 @@ Notes notesOn(const Loop &loop, const Report &report) {
   const TripCount &count = loop.tripCount;
   Notes notes = report.verbose ? allNotes(loop, report) : urgentNotes(loop);
   noteSourceNames(notes, count.exact ? count.exact : count.max);
+  if (const std::string text = loop.measured ? contradictionOf(*loop.measured, count) : "";
+      !text.empty())
+    notes.push_back({text, Style::Bad});
   noteProof(notes, "because: ", count.proof);
   if (loop.parent)
     noteProof(notes, "in total: ", loop.total.proof);
@@ -197,6 +205,31 @@ void addLoop(Table &table, const Loop &loop, std::size_t level, const Report &re
 }
 
 } // namespace
+
+Table runsTable(const std::vector<Loop> &loops, const std::map<std::string, std::string> &names) {
+  Table table;
+  table.add({{},
+             {"ALL TRIPS", Style::Faint},
+             {"LOOP", Style::Faint},
+             {"MEASURED", Style::Faint},
+             {"PROVED", Style::Faint}});
+  std::size_t idle = 0;
+  std::size_t unmeasured = 0;
+  for (const Loop &loop : loops) {
+    if (loop.measured && loop.measured->entries != "0")
+      table.add({{place({.file = names.at(loop.uri)}, loop.range)},
+                 {loop.measured->trips},
+                 {loop.label},
+                 {measuredLabel(*loop.measured)},
+                 {countLabel(loop.tripCount), styleOf(loop)}});
+    else
+      ++(loop.measured ? idle : unmeasured);
+  }
+  table.addBlankLine();
+  table.add({{counted(loops.size(), "loop") + ". Not listed: " + std::to_string(idle) +
+              " that never ran, and " + std::to_string(unmeasured) + " with no figure."}});
+  return table;
+}
 
 Table loopTable(const std::vector<Loop> &loops, const Report &report) {
   Table table;

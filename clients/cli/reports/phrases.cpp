@@ -76,12 +76,12 @@ void noteAssumptions(Notes &notes, const std::vector<Assumption> &assumptions,
 void noteReasons(Notes &notes, const std::vector<Reason> &reasons) {
   for (const Reason &reason : reasons)
     notes.push_back(
-        {reason.code == Code::Unoptimized ? std::string(unoptimizedCause) : reason.text});
+        {reason.text.starts_with(unoptimizedCause) ? std::string(unoptimizedCause) : reason.text});
 }
 
 void Advice::collect(const std::vector<Reason> &reasons) {
   for (const Reason &reason : reasons)
-    if (reason.code == Code::Unoptimized)
+    if (reason.text.starts_with(unoptimizedCause))
       texts.emplace(unoptimizedAdvice);
 }
 

@@ -29,6 +29,9 @@ Table exitValueTable(const std::vector<ExitValue> &values, const Report &report)
 Table expansionTable(const std::vector<Expansion> &expansions, const Report &report);
 Table instructionTable(const std::vector<InstructionCost> &instructions, const Report &report);
 Table valueTable(const std::vector<ValueEvolution> &values, const Report &report);
+Table remarkTable(const std::vector<Remark> &remarks, const Report &report);
+/// The loops that have run, in the order given. `names` has each file's, by its URI.
+Table runsTable(const std::vector<Loop> &loops, const std::map<std::string, std::string> &names);
 Table commandTable(const CompileCommand &command);
 /// For a file that does not compile: the flags may be to blame.
 Table flagsAdvice(const CompileCommand &command, const std::string &file);

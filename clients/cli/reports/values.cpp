@@ -1,5 +1,6 @@
 #include "clients/cli/reports/phrases.h"
 #include "clients/cli/terminal/text.h"
+#include "protocol/text/remark_labels.h"
 
 #include <algorithm>
 #include <array>
@@ -71,6 +72,8 @@ void addEvolution(Table &table, const ValueEvolution &value, const Report &repor
     addFormula("stride", value.strideBytes, " bytes");
   else
     addFormula("step", value.step);
+  for (const Stride &stride : value.strides)
+    addFact("moves by", {strideLabel(stride) + " in " + stride.label});
   if (report.iteration)
     addFormula("on trip " + *report.iteration, value.atIteration.value_or(Formula{.text = "?"}));
   addFormula("on exit", value.exitValue);

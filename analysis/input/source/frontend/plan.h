@@ -9,6 +9,8 @@ struct Plan {
   Invocation invocation;
   /// For a header seen through a source file: the offset there of the `#include` that leads to it.
   std::size_t subjectOffset = std::string::npos;
+  /// For the optimiser: where its pipeline may not be the build's.
+  std::vector<std::string> notes;
 };
 
 /// Nothing if the request's includer does not enter it. Adds what decided it to `dependencies`.

@@ -45,6 +45,8 @@ bool mayHelp(const Remedy &remedy, const TripCount &count) {
   if (remedy.code == Code::WidenCounter)
     return std::ranges::count(count.assumptions, Code::Condition, &Assumption::code) > 0 ||
            count.kind == CountKind::Endless || hasReason(Code::ConditionFails);
+  if (remedy.code == Code::CopyBase || remedy.code == Code::RangeFor)
+    return false; // A copy of the bound gives the same count.
   return hasReason(Code::AliasedBound) || hasReason(Code::CallMayChangeBound) ||
          (remedy.code == Code::CopyBound &&
           (hasReason(Code::CallResult) || hasReason(Code::MemoryDependent)));
@@ -61,8 +63,9 @@ void addSourceCauses(Loop &loop, const SourceLoop &written, const SourceNotes &n
     reason.range = reason.range.value_or(written.head);
   }
   for (const Remedy &remedy : written.remedies)
-    if (mayHelp(remedy, loop.tripCount))
-      loop.remedies.push_back(remedy);
+    if (const bool helps = mayHelp(remedy, loop.tripCount);
+        helps || remedy.code != Code::WidenCounter)
+      loop.remedies.emplace_back(remedy).mayGiveCount = helps;
 }
 
 } // namespace scevd

@@ -190,6 +190,12 @@ std::vector<NamedValue> SourceOrigin::findExpression(const Question &question,
   std::optional<NamedValue> best;
   for (llvm::Instruction &instruction : llvm::instructions(*function_)) {
     const Place &place = *places_.lookup(&instruction);
+    // The value of `a[i]` that moves with a loop is its address.
+    const bool isElement =
+        llvm::isa<llvm::GetElementPtrInst>(instruction) && place.text.ends_with(']');
+    if (question.kind == QuestionKind::Value && !isElement &&
+        (!question.name || (best && best->type == "address" && place.text.ends_with(']'))))
+      continue;
     if (!place.range || instruction.isTerminator() || instruction.isCast() ||
         (question.name ? place.text != *question.name : !place.range->contains(*question.position)))
       continue;
@@ -223,6 +229,11 @@ std::vector<NamedValue> SourceOrigin::find(const Question &question,
       llvm::append_range(values, findVariable(index, question.position));
   if (values.empty() && question.name)
     return findExpression(question, loops);
+  if (question.kind == QuestionKind::Value && !question.name)
+    for (NamedValue &element : findExpression(question, loops))
+      if (element.header != nullptr &&
+          (values.empty() || element.name.text.starts_with(values[0].name.text + "[")))
+        values.push_back(std::move(element));
   // What costs something about a counter is its step.
   for (NamedValue &named : values) {
     const auto *counter = llvm::dyn_cast<llvm::PHINode>(named.value);

@@ -27,6 +27,7 @@ Json itemJson(const Item &item) {
           {"label", loop ? Json(loop->label) : Json()},
           {"tripCount", loop ? Json(loop->tripCount) : Json()},
           {"facts", loop ? Json(loop->facts) : Json::array()},
+          {"measured", loop ? orNull(loop->measured) : Json()},
           {"status", nameOf(verdict.status)},
           {"rule", verdict.rule ? Json(nameOf(*verdict.rule)) : Json()},
           {"message", verdict.message},

@@ -2,6 +2,7 @@
 #include "clients/cli/audit/output/output.h"
 #include "clients/cli/reports/phrases.h"
 #include "protocol/text/labels.h"
+#include "protocol/text/remark_labels.h"
 
 namespace scevd::cli {
 namespace {
@@ -105,6 +106,8 @@ std::vector<std::string> evidenceFor(const Item &item) {
     if (!fact.reason.empty() && !(takesExpression(fact.kind) && restsOnDeclared(count.assumptions)))
       sentences.push_back("Reason given" + (fact.source == "comment" ? "" : " in " + fact.source) +
                           ": " + fact.reason);
+  if (item.loop->measured)
+    sentences.push_back("Measured: " + measuredLabel(*item.loop->measured) + ".");
   if (item.includer)
     sentences.push_back("As included by " + shownUri(*item.includer) + ".");
   return sentences;

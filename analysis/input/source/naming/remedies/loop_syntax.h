@@ -35,6 +35,8 @@ bool mentions(const clang::Stmt *statement, const clang::VarDecl &variable);
 
 // Each is in the file of its name.
 std::optional<Remedy> copyBound(const LoopSyntax &loop);
+std::optional<Remedy> copyBases(const LoopSyntax &loop);
+std::optional<Remedy> rangeFor(const LoopSyntax &loop);
 std::vector<Remedy> widenCounter(const LoopSyntax &loop);
 
 } // namespace scevd

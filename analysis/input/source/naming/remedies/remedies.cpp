@@ -47,8 +47,9 @@ std::vector<Remedy> remediesFor(const Survey &survey, const WrittenLoop &loop,
   const LoopSyntax syntax{survey,       loop,      text, survey.function->getASTContext(),
                           preprocessor, *condition};
   std::vector<Remedy> remedies = widenCounter(syntax);
-  if (std::optional<Remedy> copy = copyBound(syntax))
-    remedies.push_back(std::move(*copy));
+  for (const auto make : {rangeFor, copyBound, copyBases})
+    if (std::optional<Remedy> remedy = make(syntax))
+      remedies.push_back(std::move(*remedy));
   llvm::append_range(remedies, addRestrict(syntax));
   return remedies;
 }

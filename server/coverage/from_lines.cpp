@@ -1,0 +1,183 @@
+// gcov counts lines, not statements. A line's count is that of a statement only if the statement
+// begins it, ends on it, and shares it with no loop.
+//
+// The line of a loop's head counts its tests: one for each entry, and one for each trip that goes
+// round. If the loop leaves only by that test, this is entries + trips.
+
+#include "server/coverage/from_lines.h"
+
+#include <algorithm>
+
+namespace scevd {
+namespace {
+
+using Number = std::optional<std::uint64_t>;
+
+bool isAny(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+class Reader {
+public:
+  Reader(const std::vector<Loop> &loops, const CodeText &code, const FileRuns &runs)
+      : loops(loops), code(code), runs(runs) {}
+
+  [[nodiscard]] Number tripsOf(const Loop &loop) const {
+    const std::optional<std::size_t> body = code.bodyOfLoopAt(startOf(loop));
+    if (!body)
+      return std::nullopt;
+    if (const Number trips = runsFrom(*body))
+      return trips;
+    // GCC puts the test below the body, and jumps back.
+    const FileRuns::Line *head = headOf(loop);
+    return head != nullptr && head->jumps.size() == 1 && head->falls.size() == 1 &&
+                   !hasOtherTest(loop)
+               ? Number(head->jumps[0])
+               : std::nullopt;
+  }
+
+  [[nodiscard]] Number entriesOf(const Loop &loop, bool asksParent = true) const {
+    const FileRuns::Line *head = headOf(loop);
+    if (const Number trips =
+            head != nullptr && leavesOnlyByHead(loop) ? tripsOf(loop) : std::nullopt;
+        trips && *trips <= head->count)
+      return head->count - *trips;
+    return runsBefore(code.indexAt(startOf(loop)), loop, asksParent);
+  }
+
+private:
+  static Position startOf(const Loop &loop) { return loop.range.value().start; }
+
+  /// The words of a line, as a range of indexes.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> wordsOf(std::uint32_t line) const {
+    return {code.indexAt({line, 0}), code.indexAt({line + 1, 0})};
+  }
+
+  [[nodiscard]] bool hasWord(std::uint32_t line,
+                             std::initializer_list<std::string_view> words) const {
+    for (auto [next, end] = wordsOf(line); next < end; ++next)
+      if (isAny(code[next].text, words))
+        return true;
+    return false;
+  }
+
+  [[nodiscard]] auto loopsOn(std::uint32_t line) const {
+    return std::ranges::count_if(
+        loops, [&](const Loop &each) { return each.range && startOf(each).line == line; });
+  }
+
+  [[nodiscard]] const FileRuns::Line *countsOf(std::uint32_t line) const {
+    const auto found = runs.lines.find(line);
+    return found != runs.lines.end() ? &found->second : nullptr;
+  }
+
+  /// Null unless a `for` or `while` begins the line, has its whole head on it, and is its only
+  /// loop.
+  [[nodiscard]] const FileRuns::Line *headOf(const Loop &loop) const {
+    const std::uint32_t line = startOf(loop).line;
+    const std::size_t keyword = code.indexAt(startOf(loop));
+    const std::optional<std::size_t> body = code.bodyOfLoopAt(startOf(loop));
+    if (!body || code[keyword].text == "do" || wordsOf(line).first != keyword ||
+        code[*body - 1].start.line != line || loopsOn(line) != 1)
+      return nullptr;
+    // A body that starts on the line must end there, and nothing may follow it.
+    const std::size_t end = wordsOf(line).second;
+    const bool isAlone = end == *body || (end == *body + 1 && code[*body].text == "{");
+    return isAlone || (code.indexAt(loop.range.value().end) + (code[end - 1].text == ";" ? 1 : 0) >=
+                           end &&
+                       loop.range.value().end.line == line)
+               ? countsOf(line)
+               : nullptr;
+  }
+
+  [[nodiscard]] bool hasOtherTest(const Loop &loop) const {
+    return hasWord(startOf(loop).line, {"if", "switch", "?"});
+  }
+
+  [[nodiscard]] bool leavesOnlyByHead(const Loop &loop) const {
+    const std::size_t body = code.bodyOfLoopAt(startOf(loop)).value();
+    return !loop.exits.empty() && std::ranges::all_of(loop.exits, [&](const ExitCount &exit) {
+      return exit.range && exit.range->start < code[body].start;
+    });
+  }
+
+  /// Whether a line that starts with a statement is entered only by that statement's start.
+  [[nodiscard]] bool isPlain(std::uint32_t line) const {
+    const auto [first, end] = wordsOf(line);
+    int depth = 0;
+    for (std::size_t next = first; next < end; ++next)
+      depth += static_cast<int>(code[next].text == "(") - static_cast<int>(code[next].text == ")");
+    const bool isLabel = isAny(code[first].text, {"case", "default"}) ||
+                         (code[first + 1].text == ":" && code[first + 2].text != ":");
+    return depth == 0 && loopsOn(line) == 0 && !isLabel &&
+           !hasWord(line, {"while", "#", "}", "static", "else"}) &&
+           (isAny(code[end - 1].text, {";", "{"}) ||
+            (code[first].text == "if" && code[end - 1].text == ")"));
+  }
+
+  /// How often the statement that starts at that word runs.
+  [[nodiscard]] Number runsFrom(std::size_t start) const {
+    const bool isBlock = code[start].text == "{";
+    const CodeText::Word &first = code[start + (isBlock ? 1 : 0)];
+    if (wordsOf(first.start.line).first != start + (isBlock ? 1 : 0))
+      return std::nullopt;
+    if (const auto inner = std::ranges::find_if(
+            loops, [&](const Loop &each) { return each.range && startOf(each) == first.start; });
+        inner != loops.end())
+      return entriesOf(*inner, false);
+    if (!isPlain(first.start.line))
+      return std::nullopt;
+    if (const FileRuns::Line *line = countsOf(first.start.line))
+      return line->count;
+    // A declaration has no code.
+    const std::size_t next = wordsOf(first.start.line).second;
+    return isBlock && code[next - 1].text == ";" &&
+                   !hasWord(first.start.line, {"if", "break", "continue", "goto", "return", "("}) &&
+                   code[next].text != "{"
+               ? runsFrom(next)
+               : std::nullopt;
+  }
+
+  /// How often the code goes on to that word from what stands before it.
+  [[nodiscard]] Number runsBefore(std::size_t start, const Loop &loop, bool asksParent) const {
+    const std::uint32_t line = code[start - 1].start.line;
+    const std::size_t first = wordsOf(line).first;
+    if (line >= code[start].start.line)
+      return std::nullopt;
+    const auto parent = std::ranges::find(loops, loop.parent, &Loop::id);
+    if (const auto body = parent != loops.end() && parent->range
+                              ? code.bodyOfLoopAt(startOf(*parent))
+                              : std::nullopt;
+        body && *body + (code[*body].text == "{" ? 1 : 0) == start)
+      return asksParent ? tripsOf(*parent) : std::nullopt;
+    const FileRuns::Line *counts = countsOf(line);
+    if (code[start - 1].text == "{") // A function's first line counts its calls.
+      return counts != nullptr && runs.functionStarts.contains(line) ? Number(counts->count)
+                                                                     : std::nullopt;
+    if (code[start - 1].text != ";" || !isPlain(line) ||
+        !isAny(code[first - 1].text, {";", "{", "}"}) ||
+        hasWord(line, {"if", "switch", "break", "continue", "goto", "return", "throw", "{"}))
+      return std::nullopt;
+    if (counts != nullptr)
+      return counts->count;
+    return hasWord(line, {"("}) ? std::nullopt : runsBefore(first, loop, asksParent);
+  }
+
+  const std::vector<Loop> &loops;
+  const CodeText &code;
+  const FileRuns &runs;
+};
+
+} // namespace
+
+std::optional<Measured> measureByLines(const Loop &loop, const std::vector<Loop> &loops,
+                                       const CodeText &code, const FileRuns &runs) {
+  const Reader reader(loops, code, runs);
+  const Number trips = reader.tripsOf(loop);
+  const Number entries = trips ? reader.entriesOf(loop) : std::nullopt;
+  return trips && entries
+             ? std::optional(Measured{std::to_string(*entries), std::to_string(*trips)})
+             : std::nullopt;
+}
+
+} // namespace scevd
