@@ -45,18 +45,6 @@ Expr withoutWideWraps(const Expr &value, LoopModel &model, Premises &premises) {
   });
 }
 
-/// Leaves out the wraps that the prover rules out. The optimiser's own counters have many.
-Expr withoutIdleWraps(const Expr &value, const Facts &facts) {
-  return value.replace([&](const Atom &atom) -> std::optional<Expr> {
-    if (atom.op != Op::Mod || !atom.args[1].isConstant())
-      return std::nullopt;
-    const Expr inner = withoutIdleWraps(atom.args[0], facts);
-    return facts.proves(inner) && facts.proves(atom.args[1] - 1 - inner)
-               ? inner
-               : modOf(inner, atom.args[1]);
-  });
-}
-
 /// Puts what an earlier loop left in place of its counter, if that leaves fewer names.
 std::optional<Derived> withLastValues(const Derived &exact, LoopModel &model) {
   const Lifter::LastValues lastValues = lastValuesFor(model.function(), model.loop());
@@ -92,17 +80,8 @@ std::optional<Derived> withLastValues(const Derived &exact, LoopModel &model) {
 } // namespace
 
 Count inPlainWords(Count count, LoopModel &model) {
-  if (!model.function().copy.function().hasFnAttribute(Label::Source)) {
-    if (count.exact && count.exact->value.mentions(Op::Mod)) {
-      const Facts facts = count.exact->premises.assumedIn(model.facts());
-      const Expr plain = withoutIdleWraps(count.exact->value, facts);
-      if (plain != count.exact->value && count.max && count.max->value == count.exact->value)
-        count.max->value = facts.simplify(plain);
-      if (plain != count.exact->value)
-        count.exact->value = facts.simplify(plain);
-    }
+  if (!model.function().copy.function().hasFnAttribute(Label::Source))
     return count;
-  }
   if (count.exact && isShowable(count.exact->value)) {
     if (const std::optional<Derived> later = withLastValues(*count.exact, model))
       count.exact = later;

@@ -103,7 +103,14 @@ Expr Facts::simplify(const Expr &value) const {
 }
 
 std::optional<Expr> Facts::withinOnePeriod(const Expr &value, const Int &modulus) const {
-  const Expr rest = value - floorDiv(least(value), modulus) * modulus;
+  // The prover's bound may lie between two of the values that the terms can sum to.
+  Int step(0);
+  for (const Term &term : value.terms())
+    step = gcd(step, abs(term.factor));
+  Int lowest = least(value);
+  if (step > 1)
+    lowest = value.offset() - floorDiv(value.offset() - lowest, step) * step;
+  const Expr rest = value - floorDiv(lowest, modulus) * modulus;
   return proves(modulus - 1 - rest) ? std::optional(rest) : std::nullopt;
 }
 

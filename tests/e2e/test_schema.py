@@ -8,6 +8,7 @@ import subprocess
 import pytest
 from jsonschema import Draft202012Validator
 
+from tests.e2e.optimiser.test_remarks import LOOPS
 from tests.support import CASES, ROOT
 from tests.support.errors import refusal
 from tests.support.hard_ir import endless
@@ -107,6 +108,12 @@ def test_templates_and_problems(shared_client):
     assert ask(shared_client.open(TEMPLATE, "file:///unsaved/a.cpp"), "scev/loops")["instances"]
     for text, name in [("int f() { return x; }", "b.c"), ("define void @f() {\n x\n}\n", "b.ll")]:
         assert ask(shared_client.open(text, f"file:///unsaved/{name}"), "scev/loops")["problems"]
+
+
+def test_remarks(shared_client):
+    remarks = ask(shared_client.open(LOOPS, "file:///unsaved/loops.c"), "scev/remarks")["remarks"]
+    for member in ("vectorized", "unrolled", "removed", "missed", "reloads", "copies"):
+        assert any(it[member] for it in remarks), member
 
 
 def test_work_in_every_shape(shared_client):

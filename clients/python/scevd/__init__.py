@@ -38,6 +38,7 @@ from .model import (
     LlvmCounts,
     LlvmExit,
     Loop,
+    Measured,
     Position,
     Problem,
     ProofStep,
@@ -46,6 +47,7 @@ from .model import (
     ServerInfo,
     SourceLocation,
     Stats,
+    Stride,
     Total,
     TripCount,
     UnseenCall,
@@ -57,6 +59,7 @@ from .model import (
     WorkWarning,
 )
 from .queries import Options, Requests
+from .remarks import LoopCopy, Missed, Reload, Remark, Unrolled, Vectorized
 from .results import Loops, Result
 
 __all__ = [
@@ -92,7 +95,10 @@ __all__ = [
     "LlvmCounts",
     "LlvmExit",
     "Loop",
+    "LoopCopy",
     "Loops",
+    "Measured",
+    "Missed",
     "Notice",
     "Options",
     "Position",
@@ -100,6 +106,8 @@ __all__ = [
     "ProofStep",
     "Range",
     "Reason",
+    "Reload",
+    "Remark",
     "RequestError",
     "RequestFailed",
     "Requests",
@@ -109,13 +117,16 @@ __all__ = [
     "SourceLocation",
     "StartError",
     "Stats",
+    "Stride",
     "Timeout",
     "Total",
     "TripCount",
     "UnknownMethod",
+    "Unrolled",
     "UnseenCall",
     "Value",
     "Variable",
+    "Vectorized",
     "Verdict",
     "Work",
     "WorkPart",

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def camel_case(name: str) -> str:
-    return re.sub("_(.)", lambda found: found[1].upper(), name)
+    return re.sub("_(.)", lambda found: found[1].upper(), name.rstrip("_"))
 
 
 def decode(shape: type[T], json: Any) -> T:

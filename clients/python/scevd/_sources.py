@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import gzip
 import os
 import re
 from pathlib import Path
@@ -50,3 +51,12 @@ def read_text(path: Path) -> str:
         line = text.count("\n", 0, stray.start()) + 1
         raise FileError(f"{path}:{line} is not UTF-8 outside a comment, and cannot be sent")
     return text
+
+
+def read_coverage(path: Path) -> str:
+    """gcov compresses its JSON, and names the file so."""
+    try:
+        data = path.read_bytes()
+        return (gzip.decompress(data) if path.suffix == ".gz" else data).decode()
+    except (OSError, EOFError, UnicodeDecodeError) as error:
+        raise FileError(f"cannot read the coverage data {path}: {error}") from error

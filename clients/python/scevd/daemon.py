@@ -44,6 +44,7 @@ class Daemon:
 
     loops = _waiting(Requests.loops)
     work = _waiting(Requests.work)
+    remarks = _waiting(Requests.remarks)
     exit_values = _waiting(Requests.exit_values)
     value = _waiting(Requests.value)
     expansion_cost = _waiting(Requests.expansion_cost)

@@ -209,6 +209,14 @@ class Fact:
 
 
 @dataclass(frozen=True)
+class Measured:
+    """How often real runs reached a loop, and the trips that they made in all."""
+
+    entries: int
+    trips: int
+
+
+@dataclass(frozen=True)
 class Loop:
     """A loop or an irreducible cycle. `parent` is another loop's `id`."""
 
@@ -230,6 +238,8 @@ class Loop:
     llvm: Optional[LlvmCounts]
     beyond_llvm: bool
     facts: tuple[Fact, ...] = ()
+    measured: Optional[Measured] = None
+    role: Optional[str] = None
 
 
 @dataclass(frozen=True)
@@ -290,6 +300,16 @@ class Bounds:
 
 
 @dataclass(frozen=True)
+class Stride:
+    """How far an element moves on each trip of one loop. None if that varies."""
+
+    loop: str
+    label: str
+    bytes: Optional[Formula]
+    elements: Optional[Formula]
+
+
+@dataclass(frozen=True)
 class Value:
     """How a value changes from trip to trip of the innermost loop that holds it."""
 
@@ -310,6 +330,7 @@ class Value:
     reasons: tuple[Reason, ...]
     llvm: Optional[str]
     truncated: bool
+    strides: tuple[Stride, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from ._decoding import camel_case, decode, decoder
 from ._session import Session
-from ._sources import absolute, is_ir
+from ._sources import absolute, is_ir, read_coverage
 from .audit import Audit
 from .documents import Document, Place, Workspace, position_json
 from .errors import Error, Incomplete
@@ -29,6 +29,7 @@ from .model import (
     Stats,
     Value,
 )
+from .remarks import Remark
 from .results import Loops, Result
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ class Options(TypedDict, total=False):
     database: str | os.PathLike[str] | None
     allowed_compilers: Sequence[str] | None
     foreign_annotations: bool | None
+    coverage: str | os.PathLike[str] | None
     compile_deadline: float | None
     remote: bool
     """Paths are under the remote daemon's root, and nothing is sent."""
@@ -100,6 +102,10 @@ class Requests:
         """How many trips one call of each function makes, with all that it calls."""
         own = {"included": included or None}
         return self._query("scev/work", "functions", FunctionWork, file, options, own)
+
+    def remarks(self, file: File, **options: Unpack[Options]) -> Future[Result[Remark]]:
+        """What Clang's optimiser does with each loop, and why it does no more."""
+        return self._query("scev/remarks", "remarks", Remark, file, options)
 
     def exit_values(self, file: File, **options: Unpack[Options]) -> Future[Result[ExitValue]]:
         """What each loop leaves behind."""
@@ -210,6 +216,7 @@ class Requests:
                 scope=json["scope"],
                 command=decoder(Optional[Command])(json["command"]),
                 instances=decoder(Mapping[str, tuple[Instance, ...]])(json["instances"]),
+                notes=tuple(json.get("notes", ())),
             )
             if result.problems and not options.get("partial"):
                 raise Incomplete(result)
@@ -273,6 +280,10 @@ class Requests:
             params["directory"] = str(self._path(directory, remote))
         if (database := options.get("database")) is not None:
             params["database"] = str(self._path(database, remote))
+        if (coverage := options.get("coverage")) is not None:
+            params["coverage"] = str(self._path(coverage, remote))
+            if self._session.is_remote and not remote:
+                params["coverageText"] = read_coverage(absolute(coverage))
         return params
 
     def _uri(self, file: File, remote: bool) -> str:

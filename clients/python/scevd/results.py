@@ -23,6 +23,7 @@ class Result(Sequence[T]):
     scope: str
     command: Command | None
     instances: Mapping[str, tuple[Instance, ...]]
+    notes: tuple[str, ...] = ()
 
     @overload
     def __getitem__(self, index: int) -> T: ...

@@ -1,0 +1,177 @@
+"""Measured trips, held against counters in the same program."""
+
+import subprocess
+
+import pytest
+
+from tests.e2e.remote.test_cli import at
+from tests.support.daemon import Scev
+from tests.support.editor import MARKDOWN, labels
+from tests.support.remote import RemoteDaemon
+
+# `E(n)` stands before loop n and `T(n)` in its body. They count only in the build that prints.
+PROGRAM = """#include <stdio.h>
+long entries[16], trips[16];
+volatile int sink;
+void nest(int n) {
+  E(0)
+  for (int i = 0; i < n; i++) {
+    T(0) E(1)
+    for (int j = 0; j < i; j++) {
+      T(1)
+      sink = j;
+    }
+  }
+}
+int find(int n) {
+  int i = 0;
+  sink = 1;
+  E(2)
+  while (i < 100) {
+    T(2)
+    if (i * i > n)
+      return i;
+    i++;
+  }
+  return -1;
+}
+void others(int n) {
+  E(3)
+  for (int i = 0; i < n; i++) { T(3) sink = i; }
+  sink = n;
+  E(4)
+  do {
+    T(4)
+    sink = --n;
+  } while (n > 0);
+  sink = 0;
+  E(5)
+  for (;;) {
+    T(5)
+    if (++n > 3) break;
+    if (n == 2) continue;
+    sink = n;
+  }
+  if (n > 50) {
+    E(6)
+    // scevd: bound 2
+    while (sink) {
+      T(6)
+      sink = 0;
+    }
+  }
+  E(7) for (int i = 0; i < 2; i++) { T(7) } E(8) for (int i = 0; i < 3; i++) { T(8) }
+}
+int main(void) {
+  nest(5), nest(0), nest(2);
+  find(10), find(1000000), find(0);
+  others(4), others(0);
+  REPORT
+}
+"""
+LOOPS = 9
+REPORT = f'for (int n = 0; n < {LOOPS}; n++) printf("%ld %ld\\n", entries[n], trips[n]);'
+
+
+def without_counters(text):
+    for n in range(LOOPS):
+        text = text.replace(f"E({n})", "").replace(f"T({n})", "")
+    return text.replace("REPORT", "")
+
+
+def shell(folder, command):
+    return subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True).stdout
+
+
+def measure(folder, compiler, name, text):
+    """Build and run it, and give the path of the data."""
+    (folder / name).write_text(text)
+    if compiler.startswith("gcc"):
+        shell(folder, f"{compiler} --coverage -c {name} && gcc --coverage a.o && ./a.out")
+        shell(folder, "gcov --json-format -b a.gcda")
+        return next(folder.glob("*.gcov.json.gz"))
+    shell(folder, f"{compiler} -fprofile-instr-generate -fcoverage-mapping {name} && ./a.out")
+    shell(folder, "llvm-profdata-22 merge default.profraw -o runs")
+    shell(folder, "llvm-cov-22 export a.out -instr-profile runs > runs.json")
+    return folder / "runs.json"
+
+
+@pytest.fixture
+def scev(shared_daemon):
+    return Scev(shared_daemon.socket)
+
+
+@pytest.fixture(scope="module")
+def counted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("counted")
+    macros = "#define E(n) entries[n]++;\n#define T(n) trips[n]++;\n"
+    (folder / "a.c").write_text(macros + PROGRAM.replace("REPORT", REPORT))
+    lines = shell(folder, "gcc a.c && ./a.out").decode().splitlines()
+    return [dict(zip(("entries", "trips"), line.split())) for line in lines]
+
+
+@pytest.mark.parametrize("name", ["a.c", "a.cpp"])
+@pytest.mark.parametrize("compiler", ["clang-22 -O0", "clang-22 -O2", "gcc -O0", "gcc -O2"])
+def test_the_figures_equal_the_counters(scev, tmp_path, counted, compiler, name):
+    data = measure(tmp_path, compiler, name, without_counters(PROGRAM))
+    found = [it["measured"] for it in scev.json("loops", tmp_path / name, "--coverage", data)["loops"]]
+    if compiler == "gcc -O2":
+        assert all(ours in (None, theirs) for ours, theirs in zip(found, counted)), found
+    else:
+        assert found == (counted if "clang" in compiler else [*counted[:7], None, None])
+
+
+@pytest.mark.parametrize("compiler", ["clang-22", "gcc"])
+def test_data_for_another_text_is_refused_but_not_for_another_folder(scev, tmp_path, compiler):
+    text = without_counters(PROGRAM)
+    data = measure(tmp_path, compiler, "a.c", text)
+    (tmp_path / "copy").mkdir()
+    (tmp_path / "copy/a.c").write_bytes(text.replace("\n", "\r\n").encode())
+    ranked = scev.json("loops", tmp_path / "copy/a.c", "--coverage", data, "--sort", "measured")
+    assert [it["measured"]["trips"] for it in ranked["loops"][:2]] == ["107", "11"]
+    (tmp_path / "a.c").write_text("\n" + text)
+    result = scev.json("loops", tmp_path / "a.c", "--coverage", data, status=2)
+    assert [it["code"] for it in result["problems"]] == ["stale-coverage"]
+    assert not any(it["measured"] for it in result["loops"])
+
+
+@pytest.mark.parametrize("text", ["", "{}", "[1", '{"gcc_version": "12", "files": [{"file": 1}]}'])
+def test_malformed_data_is_an_error(scev, tmp_path, text):
+    (tmp_path / "a.c").write_text(without_counters(PROGRAM))
+    (tmp_path / "runs.json").write_text(text)
+    done = scev("loops", tmp_path / "a.c", "--coverage", tmp_path / "runs.json")
+    assert (done.returncode, "runs.json is no JSON of" in done.stderr) == (2, True)
+
+
+def test_a_mean_above_a_bound_is_a_finding(scev, tmp_path):
+    text = """volatile int left = 9;
+    struct { char frame[4], after[60]; } rx;
+    int main(void) {
+      // scevd: bound 5
+      while (left > 0) { left--; }
+      for (int n = 0; left < 20; left++) { rx.frame[n++] = 1; }
+    }"""
+    data = measure(tmp_path, "clang-22", "a.c", text)
+    assert scev("audit", tmp_path / "a.c").returncode == 0
+    report = scev.json("audit", tmp_path / "a.c", "--coverage", data, status=1)
+    assert [it["rule"] for it in report["findings"]] == ["refuted-bound", "contradicted"]
+    page = scev("audit", tmp_path / "a.c", "--coverage", data, "--format", "html").stdout
+    assert "ran 9, once" in page
+
+
+def test_an_editor_shows_the_figures(editor, tmp_path):
+    text = without_counters(PROGRAM)
+    data = measure(tmp_path, "clang-22", "a.c", text)
+    document = editor(MARKDOWN, coverage=str(data)).open(text, (tmp_path / "a.c").as_uri(), "c")
+    assert labels(document)[0].endswith(" · ran 2.3 on average, 3 times")
+
+
+def test_a_remote_client_sends_its_data_and_cannot_read_the_daemons(scev, tmp_path):
+    data = measure(tmp_path, "gcc", "a.c", without_counters(PROGRAM))
+    (tmp_path / "root").mkdir()
+    (tmp_path / "root/b.c").write_text("")
+    with RemoteDaemon(tmp_path, root=tmp_path / "root") as remote:
+        sent = scev.json(*at(remote), "loops", tmp_path / "a.c", "--coverage", data)
+        assert sent["loops"][0]["measured"] == {"entries": "3", "trips": "7"}
+        refused = scev(*at(remote), "loops", "b.c", "--remote", "--coverage", data)
+        assert (refused.returncode, "root" in refused.stderr) == (2, True)
