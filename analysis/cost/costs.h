@@ -33,6 +33,13 @@ enum class Tester : std::uint8_t { Both, IndVars, Unroller };
 std::vector<Expansion> expansionCosts(const CostSubject &subject, const Question &question,
                                       llvm::Value *value, Tester tester = Tester::Both);
 
+/// Source has no blocks, so it gets these words.
+inline std::string sourceInsertionBlock(const Expansion &expansion) {
+  return expansion.transform.value_or("runtime-unrolling") == "runtime-unrolling"
+             ? "the loop's entry"
+             : "the loop";
+}
+
 /// Throws BadQuestion.
 InstructionCost instructionCost(const CostSubject &subject, const Question &question,
                                 llvm::Instruction &instruction);

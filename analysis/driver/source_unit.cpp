@@ -1,5 +1,6 @@
 // The unit of a function that was compiled from source.
 
+#include "analysis/cost/costs.h"
 #include "analysis/driver/comparison.h"
 #include "analysis/driver/function_unit.h"
 #include "analysis/input/source/unit/source_causes.h"
@@ -40,10 +41,7 @@ public:
     }
     for (Expansion &expansion : answer.expansions) {
       expansion.expression = inSourceNames(expansion.expression);
-      expansion.insertionBlock =
-          expansion.transform.value_or("runtime-unrolling") == "runtime-unrolling"
-              ? "the loop's entry"
-              : "the loop";
+      expansion.insertionBlock = sourceInsertionBlock(expansion);
       if (!expansion.range)
         expansion.range = std::ranges::find(answer.loops, expansion.loop, &Loop::id)->head;
       if (expansion.name && expansion.name->starts_with('%'))

@@ -9,10 +9,13 @@
 
 namespace scevd {
 
-/// Whether the path is one of those that the system's packages fill.
+/// Where a package that brings its own Clang has that Clang's files, under its prefix.
+constexpr std::string_view packagedResources = "/lib/scevd/clang/";
+
+/// Whether the path is one of those that the system's packages fill, or our own.
 inline bool isInstalled(std::string_view path) {
   return path.starts_with("/usr/include/") || path.starts_with("/usr/lib/") ||
-         path.starts_with("/usr/bin/");
+         path.starts_with("/usr/bin/") || path.find(packagedResources) != std::string_view::npos;
 }
 
 inline bool isHeader(std::string_view path) {

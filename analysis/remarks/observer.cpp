@@ -126,7 +126,7 @@ void Observer::note(const DiagnosticInfoIROptimization &remark) {
   } else if (pass == "loop-unroll") {
     if (!copy.fate.unrolled || copy.fate.unrolled->kind == "peeled")
       copy.fate.unrolled = unrolledBy(remark);
-  } else if (StringRef callee = argumentOf(remark, "NewFunction"); !callee.empty()) {
+  } else if (StringRef callee = remark.getRemarkName().contains("StrLen") ? "strlen" : argumentOf(remark, "NewFunction"); !callee.empty()) {
     callee.consume_front("llvm.");
     if (const std::string name = callee.split('.').first.str();
         !llvm::is_contained(copy.fate.calls, name))
@@ -175,7 +175,7 @@ void Observer::noteSurvivors() {
         continue;
       Copy &copy = copies_[*index][function.getName().str()];
       copy.survives = true;
-      copy.holdsLoop = !loop->isInnermost();
+      copy.holdsLoop = copy.holdsLoop || !loop->isInnermost();
       if (copy.holdsLoop || copy.fate.vectorized || copy.missed.empty() || !copy.reloads.empty())
         continue;
       for (const auto [load, isBound] : reloadsIn(*loop))
@@ -184,6 +184,17 @@ void Observer::noteSurvivors() {
           copy.reloads.push_back({isBound ? "bound" : "base", place});
     }
   }
+}
+
+bool Observer::mayHaveMerged(std::size_t loop) const {
+  const TracedLoops::Entry &own = loops_.entries()[loop];
+  return llvm::any_of(llvm::enumerate(loops_.entries()), [&](const auto &each) {
+    const TracedLoops::Entry &other = each.value();
+    return other.function == own.function && other.range.start <= own.range.end &&
+           own.range.start <= other.range.end &&
+           llvm::any_of(llvm::make_second_range(copies_[each.index()]),
+                        [](const Copy &copy) { return copy.survives; });
+  });
 }
 
 OptimisedLoop Observer::conclude(std::size_t loop, const std::string &silence) {
@@ -219,8 +230,13 @@ OptimisedLoop Observer::conclude(std::size_t loop, const std::string &silence) {
     if (!fate.unrolled && !copy.whyRolled.empty())
       remark.missed.push_back({"loop-unroll", copy.whyRolled});
   }
-  if (copies.empty())
+  if (copies.empty() && mayHaveMerged(loop)) {
+    copies.emplace_back();
+    remark.missed.push_back({"scevd", "LLVM did not say what became of it. It may have been merged "
+                                      "with a loop around it or inside it."});
+  } else if (copies.empty()) {
     copies.push_back({{.removed = "deleted"}});
+  }
   settleFate(remark, std::move(copies));
   return {std::move(remark), costs_.of(loop, costedIn, task_.costing)};
 }

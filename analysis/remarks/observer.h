@@ -41,6 +41,8 @@ private:
   void noteVectoriser(const llvm::DiagnosticInfoIROptimization &remark,
                       std::optional<std::size_t> loop);
   void noteSurvivors();
+  /// Whether a loop of the same nest is left, which may now do this one's trips too.
+  [[nodiscard]] bool mayHaveMerged(std::size_t loop) const;
   OptimisedLoop conclude(std::size_t loop, const std::string &silence);
 
   llvm::Module &module_;

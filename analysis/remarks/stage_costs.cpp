@@ -2,28 +2,11 @@
 
 #include "analysis/ir/limits.h"
 #include "analysis/remarks/excerpt.h"
+#include "analysis/remarks/words.h"
 
 #include <llvm/IR/Dominators.h>
 
 namespace scevd {
-namespace {
-
-/// A phi is named after its variable, as in `sum.012`, and so stands for what is put into it.
-std::string variableOf(const llvm::Value &value) {
-  const llvm::Value *named = &value;
-  if (const auto phi = llvm::find_if(value.users(),
-                                     [&](const llvm::User *user) {
-                                       return llvm::isa<llvm::PHINode>(user) &&
-                                              !user->getName().contains("lcssa");
-                                     });
-      llvm::isa<llvm::Instruction>(value) && !llvm::isa<llvm::PHINode>(value) &&
-      phi != value.user_end())
-    named = *phi;
-  return (llvm::isa<llvm::BasicBlock>(value) ? named->getName() : named->getName().split('.').first)
-      .str();
-}
-
-} // namespace
 
 void StageCosts::see(const llvm::Function &function, Tester tester) {
   const std::string name = function.getName().str();
@@ -66,7 +49,14 @@ const std::vector<Expansion> &StageCosts::costsOf(Snapshot &snapshot,
         return found != snapshot.headers.end() ? std::optional(std::to_string(found->second))
                                                : std::nullopt;
       }};
-  return snapshot.expansions.emplace(expansionCosts(subject, question, nullptr, snapshot.tester));
+  std::vector<Expansion> costs = expansionCosts(subject, question, nullptr, snapshot.tester);
+  for (Expansion &each : costs) {
+    each.expression = inWords(each.expression, subject.function);
+    each.insertionBlock = sourceInsertionBlock(each);
+    if (each.name)
+      each.name = inWords(*each.name, subject.function);
+  }
+  return snapshot.expansions.emplace(std::move(costs));
 }
 
 std::vector<Expansion> StageCosts::of(std::size_t loop, const std::string &host,

@@ -68,7 +68,7 @@ std::optional<std::size_t> TracedLoops::holding(const llvm::DILocation &place) c
   for (const auto &[scope, index] : llvm::make_range(byScope_.equal_range(scopeOf(place))))
     if (const Range range = entries_[index].range;
         range.start <= positionOf(place) && positionOf(place) <= range.end &&
-        (!innermost || entries_[*innermost].range.start < range.start))
+        (!innermost || entries_[*innermost].range.start <= range.start))
       innermost = index;
   return innermost;
 }

@@ -15,8 +15,14 @@ using Files = std::map<path, FileRuns>;
 
 std::uint64_t countOf(const Json &json) {
   if (!json.is_number_unsigned())
-    throw JsonShapeError("a count is " + json.dump());
+    throw JsonShapeError(std::string("a count is a wrong ") + json.type_name());
   return json.get<std::uint64_t>();
+}
+
+/// A list that may be missing. It is not copied, since a copy recurses as deep as the text nests.
+const Json &listIn(const Json &object, const char *name) {
+  static const Json none = Json::array();
+  return object.contains(name) ? object[name] : none;
 }
 
 Position placeOf(const Json &line, const Json &column) {
@@ -33,7 +39,7 @@ void readLlvm(const Json &data, Files &files) {
           segment.at(3).get<bool>() ? std::optional(countOf(segment.at(2))) : std::nullopt,
           segment.at(4).get<bool>() && !(segment.size() > 5 && segment[5].get<bool>())};
   }
-  for (const Json &function : data.value("functions", Json::array())) {
+  for (const Json &function : listIn(data, "functions")) {
     const Json &body = function.at("regions").at(0);
     const auto file =
         files.find(function.at("filenames").at(body.at(5).get<std::size_t>()).get<std::string>());
@@ -47,17 +53,37 @@ void addTo(std::vector<std::uint64_t> &sums, const std::vector<std::uint64_t> &c
   std::transform(counts.begin(), counts.end(), sums.begin(), sums.begin(), std::plus());
 }
 
+/// Whether lines ran within functions that were never called, as they do once inlined.
+bool showsInlining(const Json &file) {
+  std::map<std::uint64_t, int> steps; // In the number of called functions around a line.
+  for (const Json &function : file.at("functions"))
+    if (countOf(function.at("execution_count")) > 0) {
+      ++steps[countOf(function.at("start_line"))];
+      --steps[countOf(function.at("end_line")) + 1];
+    }
+  int around = 0;
+  for (auto &[line, step] : steps)
+    step = around += step;
+  return std::ranges::any_of(file.at("lines"), [&](const Json &line) {
+    const auto next = steps.upper_bound(countOf(line.at("line_number")));
+    return line.contains("function_name") && countOf(line.at("count")) > 0 &&
+           (next == steps.begin() || std::prev(next)->second == 0);
+  });
+}
+
 void readGcov(const Json &data, Files &files) {
   const path folder = data.value("current_working_directory", "");
   for (const Json &file : data.at("files")) {
     FileRuns &runs = files[(folder / file.at("file").get<std::string>()).lexically_normal()];
+    runs.isOptimised = runs.isOptimised || showsInlining(file);
     for (const Json &function : file.at("functions")) {
-      runs.functionStarts.insert(function.at("start_line").get<std::uint32_t>() - 1);
+      runs.calls[function.at("start_line").get<std::uint32_t>() - 1] +=
+ countOf(function.at("execution_count"));
       runs.functionEnds.push_back(placeOf(function.at("end_line"), function.at("end_column")));
     }
     for (const Json &line : file.at("lines")) {
       FileRuns::Line own;
-      for (const Json &branch : line.value("branches", Json::array()))
+      for (const Json &branch : listIn(line, "branches"))
         (branch.at("fallthrough").get<bool>() ? own.falls : own.jumps)
             .push_back(countOf(branch.at("count")));
       FileRuns::Line &sum = runs.lines[line.at("line_number").get<std::uint32_t>() - 1];
@@ -93,7 +119,7 @@ CoverageData::CoverageData(std::string_view json, const std::string &name) {
   }
 }
 
-const FileRuns *CoverageData::find(const path &wanted) const {
+const FileRuns *CoverageData::find(const path &wanted, bool looksAtDisk) const {
   const FileRuns *best = nullptr;
   std::size_t longest = 0;
   for (const auto &[name, runs] : files) {
@@ -101,6 +127,9 @@ const FileRuns *CoverageData::find(const path &wanted) const {
     for (auto one = name.end(), other = wanted.end();
          one != name.begin() && other != wanted.begin() && *--one == *--other;)
       ++shared;
+    if (std::error_code missing;
+        shared > 0 && looksAtDisk && exists(name, missing) && !equivalent(name, wanted, missing))
+      continue;
     if (shared >= longest)
       best = shared > longest ? &runs : nullptr;
     longest = std::max(longest, shared);

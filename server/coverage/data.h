@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <set>
 #include <vector>
 
 namespace scevd {
@@ -29,7 +28,10 @@ struct FileRuns {
 
   std::map<Position, Segment> segments;
   std::map<std::uint32_t, Line> lines;
-  std::set<std::uint32_t> functionStarts;
+  /// Then the lines' counts cannot be trusted.
+  bool isOptimised = false;
+  /// How often the functions that start on a line were called.
+  std::map<std::uint32_t, std::uint64_t> calls;
   /// Where each function has its closing brace, which tells whether the data is for this text.
   std::vector<Position> functionEnds;
 };
@@ -40,8 +42,9 @@ public:
   CoverageData(std::string_view json, const std::string &name);
 
   /// The file whose path has the longest end in common with this one, if just one has. So the data
-  /// may come from another checkout folder.
-  [[nodiscard]] const FileRuns *find(const std::filesystem::path &wanted) const;
+  /// may come from another checkout folder. With `looksAtDisk`, a path that names another file
+  /// here does not count.
+  [[nodiscard]] const FileRuns *find(const std::filesystem::path &wanted, bool looksAtDisk) const;
 
 private:
   std::map<std::filesystem::path, FileRuns> files;

@@ -31,13 +31,15 @@ public:
     // GCC puts the test below the body, and jumps back.
     const FileRuns::Line *head = headOf(loop);
     return head != nullptr && head->jumps.size() == 1 && head->falls.size() == 1 &&
-                   !hasOtherTest(loop)
+                   !hasOtherTest(loop) && leavesOnlyByHead(loop)
                ? Number(head->jumps[0])
                : std::nullopt;
   }
 
   [[nodiscard]] Number entriesOf(const Loop &loop, bool asksParent = true) const {
     const FileRuns::Line *head = headOf(loop);
+    if (head != nullptr && head->count == 0)
+      return 0;
     if (const Number trips =
             head != nullptr && leavesOnlyByHead(loop) ? tripsOf(loop) : std::nullopt;
         trips && *trips <= head->count)
@@ -78,7 +80,7 @@ private:
     const std::size_t keyword = code.indexAt(startOf(loop));
     const std::optional<std::size_t> body = code.bodyOfLoopAt(startOf(loop));
     if (!body || code[keyword].text == "do" || wordsOf(line).first != keyword ||
-        code[*body - 1].start.line != line || loopsOn(line) != 1)
+        code[*body - 1].start.line != line || loopsOn(line) != 1 || runs.calls.contains(line) || declaresInTest(keyword, *body))
       return nullptr;
     // A body that starts on the line must end there, and nothing may follow it.
     const std::size_t end = wordsOf(line).second;
@@ -109,7 +111,7 @@ private:
       depth += static_cast<int>(code[next].text == "(") - static_cast<int>(code[next].text == ")");
     const bool isLabel = isAny(code[first].text, {"case", "default"}) ||
                          (code[first + 1].text == ":" && code[first + 2].text != ":");
-    return depth == 0 && loopsOn(line) == 0 && !isLabel &&
+    return depth == 0 && loopsOn(line) == 0 && !runs.calls.contains(line) && !isLabel &&
            !hasWord(line, {"while", "#", "}", "static", "else"}) &&
            (isAny(code[end - 1].text, {";", "{"}) ||
             (code[first].text == "if" && code[end - 1].text == ")"));
@@ -150,20 +152,49 @@ private:
                               : std::nullopt;
         body && *body + (code[*body].text == "{" ? 1 : 0) == start)
       return asksParent ? tripsOf(*parent) : std::nullopt;
-    const FileRuns::Line *counts = countsOf(line);
-    if (code[start - 1].text == "{") // A function's first line counts its calls.
-      return counts != nullptr && runs.functionStarts.contains(line) ? Number(counts->count)
-                                                                     : std::nullopt;
-    if (code[start - 1].text != ";" || !isPlain(line) ||
+        if (code[start - 1].text == "{")
+      return callsOfFunctionAt(line);
+    // A call or a macro may not come back.
+if (code[start - 1].text != ";" || !isPlain(line) ||
         !isAny(code[first - 1].text, {";", "{", "}"}) ||
-        hasWord(line, {"if", "switch", "break", "continue", "goto", "return", "throw", "{"}))
+        hasWord(line, {"if", "switch", "break", "continue", "goto", "return", "throw", "{", "("}))
       return std::nullopt;
-    if (counts != nullptr)
-      return counts->count;
-    return hasWord(line, {"("}) ? std::nullopt : runsBefore(first, loop, asksParent);
+        const FileRuns::Line *counts = countsOf(line);
+    if (counts == nullptr)
+      return runsBefore(first, loop, asksParent);
+    return counts->jumps.empty() ? Number(counts->count) : std::nullopt;
   }
 
-  const std::vector<Loop> &loops;
+  /// For a line that ends with a function's opening brace. A destructor has several forms, which
+  /// call each other.
+  [[nodiscard]] Number callsOfFunctionAt(std::uint32_t line) const {
+    std::size_t braces = 0;
+    for (auto [next, end] = wordsOf(line); next < end; ++next)
+      braces += code[next].text == "{" ? 1 : 0;
+    const auto found = runs.calls.find(line);
+    return found != runs.calls.end() && braces == 1 && !hasWord(line, {"~"})
+               ? Number(found->second)
+               : std::nullopt;
+  }
+
+  /// gcov counts a line twice if the test on it declares a variable.
+  [[nodiscard]] bool declaresInTest(std::size_t keyword, std::size_t body) const {
+    int clause = code[keyword].text == "for" ? 0 : 1;
+    for (std::size_t next = keyword + 2; next + 1 < body;
+         next = code[next].text == "(" ? code.after(next) : next + 1) {
+      clause += code[next].text == ";" ? 1 : 0;
+      if (clause == 1 && (code[next].text == "{" || isAssignment(next)))
+        return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool isAssignment(std::size_t word) const {
+    return code[word].text == "=" && code[word + 1].text != "=" &&
+           !isAny(code[word - 1].text, {"=", "!", "<", ">"});
+  }
+
+const std::vector<Loop> &loops;
   const CodeText &code;
   const FileRuns &runs;
 };

@@ -39,11 +39,14 @@ std::optional<Position> misfitIn(const FileRuns &runs, const CodeText &code) {
   return braces == 0 ? misfit : std::nullopt;
 }
 
-/// A region of Clang's starts at a token.
+/// A region of Clang's starts at a token, or within one for a defaulted function.
 std::optional<Position> strayRegionIn(const FileRuns &runs, const CodeText &code) {
-  for (const auto &[start, segment] : runs.segments)
-    if (segment.startsRegion && segment.count && code[code.indexAt(start)].start != start)
+  for (const auto &[start, segment] : runs.segments) {
+    const CodeText::Word &word = code[code.indexAt({start.line, start.character + 1}) - 1];
+    if (segment.startsRegion && segment.count && word.start != start &&
+        !(word.start.line == start.line && word.text == "default"))
       return start;
+  }
   return std::nullopt;
 }
 
@@ -77,13 +80,15 @@ Task<std::shared_ptr<const CoverageData>> loadCoverage(Session &session, Coverag
   co_return wanted.data;
 }
 
-void measure(const CoverageData &data, const std::string &path, const Outline &text,
-             Answer &answer) {
-  const FileRuns *runs = data.find(path);
-  if (runs == nullptr || answer.loops.empty())
+void measure(const FileRuns *runs, const Outline &text, Answer &answer) {
+  if (runs == nullptr || runs->isOptimised || answer.loops.empty())
     return;
   const std::string whole = std::string(hiddenBytes(text), ' ') + textOf(text);
   const CodeText code(whole);
+  // gcov counts the lines that a directive gives.
+  for (std::size_t at = 0; !runs->lines.empty() && !code[at].text.empty(); ++at)
+    if (code[at].text == "#" && code[at + 1].text == "line")
+      return;
   std::optional<Position> misfit = misfitIn(*runs, code);
   if (!misfit)
     misfit = strayRegionIn(*runs, code);

@@ -11,7 +11,5 @@ Task<std::shared_ptr<const CoverageData>> loadCoverage(Session &session, Coverag
 
 /// Sets `measured` of the loops, whose ranges count bytes, or adds the problem that the data is for
 /// another text.
-void measure(const CoverageData &data, const std::string &path, const Outline &text,
-             Answer &answer);
-
+void measure(const FileRuns *runs, const Outline &text, Answer &answer);
 } // namespace scevd

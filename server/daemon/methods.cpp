@@ -4,9 +4,9 @@
 #include "protocol/uri.h"
 #include "server/documents/sync.h"
 #include "server/editor/features.h"
-#include "server/optimiser/query.h"
 #include "server/project/audit.h"
 #include "server/project/files.h"
+#include "server/queries/optimising.h"
 #include "server/queries/queries.h"
 #include "server/work/query.h"
 

@@ -94,12 +94,14 @@ private:
     Offer offer{&remedy};
     std::string fate;
     if (optimises && now != nullptr) {
-      Task<std::vector<Remark>> optimising = remarksNow(session, view.uri(), text, after, unwanted);
-      const std::vector<Remark> remarks = co_await std::move(optimising);
-      const Remark &remark = *std::ranges::find(remarks, now->id, &Remark::loop);
-      offer.isFreeing =
-          (remark.vectorized && remark.vectorized->width > 1) || !remark.calls.empty();
-      fate = offer.isFreeing ? ", " + fateLabel(remark) : ", still not vectorised";
+      Task<Matched> optimising = optimiseNow(session, view.uri(), text, after, false, unwanted);
+      const Matched matched = co_await std::move(optimising);
+      if (const auto remark = std::ranges::find(matched.remarks, now->id, &Remark::loop);
+          remark != matched.remarks.end()) {
+        offer.isFreeing =
+            (remark->vectorized && remark->vectorized->width > 1) || !remark->calls.empty();
+        fate = offer.isFreeing ? ", " + fateLabel(*remark) : ", still not vectorised";
+      }
       count = offer.isFreeing && count == nullptr ? &now->tripCount : count;
     }
     if (count == nullptr)

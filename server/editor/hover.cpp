@@ -89,7 +89,12 @@ Task<std::optional<Hover>> describeSource(View &view, Position position, Request
   const HoverSettings extras = view.session.editor.settings.hover;
   if (loops.size() == 1 && !found.instances.contains(loops.front().id)) {
     Answer details = co_await detailsOf(view, line, false, request);
-    details.expansions = remarksAtHand(view).expansions;
+    if (extras.costs) {
+      Task<Matched> costing =
+          optimiseNow(view.session, view.uri(), view.subject(), found, true, request.cancellation);
+      Matched costed = co_await std::move(costing);
+      details.expansions = std::move(costed.expansions);
+    }
     loops.front().llvm.reset();
     writeLoop(out, loops.front(), details);
     writeRemark(out, remarkOn(view, loops.front()));

@@ -2,8 +2,7 @@
 
 #include "server/editor/background.h"
 #include "server/editor/features.h"
-#include "server/optimiser/matching.h"
-#include "server/optimiser/query.h"
+#include "server/optimiser/running.h"
 
 namespace scevd {
 namespace {
@@ -34,8 +33,6 @@ void moveTo(std::uint32_t line, OptimisedFunction &function) {
       move(missed.range);
     for (Reload &reload : loop.remark.reloads)
       move(reload.range);
-    for (Expansion &expansion : loop.expansions)
-      move(expansion.range);
   }
   function.line = line;
 }
@@ -43,21 +40,18 @@ void moveTo(std::uint32_t line, OptimisedFunction &function) {
 Task<FileRemarks> findRemarks(Session &session, std::string uri, Request &request) {
   View view(session, uri);
   co_await view.load(request.cancellation);
+  FileRemarks found;
+  if (!session.editor.files.contains(uri))
+    co_return found;
   const EditorState::OpenFile &file = session.editor.files.at(uri);
   std::vector<OptimisedFunction> known = file.optimised;
   const Selection nearby{.lines = linesAround(view.compilation()->result, file.focus)};
   const Findings findings = co_await view.ask(QuestionKind::Loops, nearby, request);
-  FileRemarks found;
   if (findings.answer.loops.empty() ||
       std::ranges::count(findings.answer.problems, Code::CompileError, &Problem::code) > 0)
     co_return found;
 
-  const Settings &settings = session.editor.settings;
   OptimiserTask task{.alone = functionsOf(findings)};
-  if (settings.hover.costs) {
-    task.costed = *task.alone;
-    task.costing = View::questionUnder(settings, QuestionKind::ExpansionCost);
-  }
   for (const OptimisedFunction &function : known)
     task.known.push_back(function.key);
   Task<std::shared_ptr<Compilation>> running =
@@ -74,10 +68,10 @@ Task<FileRemarks> findRemarks(Session &session, std::string uri, Request &reques
     moveTo(function.line, *same);
     function.loops = same->loops;
   }
-  if (done->failed)
+  if (!hasRun(*done))
     co_return found;
   Matched matched = match(findings, functions, view.text(), session.encoding);
-  found = {std::move(matched.remarks), std::move(matched.expansions), done->result.optimised.notes};
+  found = {std::move(matched.remarks), done->result.optimised.notes};
   if (const auto open = session.editor.files.find(uri); open != session.editor.files.end())
     open->second.optimised = std::move(functions);
   co_return found;
@@ -130,15 +124,21 @@ std::vector<Diagnostic> reloadHints(const View &view, bool starts) {
   return hints;
 }
 
-Task<std::vector<Remark>> remarksNow(Session &session, std::string uri, Snapshot text,
-                                     const Findings &findings, Cancellation &cancellation) {
+Task<Matched> optimiseNow(Session &session, std::string uri, Snapshot text,
+                          const Findings &findings, bool costs, Cancellation &cancellation) {
   OptimiserTask task{.alone = functionsOf(findings)};
+  if (costs) {
+    task.costed = *task.alone;
+    task.costing = View::questionUnder(session.editor.settings, QuestionKind::ExpansionCost);
+  }
   Task<std::shared_ptr<Compilation>> running =
       optimise(session, std::move(uri), text, compileOptionsOf(session), std::move(task),
                cancellation, nullptr);
   const std::shared_ptr<Compilation> done = co_await std::move(running);
-  co_return match(findings, done->result.optimised.functions, *text.outline, session.encoding)
-      .remarks;
+  Matched matched;
+  if (hasRun(*done))
+    matched = match(findings, done->result.optimised.functions, *text.outline, session.encoding);
+  co_return matched;
 }
 
 } // namespace scevd

@@ -4,6 +4,7 @@
 // so an edit costs only those that it touches.
 
 #include "server/editor/view.h"
+#include "server/optimiser/matching.h"
 
 namespace scevd {
 
@@ -18,8 +19,8 @@ const Remark *remarkOn(const View &view, const Loop &loop);
 
 std::vector<Diagnostic> reloadHints(const View &view, bool starts);
 
-/// Optimises the functions of the findings now. The text need not be the document's.
-Task<std::vector<Remark>> remarksNow(Session &session, std::string uri, Snapshot text,
-                                     const Findings &findings, Cancellation &cancellation);
-
+/// Optimises the functions of the findings now. The text need not be the document's. The result is
+/// empty if the optimiser fails.
+Task<Matched> optimiseNow(Session &session, std::string uri, Snapshot text,
+                          const Findings &findings, bool costs, Cancellation &cancellation);
 } // namespace scevd

@@ -27,7 +27,6 @@ struct EditorState {
 
   struct FileRemarks {
     std::vector<Remark> remarks;
-    std::vector<Expansion> expansions;
     std::vector<std::string> notes;
   };
 

@@ -3,11 +3,11 @@
 #include "protocol/uri.h"
 #include "server/coverage/measuring.h"
 #include "server/documents/sync.h"
-#include "server/optimiser/query.h"
 #include "server/project/files.h"
 #include "server/queries/answer_visitor.h"
 #include "server/queries/inquiry.h"
 #include "server/queries/loading.h"
+#include "server/queries/optimising.h"
 #include "server/queries/stored_results.h"
 #include "server/remote/rights.h"
 
@@ -209,8 +209,8 @@ Task<Findings> consult(Session &session, Subject subject, Selection selection, Q
       request,  std::move(subject.wider)};
   co_await inquiry.run();
   if (subject.coverage && snapshot.compilation)
-    measure(*subject.coverage, documentName(subject.uri), *snapshot.outline,
-            inquiry.findings.answer);
+    measure(subject.coverage->find(documentName(subject.uri), !session.isRemote()),
+            *snapshot.outline, inquiry.findings.answer);
   if (position)
     narrowToLoop({&inquiry.findings.answer, 1}, *position);
   address(inquiry.findings, subject.uri, snapshot, session.encoding);

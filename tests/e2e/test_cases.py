@@ -1,4 +1,4 @@
-"""Checks the claims written beside the loops in tests/cases. See docs/development.md."""
+"""Checks the claims written beside the loops in tests/cases. See docs/internals/development.md."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The invariants of docs/architecture.md. The first has test_history.py to itself."""
+"""The invariants of docs/internals/architecture.md. The first has test_history.py to itself."""
 
 import itertools
 import operator

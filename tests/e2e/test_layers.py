@@ -1,4 +1,4 @@
-"""A folder of analysis/ uses only those before it. See docs/architecture.md."""
+"""A folder of analysis/ uses only those before it. See docs/internals/architecture.md."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""Holds scevd's claims about generated C loops against real runs. See docs/oracle.md."""
+"""Holds scevd's claims about generated C loops against real runs. See docs/internals/oracle.md."""

@@ -493,3 +493,4 @@ class Stats:
     disk_cache: Optional[str] = None
     disk_cache_bytes: int = 0
     disk_cache_limit_bytes: int = 0
+    optimised: int = 0

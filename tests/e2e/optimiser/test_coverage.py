@@ -87,7 +87,7 @@ def measure(folder, compiler, name, text):
     """Build and run it, and give the path of the data."""
     (folder / name).write_text(text)
     if compiler.startswith("gcc"):
-        shell(folder, f"{compiler} --coverage -c {name} && gcc --coverage a.o && ./a.out")
+        shell(folder, f"{compiler} --coverage -c {name} && g++ --coverage a.o && ./a.out")
         shell(folder, "gcov --json-format -b a.gcda")
         return next(folder.glob("*.gcov.json.gz"))
     shell(folder, f"{compiler} -fprofile-instr-generate -fcoverage-mapping {name} && ./a.out")
@@ -127,6 +127,9 @@ def test_data_for_another_text_is_refused_but_not_for_another_folder(scev, tmp_p
     data = measure(tmp_path, compiler, "a.c", text)
     (tmp_path / "copy").mkdir()
     (tmp_path / "copy/a.c").write_bytes(text.replace("\n", "\r\n").encode())
+    namesake = scev.json("loops", tmp_path / "copy/a.c", "--coverage", data)
+    assert not any(it["measured"] for it in namesake["loops"])
+    (tmp_path / "a.c").unlink()
     ranked = scev.json("loops", tmp_path / "copy/a.c", "--coverage", data, "--sort", "measured")
     assert [it["measured"]["trips"] for it in ranked["loops"][:2]] == ["107", "11"]
     (tmp_path / "a.c").write_text("\n" + text)
@@ -135,7 +138,13 @@ def test_data_for_another_text_is_refused_but_not_for_another_folder(scev, tmp_p
     assert not any(it["measured"] for it in result["loops"])
 
 
-@pytest.mark.parametrize("text", ["", "{}", "[1", '{"gcc_version": "12", "files": [{"file": 1}]}'])
+DEEP = '{"type": "llvm.coverage.json.export", "data": [{"files": [], "functions": %s}]}'
+MALFORMED = ["", "{}", "[1", '{"gcc_version": "12", "files": [{"file": 1}]}']
+
+
+@pytest.mark.parametrize(
+    "text", [*MALFORMED, pytest.param(DEEP % ("[" * 300_000 + "]" * 300_000), id="deep")]
+)
 def test_malformed_data_is_an_error(scev, tmp_path, text):
     (tmp_path / "a.c").write_text(without_counters(PROGRAM))
     (tmp_path / "runs.json").write_text(text)
@@ -171,7 +180,49 @@ def test_a_remote_client_sends_its_data_and_cannot_read_the_daemons(scev, tmp_pa
     (tmp_path / "root").mkdir()
     (tmp_path / "root/b.c").write_text("")
     with RemoteDaemon(tmp_path, root=tmp_path / "root") as remote:
-        sent = scev.json(*at(remote), "loops", tmp_path / "a.c", "--coverage", data)
+        sent = scev.json("loops", *at(remote), tmp_path / "a.c", "--coverage", data)
         assert sent["loops"][0]["measured"] == {"entries": "3", "trips": "7"}
         refused = scev(*at(remote), "loops", "b.c", "--remote", "--coverage", data)
         assert (refused.returncode, "root" in refused.stderr) == (2, True)
+
+
+TRICKY = """\ufeffint one(int x) { return x ? 1 : 2; }
+#define CHECK(x) if (x) return
+struct A { virtual ~A() = default; };
+int s;
+void nested(int n) {
+  do {
+    for (int i = 0; i < 3; i++) {
+      s++;
+    }
+  } while (--n > 0);
+}
+void declared(int n) {
+  while (int d = n--) s += d;
+}
+void lambda(int n) {
+  for (int i = 0; i < n; i++) {
+    auto f = [&](int x) { return x + i; };
+    s += f(1) + f(2);
+  }
+}
+void hidden(int n) {
+  CHECK(n < 4);
+  for (int i = 0; i < n; i++) {
+    if (i == 3) break;
+  }
+}
+int main() {
+  A a;
+  nested(5), declared(5), lambda(5), hidden(5), hidden(1), one(1);
+}
+"""
+
+
+@pytest.mark.parametrize("compiler", ["clang++-22", "gcc"])
+def test_lines_that_count_other_things_give_no_wrong_figure(scev, tmp_path, compiler):
+    data = measure(tmp_path, compiler, "a.cpp", TRICKY)
+    loops = scev.json("loops", tmp_path / "a.cpp", "--coverage", data)["loops"]
+    found = [it["measured"] and (it["measured"]["entries"], it["measured"]["trips"]) for it in loops]
+    truth = [("1", "5"), ("5", "15"), ("1", "5"), ("1", "5"), ("1", "4")]
+    assert found == (truth if "clang" in compiler else [*truth[:2], None, None, None])

@@ -78,3 +78,27 @@ def test_a_hover_on_an_element_gives_its_strides(opened):
     )
     for place in ("b[k", "[k *"):
         assert "n elements" in hover_text(document, place)
+
+
+def test_a_masked_index_has_no_stride(opened):
+    document = opened("void f(int *a) { for (int z = 0; z < 100; z++) a[z & 3] = 0; }")
+    assert "1 element" not in hover_text(document, "a[z")
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "unsafe"),
+    [
+        (MEMBERS.replace("i < b->len", "i < (b ? b->len : 0)"), "c", "b->data to"),
+        (
+            "#include <vector>\nint i; void f(std::vector<char> *q) {\n"
+            "  for (std::size_t i = 0; i < (*q).size(); ++i) (*q)[i] += i; }",
+            "cpp",
+            "Loop over",
+        ),
+    ],
+)
+def test_no_fix_changes_what_the_loop_reads(opened, text, language, unsafe):
+    document = opened(text, language)
+    context = {"diagnostics": [], "only": ["quickfix"]}
+    actions = document.ask("textDocument/codeAction", range=span(document, "for"), context=context)
+    assert [it["title"] for it in actions if unsafe in it["title"]] == []

@@ -100,3 +100,13 @@ def test_an_element_has_a_stride_in_each_loop(ask):
     assert value["strides"][0]["bytes"]["text"] == "4 * n"
     (value,) = ask("value", text, "b[at[k]]")["values"]
     assert value["strides"][0]["bytes"] is None
+
+
+def test_a_line_directive_does_not_hide_a_loop(ask):
+    (remark,) = ask("remarks", '#line 5000 "grammar.y"\n' + LOOPS, "--function", "add")["remarks"]
+    assert remark["vectorized"]["width"] == 4
+
+
+def test_a_loop_that_was_merged_is_not_called_removed(ask):
+    text = "void g(int); void f(int n) { do { do g(n); while (--n & 3); } while (n > 0); }"
+    assert [it["removed"] for it in ask("remarks", text)["remarks"]] == [None, None]

@@ -1,4 +1,4 @@
-"""A slice of each part of `./dev oracle`. See docs/oracle.md."""
+"""A slice of each part of `./dev oracle`. See docs/internals/oracle.md."""
 
 import pytest
 

@@ -149,6 +149,7 @@ def test_the_options_follow_the_schema():
         "textDocument",
         "workDoneToken",
         "lendsFiles",
+        "coverageText",
     }
     assert ours - {"remote", "partial", "timeout"} == set(SHAPES["QueryParams"]["properties"])
 

@@ -88,7 +88,7 @@ def test_a_temporary_is_followed_as_it_is_set(source):
 def test_a_bound_in_memory_has_a_cost(source):
     document = source("void f(float *a, int *len) { for (int i = 0; i < *len; i++) a[i] = 0; }")
     expansions = document.ask("scev/expansionCost")["expansions"]
-    assert expansions[0]["expression"] == "(0 smax *len)"
+    assert expansions[0]["expression"] == "(-1 + *len)"
 
 
 def test_an_expression_has_a_cost(source):

@@ -1,1 +1,1 @@
-"""Holds the work of calls against runs that count it. See docs/oracle.md."""
+"""Holds the work of calls against runs that count it. See docs/internals/oracle.md."""

@@ -1,5 +1,7 @@
 #include "analysis/input/source/frontend/confined_disk.h"
 
+#include "analysis/input/source/frontend/command/resources.h"
+
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
@@ -61,7 +63,7 @@ private:
   [[nodiscard]] Access accessTo(llvm::StringRef real) const {
     static const llvm::Regex headers("^/usr(/local|/lib/.+|/[^/]+-[^/]+)?/include(-fixed)?(/|$)");
     static const llvm::Regex gcc("^/usr/lib/gcc(-cross)?(/|$)");
-    if (headers.match(real) || isWithin(real, SCEVD_CLANG_RESOURCES "/include") ||
+    if (headers.match(real) || isWithin(real, clangResources() + "/include") ||
         llvm::any_of(folders_, [&](const std::string &folder) { return isWithin(real, folder); }))
       return Access::Read;
     if (gcc.match(real)) // That one file tells the version.

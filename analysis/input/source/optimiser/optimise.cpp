@@ -10,6 +10,7 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
 #include <llvm/Passes/PassBuilder.h>
 
 namespace scevd {
@@ -89,6 +90,22 @@ private:
   llvm::DenseMap<const llvm::DIFile *, bool> subjects_;
 };
 
+/// Undoes each `#line`, since loops are known by the places where they stand.
+struct RealLines final : clang::PPCallbacks {
+  explicit RealLines(clang::SourceManager &sources) : sources(sources) {}
+
+  void FileChanged(clang::SourceLocation place, FileChangeReason reason,
+                   clang::SrcMgr::CharacteristicKind kind, clang::FileID /*left*/) override {
+    const clang::PresumedLoc real = sources.getPresumedLoc(place, false);
+    if (reason == RenameFile && real.isValid() && sources.getFileEntryRefForID(real.getFileID()))
+      sources.AddLineNote(place, real.getLine() + 1,
+                          static_cast<int>(sources.getLineTableFilenameID(real.getFilename())),
+                          false, false, kind);
+  }
+
+  clang::SourceManager &sources;
+};
+
 /// As `-Rpass` has them: lines and columns are tracked, and change no code.
 void trackPlaces(clang::CodeGenOptions &options, const std::string &folder) {
   options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
@@ -106,6 +123,8 @@ Translation::Ending optimiseInto(CompiledSource &result, Translation &translatio
   const Translation::Ending ending = translation.parse(result, none, [&](const Parse &parse) {
     clang::CompilerInstance &compiler = parse.compiler;
     trackPlaces(compiler.getCodeGenOpts(), translation.plan.value().invocation.command.directory);
+    compiler.getPreprocessor().addPPCallbacks(
+        std::make_unique<RealLines>(compiler.getSourceManager()));
     std::unique_ptr<clang::CodeGenerator> generator =
         clang::CreateLLVMCodeGen(compiler.getDiagnostics(), "", compiler.getVirtualFileSystemPtr(),
                                  compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),

@@ -1,6 +1,7 @@
 #include "analysis/input/source/frontend/command/invocation.h"
 
 #include "analysis/input/source/frontend/command/adaptation.h"
+#include "analysis/input/source/frontend/command/resources.h"
 #include "analysis/input/source/frontend/command/toolchain.h"
 
 #include <clang/Basic/TargetInfo.h>
@@ -21,8 +22,8 @@ bool isCxxStandard(llvm::StringRef standard) { return standard.contains("++"); }
 /// Null if the driver or the target rejects the arguments, and then `error` says why.
 std::unique_ptr<clang::CompilerInvocation> runDriver(const Arguments &arguments, Files &files,
                                                      std::string &error) {
-  std::vector<const char *> words{arguments[0].c_str(), "--no-default-config",
-                                  "-resource-dir=" SCEVD_CLANG_RESOURCES};
+  const std::string resources = "-resource-dir=" + clangResources();
+  std::vector<const char *> words{arguments[0].c_str(), "--no-default-config", resources.c_str()};
   for (const std::string &word : llvm::drop_begin(arguments))
     words.push_back(word.c_str());
   clang::TextDiagnosticBuffer messages;

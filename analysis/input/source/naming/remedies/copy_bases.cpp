@@ -12,6 +12,20 @@ namespace {
 
 using namespace clang;
 
+bool alwaysReadsThrough(const Stmt *test, const VarDecl &pointer) {
+  const auto mayBeSkipped = [](const Stmt &part) {
+    const auto *binary = dyn_cast<BinaryOperator>(&part);
+    return isa<AbstractConditionalOperator, UnaryExprOrTypeTraitExpr, GenericSelectionExpr,
+               ChooseExpr, StmtExpr>(part) ||
+           exposedBy(part) != nullptr || (binary != nullptr && binary->isLogicalOp());
+  };
+  return !anyPart(test, mayBeSkipped) && anyPart(test, [&](const Stmt &part) {
+    const auto *read = dyn_cast<MemberExpr>(&part);
+    return read != nullptr && isa<FieldDecl>(read->getMemberDecl()) &&
+           variableIn(read->getBase()) == &pointer;
+  });
+}
+
 bool isSafeToRead(const LoopSyntax &loop, const Expr &base) {
   const auto *member = dyn_cast<MemberExpr>(&base);
   if (member == nullptr)
@@ -20,10 +34,7 @@ bool isSafeToRead(const LoopSyntax &loop, const Expr &base) {
   const VarDecl *variable = variableIn(&owner);
   const BinaryOperator *test = loop.comparisons().front();
   return isa<CXXThisExpr>(owner) ||
-         (variable != nullptr && (!member->isArrow() || anyPart(test, [&](const Stmt &part) {
-            const auto *read = dyn_cast<MemberExpr>(&part);
-            return read != nullptr && variableIn(read->getBase()) == variable;
-          })));
+         (variable != nullptr && (!member->isArrow() || alwaysReadsThrough(test, *variable)));
 }
 
 } // namespace

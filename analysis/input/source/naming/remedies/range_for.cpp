@@ -1,7 +1,7 @@
 // `for (T i = 0; i < v.size(); ++i)` with `i` used only in `v[i]` becomes a loop over the elements,
 // which reads the container's pointers once.
 
-#include "analysis/input/source/naming/remedies/effects.h"
+#include "analysis/input/source/naming/remedies/copying.h"
 #include "analysis/input/source/naming/remedies/free_name.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -52,7 +52,7 @@ std::optional<Remedy> rangeFor(const LoopSyntax &loop) {
     return std::nullopt;
   const Expr *container = containerOf(*test->getRHS());
   if (container == nullptr || effectOf(container, loop) != Effect::None ||
-      mentions(container, *index))
+      mentions(container, *index) || changesInLoop(loop, *container))
     return std::nullopt;
 
   const std::string shown = loop.text.textOf(*container);
@@ -62,13 +62,16 @@ std::optional<Remedy> rangeFor(const LoopSyntax &loop) {
       loop.replace({counted->getInit()->getBeginLoc(), counted->getInc()->getEndLoc()},
                    "auto &&" + name + " : " + (isPointer ? "*" : "") + shown)};
   // Any other use of the index needs it, and any other of the container may resize it.
-  std::size_t uses = 0;
+  std::size_t indexUses = 0;
+  std::size_t containerUses = 0;
   anyPart(counted->getBody(), [&](const Stmt &part) {
     const auto *value = dyn_cast<Expr>(&part);
     const auto *call = dyn_cast<CXXOperatorCallExpr>(&part);
-    if (isa<DeclRefExpr, MemberExpr>(part) &&
-        (variableIn(value) == index || loop.text.textOf(*value) == shown))
-      ++uses;
+    if (isa<DeclRefExpr>(part) && variableIn(value) == index)
+      ++indexUses;
+    if (value != nullptr && value == value->IgnoreParenImpCasts() &&
+        loop.text.textOf(*value) == shown)
+      ++containerUses;
     if (call != nullptr && call->getOperator() == OO_Subscript && call->getNumArgs() == 2 &&
         variableIn(call->getArg(1)) == index &&
         loop.text.textOf(*call->getArg(0)->IgnoreParenImpCasts()) == shown)
@@ -77,8 +80,8 @@ std::optional<Remedy> rangeFor(const LoopSyntax &loop) {
   });
   const bool isShadowed = llvm::any_of(
       loop.written.declared, [&](const VarDecl *each) { return shown == each->getName(); });
-  if (edits.size() == 1 || uses != 2 * (edits.size() - 1) || isShadowed ||
-      shown.find("…") != std::string::npos ||
+  if (edits.size() == 1 || indexUses != edits.size() - 1 || containerUses != indexUses ||
+      isShadowed || shown.find("…") != std::string::npos ||
       llvm::any_of(edits, [](const auto &edit) { return !edit; }))
     return std::nullopt;
   Remedy remedy{Code::RangeFor, "Loop over the elements of " + shown,

@@ -1,8 +1,9 @@
-#include "server/optimiser/query.h"
+#include "server/queries/optimising.h"
 
 #include "server/compiling/compiler.h"
 #include "server/documents/sync.h"
 #include "server/optimiser/matching.h"
+#include "server/optimiser/running.h"
 #include "server/project/files.h"
 #include "server/remote/rights.h"
 
@@ -51,34 +52,18 @@ Task<RawJson> findRemarks(Session &session, QueryParams params, Task<Snapshot> r
   co_await forEachConcurrently(2, params.compile.lendsFiles ? 1 : 2, step);
   addProblems(*optimised, uri, findings);
   const Optimised &result = optimised->result.optimised;
-  const bool hasRun =
-      !optimised->failed &&
-      std::ranges::count(optimised->result.problems, Code::CompileError, &Problem::code) == 0;
   const RemarksResult answer{
       {text.version, Scope::Function, findings.answer.problems,
        optimised->failed ? findings.command : optimised->result.command, findings.instances,
        result.notes},
-      hasRun ? match(findings, result.functions, *text.outline, session.encoding).remarks
-             : std::vector<Remark>()};
+      hasRun(*optimised)
+          ? match(findings, result.functions, *text.outline, session.encoding).remarks
+          : std::vector<Remark>()};
   RawJson json{serialize(answer)};
   co_return json;
 }
 
 } // namespace
-
-Task<std::shared_ptr<Compilation>> optimise(Session &session, std::string uri, Snapshot text,
-                                            CompileOptions options, OptimiserTask task,
-                                            Cancellation &cancellation, Progress *progress) {
-  CompileOrder order{documentName(uri), std::move(text), buffersFor(session, options),
-                     options,           false,           Coverage::WithIncluded};
-  order.optimiser = std::move(task);
-  Task<std::shared_ptr<Compilation>> compiling =
-      compile(session, std::move(order), cancellation, progress);
-  std::shared_ptr<Compilation> done = co_await std::move(compiling);
-  if (done->failed && done->result.problems.back().code == Code::BadFlags)
-    throw BadQuestion(done->result.problems.back().text);
-  co_return done;
-}
 
 Task<Findings> costInPipeline(Session &session, Subject subject, Selection selection,
                               Question question, CompileOptions options, Request &request) {
