@@ -4,6 +4,7 @@
 
 declare -A editor_packages=(
   [neovim]=nvim=0.12 [helix]=helix=25.07 [emacs]=emacs=30 [vscode]=code-server=4.114
+  [zed]=zed=0.226
 )
 cannot_install=77 # The exit status by which .ci/run tells a skip from a failure.
 
@@ -22,7 +23,7 @@ need_editors() {
 
 test_editors() {
   local name packages=() debian=(python3-pytest clangd-22) tests=()
-  (($#)) || set -- neovim helix emacs vscode
+  (($#)) || set -- neovim helix emacs vscode zed
   for name; do
     [[ $name && ${editor_packages[$name]:-} ]] ||
       { say "no editor '$name': choose from ${!editor_packages[*]}"; exit 2; }
@@ -30,6 +31,9 @@ test_editors() {
     if [[ $name == vscode ]]; then
       debian+=(chromium)
       tests+=("$root/tests/editors/test_vscode.py")
+    elif [[ $name == zed ]]; then
+      debian+=(xvfb xdotool libegl1 libgl1-mesa-dri)
+      tests+=("$root/tests/editors/test_zed.py")
     else
       debian+=(tmux)
       tests+=("$root/tests/editors/test_terminal_editors.py::test_$name")
