@@ -126,7 +126,10 @@ void Observer::note(const DiagnosticInfoIROptimization &remark) {
   } else if (pass == "loop-unroll") {
     if (!copy.fate.unrolled || copy.fate.unrolled->kind == "peeled")
       copy.fate.unrolled = unrolledBy(remark);
-  } else if (StringRef callee = remark.getRemarkName().contains("StrLen") ? "strlen" : argumentOf(remark, "NewFunction"); !callee.empty()) {
+  } else if (StringRef callee = remark.getRemarkName().contains("StrLen")
+                                    ? "strlen"
+                                    : argumentOf(remark, "NewFunction");
+             !callee.empty()) {
     callee.consume_front("llvm.");
     if (const std::string name = callee.split('.').first.str();
         !llvm::is_contained(copy.fate.calls, name))

@@ -25,8 +25,9 @@ std::vector<std::optional<Expr>> stridesOf(FunctionModel &function, const llvm::
   for (const llvm::Loop *loop = &innermost; loop != nullptr; loop = loop->getParentLoop()) {
     Lifter &lifter = function.of(*loop).lifter();
     Premises unused;
-    const std::optional<Expr> straight =
-        closed && !wrapsByDesign(closed->value, lifter) ? withoutWraps(closed->value, lifter, address, unused) : std::nullopt;
+    const std::optional<Expr> straight = closed && !wrapsByDesign(closed->value, lifter)
+                                             ? withoutWraps(closed->value, lifter, address, unused)
+                                             : std::nullopt;
     const std::optional<Line> line = straight ? asLine(*straight, lifter.trip()) : std::nullopt;
     strides.push_back(line ? std::optional(line->step) : std::nullopt);
     closed.reset();

@@ -21,7 +21,7 @@ install(DIRECTORY ${share}/ TYPE DATA)
 # Laid out as in the repository, so that the pages' links hold.
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
-install(DIRECTORY ../emacs ../helix ../neovim DESTINATION ${CMAKE_INSTALL_DOCDIR}/clients)
+install(DIRECTORY ../emacs ../helix ../neovim ../zed DESTINATION ${CMAKE_INSTALL_DOCDIR}/clients)
 
 install(FILES scevd.service DESTINATION lib/systemd/system)
 
@@ -40,4 +40,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libllvm${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev, libc6-dev | libc-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libstdc++-12-dev | libstdc++-dev, ca-certificates")
+file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA debian/p*)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian/compress_manuals.cmake)
 include(CPack)

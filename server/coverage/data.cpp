@@ -78,7 +78,7 @@ void readGcov(const Json &data, Files &files) {
     runs.isOptimised = runs.isOptimised || showsInlining(file);
     for (const Json &function : file.at("functions")) {
       runs.calls[function.at("start_line").get<std::uint32_t>() - 1] +=
- countOf(function.at("execution_count"));
+          countOf(function.at("execution_count"));
       runs.functionEnds.push_back(placeOf(function.at("end_line"), function.at("end_column")));
     }
     for (const Json &line : file.at("lines")) {

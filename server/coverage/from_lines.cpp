@@ -80,7 +80,8 @@ private:
     const std::size_t keyword = code.indexAt(startOf(loop));
     const std::optional<std::size_t> body = code.bodyOfLoopAt(startOf(loop));
     if (!body || code[keyword].text == "do" || wordsOf(line).first != keyword ||
-        code[*body - 1].start.line != line || loopsOn(line) != 1 || runs.calls.contains(line) || declaresInTest(keyword, *body))
+        code[*body - 1].start.line != line || loopsOn(line) != 1 || runs.calls.contains(line) ||
+        declaresInTest(keyword, *body))
       return nullptr;
     // A body that starts on the line must end there, and nothing may follow it.
     const std::size_t end = wordsOf(line).second;
@@ -152,14 +153,14 @@ private:
                               : std::nullopt;
         body && *body + (code[*body].text == "{" ? 1 : 0) == start)
       return asksParent ? tripsOf(*parent) : std::nullopt;
-        if (code[start - 1].text == "{")
+    if (code[start - 1].text == "{")
       return callsOfFunctionAt(line);
     // A call or a macro may not come back.
-if (code[start - 1].text != ";" || !isPlain(line) ||
+    if (code[start - 1].text != ";" || !isPlain(line) ||
         !isAny(code[first - 1].text, {";", "{", "}"}) ||
         hasWord(line, {"if", "switch", "break", "continue", "goto", "return", "throw", "{", "("}))
       return std::nullopt;
-        const FileRuns::Line *counts = countsOf(line);
+    const FileRuns::Line *counts = countsOf(line);
     if (counts == nullptr)
       return runsBefore(first, loop, asksParent);
     return counts->jumps.empty() ? Number(counts->count) : std::nullopt;
@@ -172,9 +173,8 @@ if (code[start - 1].text != ";" || !isPlain(line) ||
     for (auto [next, end] = wordsOf(line); next < end; ++next)
       braces += code[next].text == "{" ? 1 : 0;
     const auto found = runs.calls.find(line);
-    return found != runs.calls.end() && braces == 1 && !hasWord(line, {"~"})
-               ? Number(found->second)
-               : std::nullopt;
+    return found != runs.calls.end() && braces == 1 && !hasWord(line, {"~"}) ? Number(found->second)
+                                                                             : std::nullopt;
   }
 
   /// gcov counts a line twice if the test on it declares a variable.
@@ -194,7 +194,7 @@ if (code[start - 1].text != ";" || !isPlain(line) ||
            !isAny(code[word - 1].text, {"=", "!", "<", ">"});
   }
 
-const std::vector<Loop> &loops;
+  const std::vector<Loop> &loops;
   const CodeText &code;
   const FileRuns &runs;
 };

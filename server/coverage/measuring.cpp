@@ -28,6 +28,8 @@ std::optional<Position> misfitIn(const FileRuns &runs, const CodeText &code) {
   std::optional<Position> misfit;
   for (const Position end : runs.functionEnds) {
     const CodeText::Word &word = code[code.indexAt({end.line, end.character + 1}) - 1];
+    if (end.line == 0) // Its columns may count a byte order mark that the text has lost.
+      continue;
     if (word.start == end && word.text == "}")
       ++braces;
     else if (word.start.line != end.line ||
@@ -43,7 +45,7 @@ std::optional<Position> misfitIn(const FileRuns &runs, const CodeText &code) {
 std::optional<Position> strayRegionIn(const FileRuns &runs, const CodeText &code) {
   for (const auto &[start, segment] : runs.segments) {
     const CodeText::Word &word = code[code.indexAt({start.line, start.character + 1}) - 1];
-    if (segment.startsRegion && segment.count && word.start != start &&
+    if (segment.startsRegion && segment.count && start.line > 0 && word.start != start &&
         !(word.start.line == start.line && word.text == "default"))
       return start;
   }

@@ -1,4 +1,4 @@
-"""Runs the commands of docs/guides, in a copy of docs/examples."""
+"""Runs the commands of the README and docs/guides, in a copy of docs/examples."""
 
 import os
 import re
@@ -9,7 +9,7 @@ import pytest
 
 from tests.support import BIN, PATIENCE, ROOT
 
-GUIDES = sorted((ROOT / "docs/guides").glob("*.md"))
+GUIDES = [ROOT / "README.md", *sorted((ROOT / "docs/guides").glob("*.md"))]
 
 
 def pattern_of(shown):

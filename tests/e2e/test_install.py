@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import runpy
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -160,3 +161,42 @@ def test_the_services_command_serves_with_its_credential(tree, project, scev):
     finally:
         service.terminate()
         service.wait(PATIENCE)
+
+
+@pytest.mark.parametrize(
+    ("script", "action", "call"),
+    [
+        ("postinst", "configure", "try-restart scevd.service"),
+        ("prerm", "remove", "disable --now scevd.service"),
+        ("prerm", "upgrade", ""),
+    ],
+)
+def test_the_deb_restarts_or_stops_its_service(script, action, call):
+    text = (ROOT / "clients/packaging/debian" / script).read_text()
+    under_systemd = 'systemctl() { echo "$*"; }\n' + text.replace("/run/systemd/system", "/")
+    calls = output("sh", "-c", under_systemd, script, action).splitlines()
+    assert [it for it in calls if "scevd" in it] == [call] * bool(call)
+
+
+def test_on_another_distribution_dev_says_what_it_needs_and_takes_the_llvm_it_is_given(tmp_path):
+    shutil.copy(ROOT / "dev", tmp_path)
+    llvm = tmp_path / "llvm"
+    (llvm / "bin").mkdir(parents=True)
+    (llvm / "bin/cmake").write_text('#!/bin/sh\necho "$@" >&2; exit 1\n')
+    (llvm / "bin/cmake").chmod(0o755)
+    env = {"PATH": f"{llvm}/bin:/usr/bin", "SCEVD_LLVM": str(llvm), "SCEVD_OS_RELEASE": os.devnull}
+
+    def run():
+        done = subprocess.run([tmp_path / "dev", "run"], env=env, capture_output=True, check=False)
+        assert (done.returncode, b"LLVM and Clang 22" in done.stderr) == (2, True)
+        return done.stderr.decode()
+
+    assert f"there is no {llvm}/bin/clang++" in run()
+    (llvm / "bin/clang++").symlink_to("cmake")
+    assert f"-DLLVM_ROOT={llvm} " in run()
+
+
+@pytest.mark.parametrize(("header", "package"), [("stdio.h", "libc6-dev"), ("vector", "g++")])
+def test_a_missing_standard_header_names_its_package(scev, tmp_path, header, package):
+    (tmp_path / "a.cpp").write_text(f"#include <{header}>\n")
+    assert f"install {package}" in scev("loops", tmp_path / "a.cpp", "--", "-nostdinc").stderr

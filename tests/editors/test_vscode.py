@@ -14,7 +14,8 @@ import pytest
 from tests.editors.test_terminal_editors import SAMPLES
 from tests.support import PATIENCE, ROOT
 
-VSIX = ROOT / "build/scevd.vsix"
+PLATFORM_VSIX = os.environ.get("SCEVD_PLATFORM_VSIX")
+VSIX = PLATFORM_VSIX or ROOT / "build/scevd.vsix"
 DRIVER = ROOT / "clients/vscode/dist/driver.js"
 CLANGD_EXTENSION = {
     "name": "clangd",
@@ -46,9 +47,12 @@ PRIVATE_AND_OFFLINE = [
 @contextmanager
 def code_server(program, home):
     """Yields the address of a code-server that has our extension, and one that starts clangd."""
+    folders = [str(program.parent), *os.get_exec_path()]  # The first is for its own node.
+    if PLATFORM_VSIX:
+        folders = [it for it in folders if not shutil.which("scevd", path=it)]
     environment = {
         "HOME": str(home),
-        "PATH": f"{program.parent}{os.pathsep}{os.environ['PATH']}",  # For its own node.
+        "PATH": os.pathsep.join(folders),
         "EXTENSIONS_GALLERY": "{}",
         "VSCODE_CLI": "1",  # Keeps this PATH, in place of a login shell's.
     }

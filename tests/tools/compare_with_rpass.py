@@ -20,7 +20,9 @@ def by_clang(path, flags):
     """What was done at each place, and how long the compile took."""
     start = time.monotonic()
     command = ["clang-22", *flags, PASSES, "-fno-caret-diagnostics", "-w", "-c", path]
-    log = subprocess.run([*command, "-o/dev/null"], capture_output=True, text=True, check=True).stderr
+    log = subprocess.run(
+        [*command, "-o/dev/null"], capture_output=True, text=True, check=True
+    ).stderr
     seconds = time.monotonic() - start
     done = defaultdict(set)
     for file, line, column, text in REMARK.findall(log):
@@ -54,7 +56,9 @@ def compare(scev, path, flags):
     too_high = [
         places[it["loop"]]
         for it in costs
-        if it["subject"] == "tripCount" and it["highCost"] and "runtime" in expected[places[it["loop"]]]
+        if it["subject"] == "tripCount"
+        and it["highCost"]
+        and "runtime" in expected[places[it["loop"]]]
     ]
     details = [(it, sorted(found[it]), sorted(expected[it])) for it in differing]
     return len(places), details, too_high, ours / theirs
@@ -66,7 +70,9 @@ def main():
         env = {"SCEVD_SOCKET": f"{folder}/socket", "SCEVD_CACHE_SIZE": "0", "HOME": folder}
 
         def scev(*arguments):
-            return subprocess.run([BIN / "scev", *arguments], env=env, stdout=subprocess.PIPE, check=True)
+            return subprocess.run(
+                [BIN / "scev", *arguments], env=env, stdout=subprocess.PIPE, check=True
+            )
 
         inputs = [(reference.STB_IMAGE, reference.STB_IMAGE_FLAGS), (reference.source(), [])]
         for path, flags in inputs:

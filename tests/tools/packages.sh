@@ -3,13 +3,15 @@
 # folder outside the checkout, and prints the trip count of kernel.c as "× N".
 : "${root:?}" "${build:?}" "${python:?}"
 
+sudo=()
+((EUID == 0)) || sudo=(sudo)
+
 try_deb() (
-  local sudo=()
-  ((EUID == 0)) || sudo=(sudo)
   [[ ! -e /usr/bin/scev ]] || { say "scevd is installed already, and this would remove it"; exit 2; }
   trap '"${sudo[@]}" dpkg --purge scevd >&2' EXIT
   "${sudo[@]}" apt-get install -y -qq "$build"/packages/*.deb >&2 </dev/null
   systemd-analyze verify --recursive-errors=no /usr/lib/systemd/system/scevd.service >&2
+  dpkg -L scevd | grep -x /usr/share/man/man1/scev.1.gz >&2
   /usr/bin/scev loops kernel.c
 )
 
@@ -28,7 +30,37 @@ with scevd.connect() as daemon:
 END
 }
 
-try_wheel() { try_python "$build"/packages/*.whl; }
+try_wheel() { try_python "$build"/packages/*-any.whl; }
+
+# A minimal Debian without LLVM, where a user who is not root runs the archive and the wheel.
+try_bare() (
+  local system=$PWD/system mirror
+  trap '"${sudo[@]}" umount -q "$system/proc"; "${sudo[@]}" rm -rf --one-file-system "$system"' EXIT
+  need debootstrap
+  # shellcheck disable=SC2016 # apt expands it.
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' 'Origin: Debian' | sed -n 1p)
+  "${sudo[@]}" debootstrap --variant=minbase --include=xz-utils,python3-venv,libc6-dev \
+    bookworm "$system" "$mirror" >&2
+  "${sudo[@]}" mount -t proc proc "$system/proc"
+  "${sudo[@]}" install -d -o 1000 "$system/home/a user"
+  "${sudo[@]}" cp kernel.c "$build"/packages/*.{tar.xz,whl} "$root/tests/tools/in_bare_system.sh" \
+    "$system/home/a user"
+  as_user() {
+    "${sudo[@]}" chroot --userspec=1000:1000 "$system" env -i PATH=/usr/bin "HOME=/home/a user" \
+      bash "/home/a user/in_bare_system.sh" "$1"
+  }
+  as_user without_gxx
+  "${sudo[@]}" chroot "$system" apt-get install -y -qq --no-install-recommends g++ >&2 </dev/null
+  as_user with_gxx
+)
+
+try_vsix() {
+  local packages=("$build"/packages/*-linux-*.vsix)
+  SCEVD_PLATFORM_VSIX=${packages[0]} "$root/dev" test-editors vscode >&2
+  "$python" -m zipfile -e "${packages[0]}" .
+  chmod +x extension/server/bin/*
+  extension/server/bin/scev loops kernel.c
+}
 
 try_git() { try_python "git+file://$root#subdirectory=clients/python"; }
 
@@ -55,10 +87,10 @@ END
 
 test_packages() {
   local way
-  (($#)) || set -- deb wheel git clone
+  (($#)) || set -- deb wheel bare vsix git clone
   for way; do
-    [[ $way =~ ^(deb|wheel|git|clone)$ ]] ||
-      { say "no way '$way': choose from deb wheel git clone"; exit 2; }
+    [[ $way =~ ^(deb|wheel|bare|vsix|git|clone)$ ]] ||
+      { say "no way '$way': choose from deb wheel bare vsix git clone"; exit 2; }
   done
   need git systemd python3-venv python3-pip
   [[ $* == clone ]] || package >&2

@@ -24,9 +24,9 @@ Table remarkTable(const std::vector<Remark> &remarks, const Report &report) {
       table.add({{remark.displayName, Style::Heading}});
     function = &remark.function;
     const bool isUnseen = std::ranges::count(remark.missed, "scevd", &Missed::pass) > 0;
-    table.add({{"  " + place(report, remark.range)},
-               {remark.label},
-               isUnseen ? Cell{"?", Style::Faint} : fateCell(remark)});
+    Cell best = isUnseen ? Cell{"?", Style::Faint} : fateCell(remark);
+    best.text += remark.copies.empty() ? "" : ", at best";
+    table.add({{"  " + place(report, remark.range)}, {remark.label}, best});
     std::vector<std::string> notes;
     std::set<std::string> passes;
     for (const Missed &missed : remark.missed)

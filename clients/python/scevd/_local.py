@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import importlib.metadata
 import os
 import shutil
 import socket
@@ -43,10 +44,21 @@ def default_socket() -> Path:
     return folder / "scevd.sock"
 
 
+def _packaged_program() -> str | None:
+    """The `scevd` that the wheel for a platform installs with this package."""
+    for package in importlib.metadata.distributions(
+        name="scevd", path=[str(Path(__file__).parents[1])]
+    ):
+        for file in package.files or ():
+            if file.match("bin/scevd"):
+                return shutil.which(str(file.locate()))
+    return None
+
+
 def find_program(chosen: str | os.PathLike[str] | None) -> Path | None:
     """The real `scevd`, beside which its worker lies. One that the user names must exist."""
     name = os.fspath(chosen) if chosen else os.environ.get("SCEVD_PROGRAM")
-    found = shutil.which(name or "scevd")
+    found = shutil.which(name or _packaged_program() or "scevd")
     if name and not found:
         raise StartError(f"{name} is not a program that can be run")
     return Path(found).resolve() if found else None

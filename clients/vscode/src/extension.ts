@@ -12,7 +12,7 @@ let activeServer: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("scevd");
-  const server = new Server(log);
+  const server = new Server(log, context.asAbsolutePath("server/bin/scevd"));
   activeServer = server;
   context.subscriptions.push(
     log,

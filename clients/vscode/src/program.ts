@@ -4,13 +4,16 @@ import * as path from "node:path";
 export interface Search {
   /** The user's `scevd.path`; empty if unset. */
   setting: string;
+  /** Where the extension for a platform has its own scevd. */
+  packaged: string;
   searchPath: string;
   workspaceFolders: string[];
 }
 
 /** Returns the absolute path of the scevd to run, or throws an error that says how to get one. */
-export function findProgram({ setting, searchPath, workspaceFolders }: Search): string {
+export function findProgram({ setting, packaged, searchPath, workspaceFolders }: Search): string {
   if (setting) return checkSetting(setting);
+  if (isProgram(packaged)) return packaged;
   // A relative entry means the current folder, so either kind would let a workspace pick the program.
   const program = searchPath
     .split(path.delimiter)
@@ -21,7 +24,7 @@ export function findProgram({ setting, searchPath, workspaceFolders }: Search): 
   if (program) return program;
   throw new Error(
     "scevd was not found on PATH outside this workspace. " +
-      "Run ./dev build in scevd's source, then set scevd.path to its build/bin/scevd.",
+      "Install the .vsix for your platform, which holds it, or set scevd.path.",
   );
 }
 

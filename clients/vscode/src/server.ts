@@ -37,7 +37,10 @@ export class Server {
   private readonly statusChanges = new vscode.EventEmitter<Status>();
   readonly onDidChangeStatus = this.statusChanges.event;
 
-  constructor(private readonly log: vscode.OutputChannel) {}
+  constructor(
+    private readonly log: vscode.OutputChannel,
+    private readonly packagedProgram: string,
+  ) {}
 
   /** Rejects with a message for the user if scevd cannot be found or started. */
   restart(): Promise<void> {
@@ -84,6 +87,7 @@ export class Server {
   private async connect(): Promise<void> {
     const command = findProgram({
       setting: vscode.workspace.getConfiguration("scevd").get("path", ""),
+      packaged: this.packagedProgram,
       searchPath: process.env.PATH ?? "",
       workspaceFolders: (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
     });

@@ -21,7 +21,8 @@ function link(name: string, target: string): string {
 }
 
 function find(entries: string[], setting = "", workspaceFolders = [workspace]): string {
-  return findProgram({ setting, searchPath: entries.join(path.delimiter), workspaceFolders });
+  const searchPath = entries.join(path.delimiter);
+  return findProgram({ setting, packaged: path.join(root, "none"), searchPath, workspaceFolders });
 }
 
 const outside = install("project-tools");
@@ -36,6 +37,13 @@ void test("the setting comes before PATH", () => {
   assert.equal(find([install("other")], program), program);
 });
 
+void test("the extension's own comes after the setting and before PATH", () => {
+  const packaged = path.join(install("extension"), "scevd");
+  const search = { packaged, searchPath: outside, workspaceFolders: [] };
+  assert.equal(findProgram({ ...search, setting: "" }), packaged);
+  assert.equal(findProgram({ ...search, setting: program }), program);
+});
+
 void test("a bad setting is an error, even with scevd on PATH", () => {
   assert.throws(() => find([outside], "bin/scevd"), /absolute/);
   assert.throws(() => find([outside], outside), /not an executable file/);
@@ -46,7 +54,7 @@ void test("PATH gives its first executable file", () => {
 });
 
 void test("relative entries are passed over", () => {
-  assert.throws(() => find([path.relative(".", outside)]), /\.\/dev build/);
+  assert.throws(() => find([path.relative(".", outside)]), /not found on PATH/);
 });
 
 void test("entries in the workspace are passed over, through links too", () => {

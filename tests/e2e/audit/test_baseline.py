@@ -52,7 +52,9 @@ def test_a_file_of_version_1_is_read_whole_and_written_again_with_bounds(checkou
     report = checkout.report(*arguments, "--baseline", "baseline.json", status=0)
     assert report["summary"]["inBaseline"] == len(files_in(FIRST_RELEASE / "baseline.json")) == 9
     checkout.report(*arguments, "--write-baseline", "baseline.json", status=0)
-    old, new = (json.loads((it / "baseline.json").read_text()) for it in (FIRST_RELEASE, checkout.root))
+    old, new = (
+        json.loads((it / "baseline.json").read_text()) for it in (FIRST_RELEASE, checkout.root)
+    )
     bounds = [it.pop("bound") for it in new["findings"]]
     assert any(bounds)
     assert new == {**old, "version": 2}

@@ -51,7 +51,9 @@ def test_a_comment(checkout, lines, verdict):
 
 
 @pytest.mark.parametrize("linkage", ["", "static"])
-@pytest.mark.parametrize(("passed", "verdict"), [(3, {"declared", "proved"}), (100, {"refuted-bound"})])
+@pytest.mark.parametrize(
+    ("passed", "verdict"), [(3, {"declared", "proved"}), (100, {"refuted-bound"})]
+)
 def test_a_call_refutes_a_bound(checkout, linkage, passed, verdict):
     callee = f"{linkage} void f(int n) {{\n// scevd: bound 4\n{UP_TO_N} }}\n"
     checkout.write({"a.c": PRELUDE + callee + f"void g(void) {{ f(2); f({passed}); }}"})
@@ -65,7 +67,9 @@ def test_stable_memory(checkout):
     assert checkout.verdicts("a.c", "--forbid", "declared") == ["forbidden"]
 
 
-@pytest.mark.parametrize("comment", ["bound nothing", "assume (n++ < 3)", "assume n <= 4", "stable"])
+@pytest.mark.parametrize(
+    "comment", ["bound nothing", "assume (n++ < 3)", "assume n <= 4", "stable"]
+)
 def test_a_malformed_fact_is_an_error_at_its_line(checkout, scev, comment):
     checkout.write({"a.c": function(f"// scevd: {comment}", TEN)})
     (finding,) = checkout.report("a.c", status=1)["findings"]
@@ -75,10 +79,14 @@ def test_a_malformed_fact_is_an_error_at_its_line(checkout, scev, comment):
 
 def test_a_macros_halt_is_accepted_once_and_adds_no_work(checkout, scev):
     uses = function("REQUIRE(n > 0);", "REQUIRE(n < 9);", TEN)
-    checkout.write({"a.c": REQUIRE % "/* scevd: accept halts */ \\\n" + uses, "b.c": REQUIRE % "" + uses})
+    checkout.write(
+        {"a.c": REQUIRE % "/* scevd: accept halts */ \\\n" + uses, "b.c": REQUIRE % "" + uses}
+    )
     assert checkout.verdicts("a.c") == ["accepted", "accepted", "proved"]
     assert checkout.verdicts("b.c") == ["endless", "endless", "proved"]
-    works = [scev.json("work", it, cwd=checkout.root)["functions"][0]["work"] for it in ("a.c", "b.c")]
+    works = [
+        scev.json("work", it, cwd=checkout.root)["functions"][0]["work"] for it in ("a.c", "b.c")
+    ]
     assert [it["constantMax"] for it in works] == ["10", None]
     assert "declared" in [it["code"] for it in works[0]["assumptions"]]
 
@@ -133,7 +141,12 @@ def test_foreign_annotations_count_only_when_asked_for(checkout):
 
 @pytest.mark.parametrize(
     ("expression", "is_pure"),
-    [("take(n) > 0", False), ("q.pop() > 0", False), ("q.peek() > 0", True), ("v.size() < 9", True)],
+    [
+        ("take(n) > 0", False),
+        ("q.pop() > 0", False),
+        ("q.peek() > 0", True),
+        ("v.size() < 9", True),
+    ],
 )
 def test_a_fact_cannot_change_the_program(checkout, expression, is_pure):
     source = f"""#include <vector>

@@ -140,7 +140,9 @@ def test_ci_systems_get_paths_from_the_repository_and_fingerprints_that_survive_
         arguments = ("../src/a.c", "--format")
         issues = json.loads(checkout.run(*arguments, "gitlab", within="build").stdout)
         (run,) = json.loads(checkout.run(*arguments, "sarif", within="build").stdout)["runs"]
-        assert all(x["help"]["text"] and x["fullDescription"] for x in run["tool"]["driver"]["rules"])
+        assert all(
+            x["help"]["text"] and x["fullDescription"] for x in run["tool"]["driver"]["rules"]
+        )
         assert {(x["check_name"], x["severity"]) for x in issues} == {("unbounded", "major")}
         return {(x["location"]["path"], x["fingerprint"]) for x in issues} | {
             (

@@ -113,7 +113,8 @@ def test_a_hang_is_found_among_many_calls_and_in_any_instance(checkout):
     checkout.write(
         {
             "a.c": "void use(int); typedef unsigned char T;" + loop + f"void g(void) {{ {calls} }}",
-            "b.cpp": "void use(int); template <class T>" + loop
+            "b.cpp": "void use(int); template <class T>"
+            + loop
             + "template void f<unsigned char>(int, unsigned); template void f<unsigned>(int, unsigned);",
         }
     )

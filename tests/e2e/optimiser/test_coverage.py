@@ -114,7 +114,9 @@ def counted(tmp_path_factory):
 @pytest.mark.parametrize("compiler", ["clang-22 -O0", "clang-22 -O2", "gcc -O0", "gcc -O2"])
 def test_the_figures_equal_the_counters(scev, tmp_path, counted, compiler, name):
     data = measure(tmp_path, compiler, name, without_counters(PROGRAM))
-    found = [it["measured"] for it in scev.json("loops", tmp_path / name, "--coverage", data)["loops"]]
+    found = [
+        it["measured"] for it in scev.json("loops", tmp_path / name, "--coverage", data)["loops"]
+    ]
     if compiler == "gcc -O2":
         assert all(ours in (None, theirs) for ours, theirs in zip(found, counted)), found
     else:
@@ -223,6 +225,8 @@ int main() {
 def test_lines_that_count_other_things_give_no_wrong_figure(scev, tmp_path, compiler):
     data = measure(tmp_path, compiler, "a.cpp", TRICKY)
     loops = scev.json("loops", tmp_path / "a.cpp", "--coverage", data)["loops"]
-    found = [it["measured"] and (it["measured"]["entries"], it["measured"]["trips"]) for it in loops]
+    found = [
+        it["measured"] and (it["measured"]["entries"], it["measured"]["trips"]) for it in loops
+    ]
     truth = [("1", "5"), ("5", "15"), ("1", "5"), ("1", "5"), ("1", "4")]
-    assert found == (truth if "clang" in compiler else [*truth[:2], None, None, None])
+    assert found == (truth if "clang" in compiler else [*truth[:2], None, truth[3], None])

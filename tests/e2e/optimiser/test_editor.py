@@ -55,11 +55,19 @@ def test_counts_come_first_and_an_edit_optimises_only_what_it_touches(opened):
 @pytest.mark.parametrize(
     ("text", "language", "bound", "first", "fixed"),
     [
-        (BYTES, "cpp", "bytes.size", "Loop over the", "for (auto &&element : bytes)\n    element +="),
+        (
+            BYTES,
+            "cpp",
+            "bytes.size",
+            "Loop over the",
+            "for (auto &&element : bytes)\n    element +=",
+        ),
         (MEMBERS, "c", "b->len", "Copy b->len and b->data", "i < bound; i++)\n    base[i] +="),
     ],
 )
-def test_a_reload_is_marked_and_the_fix_that_works_comes_first(opened, text, language, bound, first, fixed):
+def test_a_reload_is_marked_and_the_fix_that_works_comes_first(
+    opened, text, language, bound, first, fixed
+):
     document = opened(text, language)
     hint = wait_for(lambda: diagnostics(document))[0]
     assert (hint["code"], hint["severity"], hint["range"]) == ("reloaded", 4, span(document, bound))

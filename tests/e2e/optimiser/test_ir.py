@@ -62,7 +62,9 @@ def test_rusts_loops_have_their_counts_and_the_users_places_and_names(loops, tmp
     (tmp_path / "a.rs").write_text(RUST)
     run("rustc", "-g", "-O", "--emit=llvm-ir", tmp_path / "a.rs", "-o", tmp_path / "a.ll")
     places = {(it["function"], it["source"]["file"][-4:], it["source"]["line"]) for it in loops()}
-    assert places == {(name, "a.rs", 3 + n) for n, name in enumerate(["blend", "closed", "spin", "thirds"])}
+    assert places == {
+        (name, "a.rs", 3 + n) for n, name in enumerate(["blend", "closed", "spin", "thirds"])
+    }
     variables = loops("--function", "blend")[0]["tripCount"]["exact"]["variables"]
     assert {it["sourceName"] for it in variables} == {"d.len()", "s.len()"}
     assert [trips(loops, "closed", f"top={top}") for top in (0, 9, -1)] == [1, 10, 2**64]

@@ -88,7 +88,9 @@ def test_a_loop_is_costed_as_the_unroller_meets_it(ask):
     unroller = {it["loop"]: it["highCost"] for it in costs if it["subject"] == "tripCount"}
     assert [unroller[f"f{n}#0"] for n in range(4)] == [False] * 4
     assert "clear#0" not in unroller
-    assert [it["name"] for it in costs if it["loop"] == "triangle#0" and "Value" in it["subject"]] == ["s"]
+    assert [
+        it["name"] for it in costs if it["loop"] == "triangle#0" and "Value" in it["subject"]
+    ] == ["s"]
 
 
 def test_an_element_has_a_stride_in_each_loop(ask):

@@ -2,9 +2,11 @@
 
 #include "analysis/input/source/frontend/files.h"
 
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/FileManager.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
+#include <clang/Tooling/Inclusions/StandardLibrary.h>
 
 namespace scevd {
 namespace {
@@ -13,6 +15,19 @@ Position positionAt(llvm::StringRef text, std::size_t offset) {
   llvm::StringRef before = text.take_front(offset);
   return {static_cast<std::uint32_t>(before.count('\n')),
           static_cast<std::uint32_t>(before.size() - (before.rfind('\n') + 1))};
+}
+
+/// What to install, if the header is one of the standard's.
+const char *adviceOn(llvm::StringRef header, bool isCxx) {
+  namespace standard = clang::tooling::stdlib;
+  const std::string name = "<" + header.str() + ">";
+  if (standard::Header::named(name, standard::Lang::C))
+    return ". It is one of the C library's headers: install libc6-dev, glibc-devel or your "
+           "target's C library";
+  if (isCxx && standard::Header::named(name, standard::Lang::CXX))
+    return ". It is one of the C++ library's headers: install g++, gcc-c++ or your target's C++ "
+           "library";
+  return "";
 }
 
 } // namespace
@@ -45,6 +60,9 @@ void ErrorLog::describe(const clang::Diagnostic &error) {
   llvm::SmallString<128> message;
   error.FormatDiagnostic(message);
   first_.text = message.str();
+  if (error.getID() == clang::diag::err_pp_file_not_found && language_)
+    first_.text += adviceOn(llvm::StringRef(message).split('\'').second.rsplit('\'').first,
+                            language_->CPlusPlus);
   if (error.getLocation().isInvalid() || !error.hasSourceManager())
     return;
   const clang::SourceManager &sources = error.getSourceManager();

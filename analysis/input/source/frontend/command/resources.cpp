@@ -11,7 +11,8 @@ const std::string &clangResources() {
     std::string own =
         std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path().string();
     own += packagedResources;
-    return std::filesystem::is_directory(own) ? own.substr(0, own.size() - 1) : SCEVD_CLANG_RESOURCES;
+    return std::filesystem::is_directory(own) ? own.substr(0, own.size() - 1)
+                                              : SCEVD_CLANG_RESOURCES;
   }();
   return folder;
 }

@@ -1,0 +1,3 @@
+int steps(unsigned n);
+
+int main() { return steps(27) + steps(6) + steps(7) != 135; }
