@@ -25,6 +25,7 @@ std::filesystem::path pathIn(const Json &json) {
 
 std::vector<std::string_view> assumptionCodes() {
   std::vector<std::string_view> codes;
+  codes.reserve(static_cast<std::size_t>(Code::UnseenCalls));
   for (int code = 0; code < static_cast<int>(Code::UnseenCalls); ++code)
     codes.push_back(spellingOf(static_cast<Code>(code)));
   return codes;

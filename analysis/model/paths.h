@@ -10,7 +10,7 @@
 namespace scevd {
 
 /// Where a package that brings its own Clang has that Clang's files, under its prefix.
-constexpr std::string_view packagedResources = "/lib/scevd/clang/";
+constexpr std::string_view packagedResources = "/libexec/scevd/clang/";
 
 /// Whether the path is one of those that the system's packages fill, or our own.
 inline bool isInstalled(std::string_view path) {

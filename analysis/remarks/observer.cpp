@@ -77,10 +77,10 @@ void addOnce(std::vector<Missed> &all, Missed missed) {
 
 } // namespace
 
-Observer::Observer(llvm::Module &module, std::function<bool(const llvm::DIFile &)> isSubject,
+Observer::Observer(llvm::Module &module, const std::function<bool(const llvm::DIFile &)> &isSubject,
                    const OptimiserTask &task)
-    : module_(module), task_(task), loops_(module, std::move(isSubject)),
-      costs_(loops_, task.costed), copies_(loops_.entries().size()) {
+    : module_(module), task_(task), loops_(module, isSubject), costs_(loops_, task.costed),
+      copies_(loops_.entries().size()) {
   module.getContext().setDiagnosticHandler(std::make_unique<Handler>(*this));
 }
 
@@ -189,6 +189,18 @@ void Observer::noteSurvivors() {
   }
 }
 
+std::vector<Missed> Observer::missedIn(const Copy &copy, const std::string &silence) {
+  std::vector<Missed> missed = copy.missed;
+  if (std::ranges::count(missed, vectoriser.str(), &Missed::pass) == 0 && !copy.fate.vectorized)
+    missed.push_back(
+        {vectoriser.str(), copy.holdsLoop
+                               ? "It holds another loop, and only innermost loops are vectorised."
+                               : silence});
+  if (!copy.fate.unrolled && !copy.whyRolled.empty())
+    missed.push_back({"loop-unroll", copy.whyRolled});
+  return missed;
+}
+
 bool Observer::mayHaveMerged(std::size_t loop) const {
   const TracedLoops::Entry &own = loops_.entries()[loop];
   return llvm::any_of(llvm::enumerate(loops_.entries()), [&](const auto &each) {
@@ -223,15 +235,8 @@ OptimisedLoop Observer::conclude(std::size_t loop, const std::string &silence) {
     if (!copy.survives || (fate.vectorized && fate.vectorized->width > 1) ||
         !(isOwn || remark.missed.empty()))
       continue;
-    remark.missed = copy.missed;
+    remark.missed = missedIn(copy, silence);
     remark.reloads = copy.reloads;
-    if (std::ranges::count(copy.missed, vectoriser.str(), &Missed::pass) == 0 && !fate.vectorized)
-      remark.missed.push_back(
-          {vectoriser.str(), copy.holdsLoop
-                                 ? "It holds another loop, and only innermost loops are vectorised."
-                                 : silence});
-    if (!fate.unrolled && !copy.whyRolled.empty())
-      remark.missed.push_back({"loop-unroll", copy.whyRolled});
   }
   if (copies.empty() && mayHaveMerged(loop)) {
     copies.emplace_back();

@@ -14,7 +14,7 @@ namespace scevd {
 class Observer {
 public:
   /// Takes the diagnostics of the module's context for as long as it lives.
-  Observer(llvm::Module &module, std::function<bool(const llvm::DIFile &)> isSubject,
+  Observer(llvm::Module &module, const std::function<bool(const llvm::DIFile &)> &isSubject,
            const OptimiserTask &task);
   Observer(const Observer &) = delete;
   Observer &operator=(const Observer &) = delete;
@@ -41,6 +41,7 @@ private:
   void noteVectoriser(const llvm::DiagnosticInfoIROptimization &remark,
                       std::optional<std::size_t> loop);
   void noteSurvivors();
+  static std::vector<Missed> missedIn(const Copy &copy, const std::string &silence);
   /// Whether a loop of the same nest is left, which may now do this one's trips too.
   [[nodiscard]] bool mayHaveMerged(std::size_t loop) const;
   OptimisedLoop conclude(std::size_t loop, const std::string &silence);

@@ -25,7 +25,7 @@ Range pointAt(unsigned line, unsigned column) {
 }
 
 TracedLoops::TracedLoops(llvm::Module &module,
-                         std::function<bool(const llvm::DIFile &)> isSubject) {
+                         const std::function<bool(const llvm::DIFile &)> &isSubject) {
   for (llvm::Function &function : module)
     mark(function, isSubject);
 }

@@ -24,7 +24,7 @@ public:
     Range range;
   };
 
-  TracedLoops(llvm::Module &module, std::function<bool(const llvm::DIFile &)> isSubject);
+  TracedLoops(llvm::Module &module, const std::function<bool(const llvm::DIFile &)> &isSubject);
 
   /// Those of a function are together, and outer loops come first.
   [[nodiscard]] const std::vector<Entry> &entries() const { return entries_; }

@@ -78,7 +78,7 @@ void load(In &in, Expr &value) {
       transfer(in, symbol.range.lo);
       transfer(in, symbol.range.hi);
     }
-    value = value + (op == Op::Symbol ? Expr(std::move(symbol)) : makeAtom(op, args)) * number;
+    value = value + (op == Op::Symbol ? Expr(symbol) : makeAtom(op, args)) * number;
   }
 }
 

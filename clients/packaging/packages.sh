@@ -24,7 +24,7 @@ copy_notice() {
 
 # Installs into the folder $1, with all that the programs need beyond glibc.
 install_with_libraries() {
-  local tree=$1 own=$1/lib/scevd notices=$1/share/doc/scevd/licences library resources
+  local tree=$1 own=$1/libexec/scevd notices=$1/share/doc/scevd/licences library resources
   flock "$build" cmake --install "$build" --prefix "$tree" --strip >/dev/null
   mkdir -p "$own/clang" "$notices"
   # shellcheck disable=SC2016 # The loader expands $ORIGIN.
@@ -34,7 +34,7 @@ install_with_libraries() {
       patchelf --set-rpath '$ORIGIN' "$own/${library##*/}"
       copy_notice "$library" "$notices"
     done
-    patchelf --set-rpath '$ORIGIN/../lib/scevd' "$tree"/bin/*
+    patchelf --set-rpath '$ORIGIN/../libexec/scevd' "$tree"/bin/*
   }
   resources=$(clang-22 -print-resource-dir)
   cp -rL "$resources/include" "$own/clang"
@@ -55,7 +55,7 @@ platform_vsix() {
   local from=$root/clients/vscode
   mkdir "$work/vscode"
   (cd "$from" && cp --parents .vscodeignore package.json README.md ./*.tmLanguage.json \
-    dist/extension.js "$work/vscode")
+    dist/{extension.js,notices.txt} "$work/vscode")
   cp -r "$1" "$work/vscode/server"
   (cd "$work/vscode" && "$from/node_modules/.bin/vsce" package --no-dependencies \
     --allow-missing-repository --skip-license --target "$3" --out "$2")
@@ -66,10 +66,9 @@ platform_wheel() {
   local unpacked=$work/scevd-$version data
   "$python" -m wheel unpack -d "$work" "$out"/*-any.whl
   data=$unpacked/scevd-$version.data
-  mkdir -p "$data/data/lib"
+  mkdir -p "$data/data"
   cp -r "$1/bin" "$data/scripts"
-  cp -r "$1/lib/scevd" "$data/data/lib"
-  cp -r "$1/share" "$data/data"
+  cp -r "$1/libexec" "$1/share" "$data/data"
   sed -i -e "s/^Tag: .*/Tag: py3-none-manylinux_${oldest_glibc}_$(uname -m)/" \
     -e 's/^Root-Is-Purelib: .*/Root-Is-Purelib: false/' "$unpacked"/*.dist-info/WHEEL
   "$python" -m wheel pack -d "$out" "$unpacked"

@@ -125,8 +125,12 @@ const FileRuns *CoverageData::find(const path &wanted, bool looksAtDisk) const {
   for (const auto &[name, runs] : files) {
     std::size_t shared = 0;
     for (auto one = name.end(), other = wanted.end();
-         one != name.begin() && other != wanted.begin() && *--one == *--other;)
-      ++shared;
+         one != name.begin() && other != wanted.begin(); ++shared) {
+      --one;
+      --other;
+      if (*one != *other)
+        break;
+    }
     if (std::error_code missing;
         shared > 0 && looksAtDisk && exists(name, missing) && !equivalent(name, wanted, missing))
       continue;

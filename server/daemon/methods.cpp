@@ -1,5 +1,6 @@
 #include "server/daemon/methods.h"
 
+#include "protocol/endpoint.h"
 #include "protocol/rpc_error.h"
 #include "protocol/uri.h"
 #include "server/documents/sync.h"
@@ -13,12 +14,17 @@
 namespace scevd {
 namespace {
 
+const std::filesystem::path directoryAtStart = programDirectory();
+
 Json initialize(Session &session, InitializeParams params) {
   static const std::map<std::string, PositionEncoding> encodings{
       {"utf-8", PositionEncoding::Utf8},
       {"utf-16", PositionEncoding::Utf16},
       {"utf-32", PositionEncoding::Utf32}};
   InitializeResult result{.serverInfo = session.services.info};
+  // Once moved, it can start no more workers. A client replaces a daemon of another build.
+  if (programDirectory() != directoryAtStart)
+    result.serverInfo.build += "+moved";
   for (std::string &offer : params.capabilities.general.positionEncodings)
     if (const auto known = encodings.find(offer); known != encodings.end()) {
       session.encoding = known->second;

@@ -43,7 +43,7 @@ def by_scev(scev, command, path, flags):
 
 
 def compare(scev, path, flags):
-    """Give the numbers of loops, those that differ, those wrongly over budget, and the times' ratio."""
+    """Count the loops, those that differ and those wrongly over budget; give the times' ratio."""
     expected, theirs = by_clang(path, flags)
     result, ours = by_scev(scev, "remarks", path, flags)
     found, places = defaultdict(set), {}

@@ -4,10 +4,11 @@ set -euo pipefail
 cd "$HOME"
 
 check() {
-  local wanted=$1
+  local wanted=$1 status=0
   shift
-  "$@" >said 2>&1 || true
+  "$@" >said 2>&1 || status=$?
   cat said
+  ((status == ${expected:-0})) || { echo "'$*' ended with $status" >&2; exit 1; }
   grep -q "$wanted" said || { echo "'$*' should have said '$wanted'" >&2; exit 1; }
 }
 
@@ -25,18 +26,25 @@ without_gxx() {
   printf '#include <vector>\nvoid f(std::vector<int> &v) { for (int &x : v) x++; }\n' >each.cpp
   for prefix in archive venv; do
     check '× 37$' "$prefix/bin/scev" loops kernel.c
-    check ': passed' "$prefix/bin/scev" audit kernel.c
-    check 'install g++' "$prefix/bin/scev" loops each.cpp
+    check '1 proved. 0 findings' "$prefix/bin/scev" audit kernel.c
+    expected=2 check 'install g++' "$prefix/bin/scev" loops each.cpp
     "$prefix/bin/scev" stop
   done
   check '× 37$' ask_python kernel.c
   venv/bin/scev stop
+
+  venv/bin/python -m pip install -q --no-index --target apart ./*manylinux*.whl
+  PYTHONPATH=apart check '× 37$' ask_python kernel.c
+  echo >>kernel.c
+  mv apart moved # Its daemon still runs.
+  check '× 37$' moved/bin/scev loops kernel.c
+  moved/bin/scev stop
 }
 
 with_gxx() {
   for prefix in archive venv; do
     check '× v.size()$' "$prefix/bin/scev" loops each.cpp
-    check 'vectorised' "$prefix/bin/scev" remarks each.cpp
+    check 'vectorised [0-9]' "$prefix/bin/scev" remarks each.cpp
     "$prefix/bin/scev" stop
   done
   check '× v.size()$' ask_python each.cpp

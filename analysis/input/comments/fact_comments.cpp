@@ -43,9 +43,11 @@ std::optional<std::string_view> takeWord(std::string_view &text) {
 /// Whether one word in parentheses is all of it: `(a + b)`, but not `(a)+(b)`.
 bool isEnclosed(std::string_view word) {
   int depth = 0;
-  for (std::size_t at = 0; at < word.size(); ++at)
-    if ((depth += static_cast<int>(word[at] == '(') - static_cast<int>(word[at] == ')')) == 0)
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    depth += static_cast<int>(word[at] == '(') - static_cast<int>(word[at] == ')');
+    if (depth == 0)
       return at > 0 && at + 1 == word.size();
+  }
   return false;
 }
 

@@ -12,6 +12,14 @@ Cell fateCell(const Fate &fate) {
   return label.empty() ? Cell{"left as it is", Style::Caution} : Cell{label, Style::Good};
 }
 
+Cell headline(const Remark &remark) {
+  if (std::ranges::count(remark.missed, "scevd", &Missed::pass) > 0)
+    return {"?", Style::Faint};
+  Cell best = fateCell(remark);
+  best.text += remark.copies.empty() ? "" : ", at best";
+  return best;
+}
+
 } // namespace
 
 Table remarkTable(const std::vector<Remark> &remarks, const Report &report) {
@@ -23,10 +31,7 @@ Table remarkTable(const std::vector<Remark> &remarks, const Report &report) {
     if (function == nullptr || *function != remark.function)
       table.add({{remark.displayName, Style::Heading}});
     function = &remark.function;
-    const bool isUnseen = std::ranges::count(remark.missed, "scevd", &Missed::pass) > 0;
-    Cell best = isUnseen ? Cell{"?", Style::Faint} : fateCell(remark);
-    best.text += remark.copies.empty() ? "" : ", at best";
-    table.add({{"  " + place(report, remark.range)}, {remark.label}, best});
+    table.add({{"  " + place(report, remark.range)}, {remark.label}, headline(remark)});
     std::vector<std::string> notes;
     std::set<std::string> passes;
     for (const Missed &missed : remark.missed)

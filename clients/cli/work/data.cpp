@@ -58,6 +58,7 @@ Json workJson(const WorkSurvey &survey, const std::vector<WorkFinding> &findings
 
 Json workCodeQuality(const WorkSurvey &survey, const std::vector<WorkFinding> &findings) {
   std::vector<QualityIssue> issues;
+  issues.reserve(survey.result.problems.size());
   const auto pathOf = [](const std::string &uri) { return uriToPath(uri).value_or(uri); };
   for (const Problem &problem : survey.result.problems)
     issues.push_back({std::string(spellingOf(problem.code)), true, problem.text,

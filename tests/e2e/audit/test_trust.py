@@ -115,7 +115,8 @@ def test_a_hang_is_found_among_many_calls_and_in_any_instance(checkout):
             "a.c": "void use(int); typedef unsigned char T;" + loop + f"void g(void) {{ {calls} }}",
             "b.cpp": "void use(int); template <class T>"
             + loop
-            + "template void f<unsigned char>(int, unsigned); template void f<unsigned>(int, unsigned);",
+            + "template void f<unsigned char>(int, unsigned);"
+            + "template void f<unsigned>(int, unsigned);",
         }
     )
     assert checkout.verdicts("a.c") == ["hangs"]
@@ -126,7 +127,8 @@ def test_a_hang_is_found_among_many_calls_and_in_any_instance(checkout):
     "caller",
     [
         "void g(int k) { if (k > 5 && k < 3) blast(300); }",
-        "static void g(int big) { blast(big ? 1 : 2); if (big) blast(300); } void h(void) { g(0); }",
+        "static void g(int big) { blast(big ? 1 : 2); if (big) blast(300); }"
+        " void h(void) { g(0); }",
     ],
 )
 def test_a_call_that_never_runs_makes_nothing_hang(checkout, caller):

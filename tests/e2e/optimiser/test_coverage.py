@@ -107,7 +107,7 @@ def counted(tmp_path_factory):
     macros = "#define E(n) entries[n]++;\n#define T(n) trips[n]++;\n"
     (folder / "a.c").write_text(macros + PROGRAM.replace("REPORT", REPORT))
     lines = shell(folder, "gcc a.c && ./a.out").decode().splitlines()
-    return [dict(zip(("entries", "trips"), line.split())) for line in lines]
+    return [dict(zip(("entries", "trips"), line.split(), strict=True)) for line in lines]
 
 
 @pytest.mark.parametrize("name", ["a.c", "a.cpp"])
@@ -118,7 +118,7 @@ def test_the_figures_equal_the_counters(scev, tmp_path, counted, compiler, name)
         it["measured"] for it in scev.json("loops", tmp_path / name, "--coverage", data)["loops"]
     ]
     if compiler == "gcc -O2":
-        assert all(ours in (None, theirs) for ours, theirs in zip(found, counted)), found
+        assert all(ours in (None, theirs) for ours, theirs in zip(found, counted, strict=True)), found
     else:
         assert found == (counted if "clang" in compiler else [*counted[:7], None, None])
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.compilers import run
 from tests.support.daemon import Scev
 
-C = """float sum(const float *a, int n) { float s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }
+C = """float sum(float *a,int n){ float s = 0; for (int i = 0; i < n; i++) s += a[i]; return s; }
 void bump(unsigned char *a, unsigned long n) { for (unsigned long i = 0; i < n; i++) a[i] += 3; }
 void kept(float *a, int n) {
 #pragma clang loop unroll(disable) vectorize(disable) interleave(disable)
@@ -14,7 +14,7 @@ void kept(float *a, int n) {
 """
 RUST = """#![crate_type = "lib"]
 extern "C" { fn tick(v: u64); }
-#[no_mangle] pub fn blend(d: &mut [f32], s: &[f32]) { for (x, y) in d.iter_mut().zip(s) { *x += y; } }
+#[no_mangle] pub fn blend(d: &mut [f32], s: &[f32]) {for (x, y) in d.iter_mut().zip(s) {*x += y}}
 #[no_mangle] pub fn closed(top: u64) { for k in 0..=top { unsafe { tick(k) } } }
 #[no_mangle] pub fn spin(n: u32) { let mut i = 0; while i < n { unsafe { tick(0) } i += 1; } }
 #[no_mangle] pub fn thirds(n: u64) { for k in (0..n).step_by(3) { unsafe { tick(k) } } }

@@ -17,11 +17,12 @@ Position positionAt(llvm::StringRef text, std::size_t offset) {
           static_cast<std::uint32_t>(before.size() - (before.rfind('\n') + 1))};
 }
 
-/// What to install, if the header is one of the standard's.
+/// What to install, if the header is a standard one.
 const char *adviceOn(llvm::StringRef header, bool isCxx) {
   namespace standard = clang::tooling::stdlib;
   const std::string name = "<" + header.str() + ">";
-  if (standard::Header::named(name, standard::Lang::C))
+  if (standard::Header::named(name, standard::Lang::C) || header.starts_with("sys/") ||
+      llvm::is_contained({"unistd.h", "fcntl.h", "pthread.h"}, header))
     return ". It is one of the C library's headers: install libc6-dev, glibc-devel or your "
            "target's C library";
   if (isCxx && standard::Header::named(name, standard::Lang::CXX))

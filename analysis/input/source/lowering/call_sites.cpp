@@ -90,6 +90,21 @@ private:
   std::map<const llvm::Function *, std::vector<CallSite>> behind_;
 };
 
+/// One variant of a constructor may be another's alias.
+void addAliases(const llvm::Module &module, std::vector<CallingFunction> &functions) {
+  for (const llvm::GlobalAlias &alias : module.aliases())
+    if (const auto *target = llvm::dyn_cast_or_null<llvm::Function>(alias.getAliaseeObject());
+        target != nullptr && !alias.hasLocalLinkage())
+      if (const auto own =
+              std::ranges::find(functions, target->getName(), &CallingFunction::linkageName);
+          own != functions.end())
+        functions.push_back({alias.getName().str(),
+                             own->name,
+                             own->file,
+                             false,
+                             {{Kind::Call, 0, own->linkageName, own->name, own->isLocal}}});
+}
+
 } // namespace
 
 std::vector<CallingFunction>
@@ -119,18 +134,7 @@ callingFunctionsOf(const llvm::Module &module,
       }
     }
   }
-  // One variant of a constructor may be another's alias.
-  for (const llvm::GlobalAlias &alias : module.aliases())
-    if (const auto *target = llvm::dyn_cast_or_null<llvm::Function>(alias.getAliaseeObject());
-        target != nullptr && !alias.hasLocalLinkage())
-      if (const auto own =
-              std::ranges::find(functions, target->getName(), &CallingFunction::linkageName);
-          own != functions.end())
-        functions.push_back({alias.getName().str(),
-                             own->name,
-                             own->file,
-                             false,
-                             {{Kind::Call, 0, own->linkageName, own->name, own->isLocal}}});
+  addAliases(module, functions);
   return functions;
 }
 

@@ -194,6 +194,19 @@ private:
     return module;
   }
 
+  /// Inlining changes a callee, and takes its lines. One that may be inlined is lowered as a copy.
+  static std::vector<llvm::Function *>
+  copiesOfInlinable(const std::vector<llvm::Function *> &functions, const FlagLimits &limits) {
+    std::vector<llvm::Function *> copies;
+    for (llvm::Function *function : functions) {
+      const bool mayBeInlined =
+          function != nullptr && !function->isDeclaration() && !limits.apart.contains(function);
+      llvm::ValueToValueMapTy unused;
+      copies.push_back(mayBeInlined ? llvm::CloneFunction(function, unused) : nullptr);
+    }
+    return copies;
+  }
+
   void generate(std::vector<Survey> &surveys) {
     const std::size_t errorsBefore = parse_.errors.size();
     std::vector<llvm::Function *> functions;
@@ -222,14 +235,7 @@ private:
     if (request_.wantsWork)
       prepareForWork(*module, surveys, functions, limits.apart);
     ModuleWriter writer(*module);
-    // Inlining changes a callee, and takes its lines. One that may be inlined is lowered as a copy.
-    std::vector<llvm::Function *> copies;
-    for (llvm::Function *function : functions) {
-      const bool mayBeInlined =
-          function != nullptr && !function->isDeclaration() && !limits.apart.contains(function);
-      llvm::ValueToValueMapTy unused;
-      copies.push_back(mayBeInlined ? llvm::CloneFunction(function, unused) : nullptr);
-    }
+    const std::vector<llvm::Function *> copies = copiesOfInlinable(functions, limits);
     Preparation preparation(*module, std::move(limits.apart));
     const auto globals = globalsOf(*module);
     std::vector<std::tuple<const Survey *, llvm::Function *, LoweredFunction>> lowered;

@@ -6,15 +6,11 @@
 
 namespace scevd {
 
-const std::string &clangResources() {
-  static const std::string folder = [] {
-    std::string own =
-        std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path().string();
-    own += packagedResources;
-    return std::filesystem::is_directory(own) ? own.substr(0, own.size() - 1)
-                                              : SCEVD_CLANG_RESOURCES;
-  }();
-  return folder;
+std::string clangResources() {
+  std::string own =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path().string();
+  own += packagedResources.substr(0, packagedResources.size() - 1);
+  return std::filesystem::is_directory(own) ? own : SCEVD_CLANG_RESOURCES;
 }
 
 } // namespace scevd
