@@ -118,7 +118,9 @@ def test_the_figures_equal_the_counters(scev, tmp_path, counted, compiler, name)
         it["measured"] for it in scev.json("loops", tmp_path / name, "--coverage", data)["loops"]
     ]
     if compiler == "gcc -O2":
-        assert all(ours in (None, theirs) for ours, theirs in zip(found, counted, strict=True)), found
+        assert all(ours in (None, theirs) for ours, theirs in zip(found, counted, strict=True)), (
+            found
+        )
     else:
         assert found == (counted if "clang" in compiler else [*counted[:7], None, None])
 
