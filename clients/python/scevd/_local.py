@@ -48,7 +48,7 @@ def _packaged_program() -> str | None:
     """The `scevd` that the wheel for a platform installs with this package."""
     folder = Path(__file__).parents[1]
     if (folder / "libexec/scevd").is_dir():  # After `pip install --target`.
-        return shutil.which(folder / "bin/scevd")
+        return shutil.which(str(folder / "bin/scevd"))
     for package in importlib.metadata.distributions(name="scevd", path=[str(folder)]):
         for file in package.files or ():
             if file.match("bin/scevd"):
