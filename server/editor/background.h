@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/documents/sync.h"
+#include "server/editor/turn.h"
 #include "server/editor/view.h"
 
 #include <spdlog/spdlog.h>
@@ -46,6 +47,20 @@ template <class Value> struct Background {
                 std::weak_ptr<Later> wanted, Request &request) const {
     const auto edited = document->onNewVersion([&request] { request.cancellation.cancel(); });
     co_await sleepFor(pause);
+    EditorState &editor = session.editor;
+    const auto mustWait = [&] {
+      const auto file = editor.files.find(uri);
+      return !request.cancellation.requested() && file != editor.files.end() &&
+             (file->second.lastUse != editor.uses || editor.uses == 0) && editor.files.size() > 1;
+    };
+    while (mustWait() && editor.isRechecking)
+      co_await editor.recheckEnded.wait();
+    std::optional<Turn> turn;
+    if (mustWait())
+      turn.emplace(editor);
+    WorkerPool &workers = session.services.workers;
+    while (mustWait() && workers.isCompiling())
+      co_await workers.compileEnded.wait();
     if (request.cancellation.requested() || wanted.expired() ||
         wanted.lock()->version != document->snapshot().version)
       co_return;

@@ -1,6 +1,7 @@
 #include "protocol/text/labels.h"
 #include "server/editor/features.h"
 #include "server/editor/remarks.h"
+#include "server/editor/turn.h"
 #include "server/editor/work.h"
 #include "server/project/verdict.h"
 
@@ -91,20 +92,6 @@ void publish(Session &session, const std::string &uri, std::optional<std::int64_
     params["version"] = *version;
   session.client.notify("textDocument/publishDiagnostics", std::move(params));
 }
-
-class Turn {
-public:
-  explicit Turn(EditorState &editor) : editor(editor) { editor.isRechecking = true; }
-  Turn(const Turn &) = delete;
-  Turn &operator=(const Turn &) = delete;
-  ~Turn() {
-    editor.isRechecking = false;
-    editor.recheckEnded.notify();
-  }
-
-private:
-  EditorState &editor;
-};
 
 Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> outdated,
              bool waitsItsTurn, Request &request) {
