@@ -35,9 +35,9 @@ without_gxx() {
 
   venv/bin/python -m pip install -q --no-index --target apart ./*manylinux*.whl
   PYTHONPATH=apart check '× 37$' ask_python kernel.c
-  echo >>kernel.c
+  cp kernel.c other.c
   mv apart moved # Its daemon still runs.
-  check '× 37$' moved/bin/scev loops kernel.c
+  check '× 37$' moved/bin/scev loops other.c
   moved/bin/scev stop
 }
 
