@@ -41,10 +41,13 @@ void transfer(In &in, Int &number) {
 
 } // namespace
 
-void serialize(auto &archive, Range &x) {
-  archive(x.start.line, x.start.character, x.end.line, x.end.character);
+// A type that protocol/model_fields.def lists needs the same fields here: the linker keeps one
+// definition of the two.
+void serialize(auto &archive, Position &x) { archive(x.line, x.character); }
+void serialize(auto &archive, Range &x) { archive(x.start, x.end); }
+void serialize(auto &archive, Variable &x) {
+  archive(x.name, x.bits, x.isSigned, x.range, x.sourceName);
 }
-void serialize(auto &archive, Variable &x) { archive(x.name, x.bits, x.isSigned); }
 
 // NOLINTNEXTLINE(misc-use-internal-linkage): cereal finds it by its argument's namespace
 void save(Out &out, const Expr &value) {
@@ -88,7 +91,9 @@ void serialize(auto &archive, Input &x) {
           x.isIndirect, x.text, x.root, x.rootType, x.variable, x.exponent, x.symbol);
   transfer(archive, x.base);
 }
-void serialize(auto &archive, Assumption &x) { archive(x.code, x.text, x.range, x.appliesTo); }
+void serialize(auto &archive, Assumption &x) {
+  archive(x.code, x.text, x.range, x.condition, x.appliesTo, x.nearLimit);
+}
 void serialize(auto &archive, Doubt &x) { archive(x.code, x.text, x.range, x.quoted, x.nearLimit); }
 void serialize(auto &archive, Condition &x) { archive(x.holds, x.otherwise, x.range); }
 void serialize(auto &archive, Cause &x) { archive(x.code, x.chain, x.omitted, x.text, x.range); }

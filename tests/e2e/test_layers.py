@@ -37,3 +37,18 @@ def test_no_folder_includes_a_later_one():
         for included in folders_included_by(path) - set(ORDER[: place + 1])
     ]
     assert upward == []
+
+
+def test_a_type_that_is_archived_in_two_files_has_the_same_fields_in_both():
+    """The definitions share one symbol, so otherwise the linker's choice decides what is read."""
+    listed = re.findall(r"STRUCT\((\w+),([^)]*)", (ROOT / "protocol/model_fields.def").read_text())
+    fields = {name: re.findall(r"\w+", words) for name, words in listed}
+    written = [
+        (name, re.findall(r"x\.(\w+)", body))
+        for path in (ROOT / "analysis").rglob("*.cpp")
+        for name, body in re.findall(
+            r"serialize\(auto &archive, (\w+) &x\)([^}]*)", path.read_text()
+        )
+    ]
+    assert len(fields.keys() & dict(written).keys()) >= 8
+    assert [name for name, own in written if fields.setdefault(name, own) != own] == []

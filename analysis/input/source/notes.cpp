@@ -9,9 +9,10 @@
 
 namespace scevd {
 
-void serialize(auto &archive, Range &x) {
-  archive(x.start.line, x.start.character, x.end.line, x.end.character);
-}
+// A type that protocol/model_fields.def lists needs the same fields here: the linker keeps one
+// definition of the two.
+void serialize(auto &archive, Position &x) { archive(x.line, x.character); }
+void serialize(auto &archive, Range &x) { archive(x.start, x.end); }
 void serialize(auto &archive, ValueRef &x) { archive(x.index, x.constant); }
 void serialize(auto &archive, Wording &x) { archive(x.text, x.isSigned, x.scale, x.isAligned); }
 void serialize(auto &archive, SourceVariable &x) {
@@ -22,9 +23,11 @@ void serialize(auto &archive, LoopVariable &x) {
   archive(x.variable, x.eachTrip, x.atEnd, x.changes, x.isOwn, x.usedAfter);
 }
 void serialize(auto &archive, TextEdit &x) { archive(x.range, x.newText); }
-void serialize(auto &archive, Remedy &x) { archive(x.code, x.title, x.assumes, x.edits); }
+void serialize(auto &archive, Remedy &x) {
+  archive(x.code, x.title, x.assumes, x.edits, x.mayGiveCount);
+}
 void serialize(auto &archive, DeclaredFact &x) {
-  archive(x.kind, x.expression, x.reason, x.source, x.constant);
+  archive(x.kind, x.expression, x.reason, x.source, x.constant, x.refuted);
 }
 void serialize(auto &archive, SourceLoop &x) {
   archive(x.state, x.label, x.range, x.head, x.cause, x.parent, x.header, x.body, x.scope,

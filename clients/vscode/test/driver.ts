@@ -69,7 +69,7 @@ async function play(page: Page, scenario: Scenario): Promise<Record<string, stri
 
   await runCommand(page, "scevd: Restart Server");
   await runCommand(page, "scevd: Show Log");
-  await page.locator(".panel .view-line", { hasText: /^Starting/ }).nth(1).waitFor();
+  await page.locator(".panel .view-line", { hasText: /stopped/ }).waitFor();
   await page.locator("[id='scevd.scevd.status'] .codicon-check").waitFor();
   const restartedLine = await textOf(lineWith(page, scenario.newHint));
 

@@ -56,6 +56,7 @@ bool isExcusedBy(llvm::StringRef flag, llvm::StringRef error) {
 
 void adaptToAnalysis(clang::CompilerInvocation &options) {
   options.getFrontendOpts().DisableFree = false;
+  options.getCodeGenOpts().Argv0 = "clang"; // It pointed into the arguments, which are freed.
   options.getPreprocessorOpts().DisablePragmaDebugCrash = true;
   // A guessed name could give a wrong bound.
   options.getLangOpts().SpellChecking = false;
