@@ -5,13 +5,13 @@
 #include "analysis/driver/function_unit.h"
 #include "analysis/input/source/unit/source_causes.h"
 #include "analysis/input/source/unit/source_origin.h"
+#include "analysis/ir/operands.h"
 #include "analysis/source.h"
 
 #include <llvm/AsmParser/Parser.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/ValueSymbolTable.h>
-#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 
 namespace scevd {
@@ -100,14 +100,7 @@ private:
 
   /// LLVM's notation, with the source's words in place of `%name` and `@name`.
   std::string inSourceNames(llvm::StringRef text) {
-    static const llvm::Regex operand("[%@][-a-zA-Z0-9$._]+");
-    std::string result;
-    llvm::SmallVector<llvm::StringRef, 1> match;
-    while (operand.match(text, &match)) {
-      result.append(text.begin(), match[0].begin()).append(wordsFor(match[0]));
-      text = text.drop_front(match[0].end() - text.begin());
-    }
-    return result.append(text);
+    return replaceOperands(text, [this](llvm::StringRef operand) { return wordsFor(operand); });
   }
 
   std::string wordsFor(llvm::StringRef operand) {

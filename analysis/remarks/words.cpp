@@ -1,6 +1,7 @@
 #include "analysis/remarks/words.h"
 
 #include "analysis/demangled.h"
+#include "analysis/ir/operands.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
@@ -8,7 +9,6 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/ModuleSlotTracker.h>
 #include <llvm/IR/ValueSymbolTable.h>
-#include <llvm/Support/Regex.h>
 
 namespace scevd {
 namespace {
@@ -87,21 +87,14 @@ std::string variableOf(const llvm::Value &value) {
 }
 
 std::string inWords(llvm::StringRef text, const llvm::Function &function) {
-  static const llvm::Regex operand("[%@][-a-zA-Z0-9$._]+");
-  std::string result;
-  llvm::SmallVector<llvm::StringRef, 1> match;
-  while (operand.match(text, &match)) {
-    result.append(text.begin(), match[0].begin());
-    const llvm::StringRef name = match[0].drop_front();
-    if (match[0].starts_with('@'))
-      result += globalNamed(name);
-    else if (const llvm::Value *value = valueNamed(name, function))
-      result += llvm::isa<llvm::BasicBlock>(value) ? "loop" : wordsFor(*value);
-    else
-      result += stemOf(name);
-    text = text.drop_front(match[0].end() - text.begin());
-  }
-  return result.append(text);
+  return replaceOperands(text, [&](llvm::StringRef operand) -> std::string {
+    const llvm::StringRef name = operand.drop_front();
+    if (operand.starts_with('@'))
+      return globalNamed(name);
+    if (const llvm::Value *value = valueNamed(name, function))
+      return llvm::isa<llvm::BasicBlock>(value) ? "loop" : wordsFor(*value);
+    return stemOf(name);
+  });
 }
 
 } // namespace scevd

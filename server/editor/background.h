@@ -48,19 +48,13 @@ template <class Value> struct Background {
     const auto edited = document->onNewVersion([&request] { request.cancellation.cancel(); });
     co_await sleepFor(pause);
     EditorState &editor = session.editor;
-    const auto mustWait = [&] {
+    const std::function<bool()> mustWait = [&] {
       const auto file = editor.files.find(uri);
       return !request.cancellation.requested() && file != editor.files.end() &&
              (file->second.lastUse != editor.uses || editor.uses == 0) && editor.files.size() > 1;
     };
-    while (mustWait() && editor.isRechecking)
-      co_await editor.recheckEnded.wait();
     std::optional<Turn> turn;
-    if (mustWait())
-      turn.emplace(editor);
-    WorkerPool &workers = session.services.workers;
-    while (mustWait() && workers.isCompiling())
-      co_await workers.compileEnded.wait();
+    co_await takeTurn(session, mustWait, turn);
     if (request.cancellation.requested() || wanted.expired() ||
         wanted.lock()->version != document->snapshot().version)
       co_return;

@@ -97,17 +97,11 @@ Task<> check(Session &session, std::string uri, std::shared_ptr<Cancellation> ou
              bool waitsItsTurn, Request &request) {
   const auto subscription = outdated->onCancel([&request] { request.cancellation.cancel(); });
   co_await sleepFor(typingPause);
-  EditorState &editor = session.editor;
-  while (waitsItsTurn && editor.isRechecking && !request.cancellation.requested())
-    co_await editor.recheckEnded.wait();
-  if (request.cancellation.requested())
-    co_return;
+  const std::function<bool()> mustWait = [&] {
+    return waitsItsTurn && !request.cancellation.requested();
+  };
   std::optional<Turn> turn;
-  if (waitsItsTurn)
-    turn.emplace(editor);
-  WorkerPool &workers = session.services.workers;
-  while (turn && workers.isCompiling() && !request.cancellation.requested())
-    co_await workers.compileEnded.wait();
+  co_await takeTurn(session, mustWait, turn);
   if (request.cancellation.requested())
     co_return;
   std::vector<Diagnostic> diagnostics;

@@ -19,4 +19,18 @@ private:
   EditorState &editor;
 };
 
+/// For as long as `mustWait` holds: waits for the turn, puts it in `turn`, and waits until no
+/// worker compiles.
+inline Task<> takeTurn(Session &session, const std::function<bool()> &mustWait,
+                       std::optional<Turn> &turn) {
+  EditorState &editor = session.editor;
+  while (mustWait() && editor.isRechecking)
+    co_await editor.recheckEnded.wait();
+  if (mustWait())
+    turn.emplace(editor);
+  WorkerPool &workers = session.services.workers;
+  while (mustWait() && workers.isCompiling())
+    co_await workers.compileEnded.wait();
+}
+
 } // namespace scevd
