@@ -54,6 +54,9 @@ public:
   }
 
 private:
+  /// A wider scope is reached only after LLVM has read and verified the whole module.
+  [[nodiscard]] bool isVerified() const { return inquiry.wider.scope != Scope::Function; }
+
   /// Whether it is enough to know that the function is well formed, and there are many such.
   [[nodiscard]] bool goesInGroup(std::size_t index) const {
     return functions.size() >= manyFunctions && inquiry.question.kind == QuestionKind::Loops &&
@@ -84,10 +87,13 @@ private:
       }
     if (members.empty())
       co_return;
-    UnitText unit = groupUnit(outline, sections);
-    const Question anything;
-    const std::string symbol = "group of " + outline[functions[first]].symbol();
-    const Answer checked = co_await ask(unit, symbol, anything);
+    Answer checked;
+    if (!isVerified()) {
+      UnitText unit = groupUnit(outline, sections);
+      const Question anything;
+      const std::string symbol = "group of " + outline[functions[first]].symbol();
+      checked = co_await ask(unit, symbol, anything);
+    }
     for (const std::size_t i : members)
       if (!checked.problems.empty())
         co_await askFunction(functions[i], answers[i]);
@@ -119,6 +125,8 @@ private:
   }
 
   Task<> checkRest(std::vector<Problem> &problems) {
+    if (isVerified())
+      co_return;
     UnitText unit = restUnit(outline);
     const Question anything;
     Answer answer = co_await ask(unit, std::string(), anything);

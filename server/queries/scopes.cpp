@@ -1,5 +1,7 @@
 #include "server/queries/scopes.h"
 
+#include "analysis/input/outline/module_text.h"
+
 namespace scevd {
 namespace {
 
@@ -24,10 +26,7 @@ std::size_t sizeOf(const Snapshot &file) {
 WholeModule moduleOf(const Snapshot &file) {
   if (file.compilation)
     return {file.compilation->module, true};
-  WholeModule module;
-  for (const auto &section : file.outline->sections())
-    module.bytes += section->text();
-  return module;
+  return {moduleText(*file.outline)};
 }
 
 bool lacksModule(const Snapshot &file) {

@@ -110,6 +110,30 @@ def test_an_error_may_hide_a_caller(project, name, text):
     assert (answer["scope"], bound(answer)) == ("function", None)
 
 
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("!7 = !DILocation(line: 1, fieldOfLaterLlvm: 2)\n", 12),
+        ("!7 = !{}\ndefin void @g() {\n  call i32 @work(i32 99)\n}\n", None),
+        ("!7 = !{}\n@x = global i32 0, !type !8\n", None),
+    ],
+    ids=["unread debug info", "a caller among the metadata", "a missing node"],
+)
+def test_ir_is_judged_without_its_debug_info(project, ending, expected):
+    project.write("a.ll", CALLED_IR.replace("(i32 8)", "(i32 8), !dbg !7") + ending)
+    answer = project.ask("a.ll", scope="file")
+    assert (bound(answer), bool(answer["problems"])) == (expected, expected is None)
+
+
+def test_a_module_may_let_its_definitions_be_replaced(project):
+    text = "define i32 @size() {\n  ret i32 9\n}\n" + counted("work", "%n", parameters="")
+    text = text.replace("entry:\n", "entry:\n  %n = call i32 @size()\n")
+    flags = '!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"SemanticInterposition", i32 1}\n'
+    project.write("fixed.ll", text)
+    project.write("open.ll", text + flags)
+    assert [bound(project.ask(it, scope="file")) for it in ("fixed.ll", "open.ll")] == [9, None]
+
+
 def test_a_header_does_not_know_its_callers(project):
     project.write("a.h", CALLED)
     assert bound(project.ask("a.h", scope="file")) is None

@@ -1,0 +1,69 @@
+#include "analysis/input/outline/module_text.h"
+
+#include "analysis/input/outline/debug_info.h"
+#include "analysis/input/outline/syntax/lexer.h"
+#include "analysis/input/outline/text_checks.h"
+
+#include <unordered_set>
+#include <utility>
+
+namespace scevd {
+namespace {
+
+bool isKept(const Section &section) {
+  return section.kind() != EntityKind::Metadata && section.kind() != EntityKind::Ignored &&
+         !section.symbol().starts_with("!llvm.dbg.");
+}
+
+/// The numbered nodes that the kept sections lead to. A debug node becomes an empty one.
+void appendNodes(const Outline &outline, std::string &out) {
+  std::unordered_set<std::uint32_t> seen;
+  std::vector<std::uint32_t> pending;
+  const auto follow = [&](const Entity &entity) {
+    for (const std::string &symbol : entity.references)
+      if (const auto id = symbol.starts_with('!') ? numberOf(symbol) : std::nullopt;
+          id && seen.insert(*id).second)
+        pending.push_back(*id);
+  };
+  for (const auto &section : outline.sections())
+    if (isKept(*section))
+      follow(section->entity());
+  while (!pending.empty()) {
+    const auto found = outline.findNode(pending.back());
+    pending.pop_back();
+    if (found && isDebugNode(found->node.text)) {
+      out.append(Lexer(found->node.text).next().text).append(" = !{}\n");
+    } else if (found) {
+      const Entity &entity = outline[found->section].entityOf(found->node);
+      entity.appendStripped(entity.text, out);
+      out += '\n';
+      follow(entity);
+    }
+  }
+}
+
+} // namespace
+
+std::string moduleText(const Outline &outline) {
+  std::string text;
+  if (!checkTopLevel(outline).empty()) {
+    for (const auto &section : outline.sections())
+      text += section->text();
+    return text;
+  }
+  bool hasNodes = false;
+  for (const auto &section : outline.sections()) {
+    // LLVM reads a use much faster if it knows the node already.
+    if (section->kind() == EntityKind::Function && !std::exchange(hasNodes, true))
+      appendNodes(outline, text);
+    if (isKept(*section)) {
+      section->entity().appendStripped(section->entity().text, text);
+      text += '\n';
+    }
+  }
+  if (!hasNodes)
+    appendNodes(outline, text);
+  return text;
+}
+
+} // namespace scevd
