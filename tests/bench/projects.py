@@ -3,13 +3,15 @@
 import contextlib
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from tests.bench.ir import BASELINE
 from tests.bench.measure import peak_memory, run
@@ -20,6 +22,7 @@ from tests.support.editor import REFRESHING, diagnostics, labels
 from tests.tools import reference
 
 GOOGLETEST = Path("/usr/src/googletest")
+TURNS = 3
 
 
 def measured(folder: Path, *arguments: str | Path) -> tuple[float, int]:
@@ -54,14 +57,32 @@ def googletest_commands() -> list[list[str]]:
     return [["clang++-22", "-std=c++17", "-w", *flags, str(it)] for it in files]
 
 
+def cold_and_again(folder: Path, *arguments: str | Path) -> tuple[float, float]:
+    """The command's time with an empty cache, and then after a restart."""
+    shutil.rmtree(folder / "cache", ignore_errors=True)
+    return cold(folder, *arguments), cold(folder, *arguments)
+
+
+def in_turns(
+    baseline: Callable[[], float], folder: Path, *arguments: str | Path
+) -> tuple[float, float, float]:
+    """Medians of the baseline and of `cold_and_again`. Turns share the machine's drift."""
+    turns = [(baseline(), *cold_and_again(folder, *arguments)) for _ in range(TURNS)]
+    theirs, first, again = map(median, zip(*turns, strict=True))
+    return theirs, first, again
+
+
 def googletest(report: Report, folder: Path) -> None:
     commands = googletest_commands()
     write_database(folder, commands)
-    start = time.perf_counter()
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        list(pool.map(subprocess.check_call, ([*it, "-fsyntax-only"] for it in commands)))
-    baseline = time.perf_counter() - start
-    first, again = (cold(folder, "audit", "-p", folder) for _ in range(2))
+
+    def check_syntax() -> float:
+        start = time.perf_counter()
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(subprocess.check_call, ([*it, "-fsyntax-only"] for it in commands)))
+        return time.perf_counter() - start
+
+    baseline, first, again = in_turns(check_syntax, folder, "audit", "-p", folder)
     report.note(f"Baseline: clang++ -fsyntax-only on {len(commands)} files", duration(baseline))
     text = f"{duration(first)}, {first / baseline:.2f} times as long (bar: at most 1.5)"
     report.judge("A cold audit of GoogleTest", text, first <= 1.5 * baseline)
@@ -70,10 +91,12 @@ def googletest(report: Report, folder: Path) -> None:
 
 
 def module(report: Report, folder: Path) -> None:
-    baseline = run([*BASELINE, reference.module()])[0]
-    for label, bar in (("scev loops sqlite3.ll, cold", 1), ("  after a restart", 8)):
-        elapsed = cold(folder, "loops", reference.module())
-        text = f"{duration(elapsed)}, {baseline / elapsed:.1f} times sooner than opt (bar {bar})"
+    file = reference.module()
+    baseline, first, again = in_turns(lambda: run([*BASELINE, file])[0], folder, "loops", file)
+    report.note("Baseline: opt", duration(baseline))
+    rows = ("scev loops sqlite3.ll, cold", first, 1), ("  after a restart", again, 8)
+    for label, elapsed, bar in rows:
+        text = f"{duration(elapsed)}, {baseline / elapsed:.2f} times sooner than opt (bar {bar})"
         report.judge(label, text, baseline >= bar * elapsed)
 
 
@@ -96,7 +119,13 @@ def growth(report: Report, folder: Path) -> None:
     for scope in ("file", "program"):
         options = ["--whole-program"] * (scope == "program")
         folders = [generate(folder / f"{scope}{it}", it) for it in (200, 2000)]
-        (few, small), (many, large) = (measured(it, "audit", "-p", it, *options) for it in folders)
+        runs = []
+        # Ten short runs lie around the long one, so that both see the machine for as long.
+        for it in [folders[0]] * 5 + [folders[1]] + [folders[0]] * 5:
+            shutil.rmtree(it / "cache", ignore_errors=True)
+            runs.append(measured(it, "audit", "-p", it, *options))
+        many, large = runs.pop(5)
+        few, small = mean(elapsed for elapsed, _ in runs), max(used for _, used in runs)
         text = f"{duration(few)} to {duration(many)}: {many / few:.1f} times (bar: at most 10)"
         report.judge(f"From 200 to 2,000 files, at {scope} scope", text, many <= 10 * few)
         text = f"{small >> 20} to {large >> 20} MB: {large / small:.1f} times (bar: at most 10)"
