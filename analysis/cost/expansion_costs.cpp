@@ -21,6 +21,13 @@ constexpr std::uint32_t highestRehearsedBudget = 64;
 
 enum class Budgets : std::uint8_t { Every, MeasuredCosts };
 
+/// Puts the process's budget back when it ends.
+auto keepBudget() {
+  return llvm::scope_exit([saved = llvm::SCEVCheapExpansionBudget.getValue()] {
+    llvm::SCEVCheapExpansionBudget = saved;
+  });
+}
+
 /// Finds the least budget at which each test passes.
 ///
 /// That can differ from the cost measured in any one run, because the budget also decides what the
@@ -28,9 +35,7 @@ enum class Budgets : std::uint8_t { Every, MeasuredCosts };
 std::vector<CostTest> atLeastBudgets(const CostSubject &subject, const CostTarget &target,
                                      llvm::function_ref<std::vector<CostTest>(Rehearsal &)> play,
                                      Budgets budgets) {
-  const llvm::scope_exit restore([saved = llvm::SCEVCheapExpansionBudget.getValue()] {
-    llvm::SCEVCheapExpansionBudget = saved;
-  });
+  const auto restore = keepBudget();
   llvm::MapVector<std::string, CostTest, std::map<std::string, unsigned>> tests;
   std::set<std::string> passed;
   std::uint32_t budget = 0;
@@ -54,6 +59,30 @@ std::vector<CostTest> atLeastBudgets(const CostSubject &subject, const CostTarge
   }
   const auto found = llvm::make_second_range(tests);
   return {found.begin(), found.end()};
+}
+
+/// Just before it tests an exit's count, `indvars` tries to fold the exit, in steps that cannot be
+/// called. They may show ScalarEvolution a value that makes the count cheaper. So the real pass is
+/// run just under each cost, and lowers it if it replaces the test even there.
+void lowerToRealPass(std::vector<CostTest> &tests, const CostSubject &subject,
+                     const CostTarget &target) {
+  const auto restore = keepBudget();
+  std::uint32_t tried = highestRehearsedBudget + 1;
+  for (unsigned round = 0; round < mostRehearsals; ++round) {
+    std::uint32_t highest = 0;
+    for (const CostTest &test : tests)
+      if (const std::uint32_t cost = test.expansion.cost.value_or(0);
+          test.expansion.subject == "exitCount" && cost <= tried)
+        highest = std::max(highest, cost);
+    if (highest == 0)
+      return;
+    llvm::SCEVCheapExpansionBudget = tried = highest - 1;
+    Rehearsal rehearsal(subject, target);
+    const std::set<std::string> replaced = replacedExitTests(rehearsal);
+    for (CostTest &test : tests)
+      if (test.expansion.cost > tried && replaced.contains(test.key))
+        test.expansion.cost = tried;
+  }
 }
 
 /// Loops in the order of their headers; in each, counts before values.
@@ -89,8 +118,10 @@ std::vector<CostTest> loopTests(const CostSubject &subject, const CostTarget &ta
     Rehearsal unrolling(subject, target);
     llvm::append_range(tests, unrollerTests(unrolling));
   }
-  if (tester != Tester::Unroller)
+  if (tester != Tester::Unroller) {
     llvm::append_range(tests, atLeastBudgets(subject, target, exitTests, Budgets::MeasuredCosts));
+    lowerToRealPass(tests, subject, target);
+  }
   sortForReading(tests, subject.function);
   dropRepeats(tests);
   return tests;

@@ -76,6 +76,25 @@ const llvm::SCEV *exitValueOf(llvm::Value &value, const llvm::BasicBlock &exitin
   return ifClosed(recurrence->evaluateAtIteration(count, evolution));
 }
 
+/// Starts the test on what the loop calls `name`, or nothing if the loop is not listed.
+std::optional<CostTest> namedTest(const Rehearsal &rehearsal, const llvm::Loop &loop,
+                                  const char *subject, const std::string &name) {
+  std::optional<CostTest> test = rehearsal.testOn(loop, subject);
+  if (test) {
+    test->key += ' ' + name;
+    test->expansion.name = name;
+  }
+  return test;
+}
+
+llvm::Value *conditionOf(llvm::Value *block) {
+  auto *branch =
+      block != nullptr
+          ? llvm::dyn_cast<llvm::BranchInst>(llvm::cast<llvm::BasicBlock>(block)->getTerminator())
+          : nullptr;
+  return branch != nullptr && branch->isConditional() ? branch->getCondition() : nullptr;
+}
+
 /// Measures the tests of one loop into a list.
 struct LoopTester {
   Rehearsal &rehearsal;
@@ -87,11 +106,9 @@ struct LoopTester {
   /// Null if the loop is not listed.
   CostTest *add(const char *subject, const char *transform, const std::string &name,
                 const llvm::SCEV *expression, const llvm::Instruction &point) const {
-    std::optional<CostTest> test = rehearsal.testOn(loop, subject);
+    std::optional<CostTest> test = namedTest(rehearsal, loop, subject, name);
     if (!test)
       return nullptr;
-    test->key += ' ' + name;
-    test->expansion.name = name;
     test->expansion.transform = transform;
     rehearsal.measure(test->expansion, expression, loop, point, steps.expander(), analyses.TTI);
     return &tests.emplace_back(std::move(*test));
@@ -164,6 +181,30 @@ std::vector<CostTest> exitTests(Rehearsal &rehearsal) {
   };
   rehearsal.visitLoops(visit, AfterVisit::RunIndVars);
   return tests;
+}
+
+std::set<std::string> replacedExitTests(Rehearsal &rehearsal) {
+  struct Exit {
+    std::string key;
+    llvm::WeakVH block;
+    llvm::WeakVH condition;
+  };
+  std::vector<Exit> exits;
+  const auto visit = [&](llvm::Loop &loop, Rehearsal::LoopAnalyses &analyses) {
+    llvm::SmallVector<llvm::BasicBlock *> blocks;
+    loop.getExitingBlocks(blocks);
+    for (llvm::BasicBlock *block : blocks)
+      if (auto test = namedTest(rehearsal, loop, "exitCount", rehearsal.copy().nameOf(*block));
+          test && analyses.LI.getLoopFor(block) == &loop)
+        exits.push_back({std::move(test->key), block, conditionOf(block)});
+  };
+  rehearsal.visitLoops(visit, AfterVisit::RunIndVars);
+  std::set<std::string> keys;
+  for (const Exit &exit : exits)
+    if (const llvm::Value *now = conditionOf(exit.block);
+        now != nullptr && now != exit.condition && now->getName().starts_with("exitcond"))
+      keys.insert(exit.key);
+  return keys;
 }
 
 std::vector<CostTest> invariantUserTests(Rehearsal &rehearsal, const llvm::Instruction &user) {

@@ -22,8 +22,7 @@ struct VisitingPass : llvm::PassInfoMixin<VisitingPass> {
   llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &manager,
                               Rehearsal::LoopAnalyses &analyses, llvm::LPMUpdater &updater) const {
     visit(loop, analyses);
-    // The pass manager ends with the first of LoopInfo's loops, and nothing is tested after it.
-    if (after == AfterVisit::RunIndVars && &loop != *analyses.LI.begin())
+    if (after == AfterVisit::RunIndVars)
       llvm::IndVarSimplifyPass().run(loop, manager, analyses, updater);
     return llvm::getLoopPassPreservedAnalyses();
   }

@@ -4,6 +4,8 @@
 
 #include "analysis/cost/rehearsal.h"
 
+#include <set>
+
 namespace scevd {
 
 /// Each loop's back-edge count, with nothing else asked first.
@@ -14,6 +16,8 @@ std::vector<CostTest> unrollerTests(Rehearsal &rehearsal);
 
 /// The tests of `indvars` on exit values and exit counts, when it runs with LLVM's current budget.
 std::vector<CostTest> exitTests(Rehearsal &rehearsal);
+/// The keys of those of them after which the real pass, left to itself, replaces an exit's test.
+std::set<std::string> replacedExitTests(Rehearsal &rehearsal);
 
 /// The test of `indvars` on an instruction of the subject, when it runs with LLVM's current
 /// budget. Empty unless the instruction is in a loop and does not vary there.

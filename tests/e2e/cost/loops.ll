@@ -235,3 +235,31 @@ declare i32 @llvm.smax.i32(i32, i32)
 !0 = distinct !{!0, !2}
 !1 = distinct !{!1, !2}
 !2 = !{!"llvm.loop.unroll.disable"}
+
+; Trying to fold the exit reads the guard on %left, and so finds the exit value that was just made.
+define void @seen_while_folding(ptr %p, i32 %n, i32 %size) {
+entry:
+  br label %outer
+outer:
+  %left = phi i32 [ %size, %entry ], [ %rest, %done ]
+  %more = icmp ugt i32 %left, 0
+  br i1 %more, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %outer ], [ %next, %latch ]
+  %at = getelementptr inbounds i32, ptr %p, i32 %i
+  %length = load i32, ptr %at
+  %fits = icmp ule i32 %length, %left
+  br i1 %fits, label %done, label %latch
+latch:
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  %found = phi i32 [ %i, %loop ], [ %next, %latch ]
+  %missed = icmp sge i32 %found, %n
+  %shorter = sub i32 %left, %length
+  %rest = select i1 %missed, i32 %left, i32 %shorter
+  br i1 %missed, label %exit, label %outer
+exit:
+  ret void
+}

@@ -1,6 +1,5 @@
 """An expansion's cost is the budget at which the real pass changes its mind."""
 
-import functools
 import re
 from pathlib import Path
 
@@ -10,21 +9,15 @@ from tests.support import CASES
 from tests.support.compilers import run
 from tests.support.daemon import Scev
 from tests.support.ir import X86_64, counted
+from tests.support.transforms import INDVARS, UNROLL, block, optimised_functions
 
 LOOPS = Path(__file__).parent / "loops.ll"
 STRIDED_SUM = CASES / "cost.ll"
-INDVARS = ("-passes=indvars",)
-UNROLL = ("-passes=loop-unroll", "-unroll-runtime", "-unroll-runtime-multi-exit")
 
 
 @pytest.fixture
 def scev(shared_daemon):
     return Scev(shared_daemon.socket)
-
-
-@functools.cache
-def optimised(path, options, budget):
-    return run("opt-22", "-S", *options, f"-scev-cheap-expansion-budget={budget}", path).decode()
 
 
 def file_of(function):
@@ -34,14 +27,9 @@ def file_of(function):
 def least_budget(function, options, has_fired):
     """The first budget under which `has_fired` holds of the function's text after `opt`."""
     for budget in range(40):
-        module = optimised(file_of(function), options, budget)
-        if has_fired(re.search(rf"^define [^@]*@{function}\(.*?^}}", module, re.S | re.M)[0]):
+        if has_fired(optimised_functions(file_of(function), options, budget)[function]):
             return budget
     raise AssertionError("the transform never fired")
-
-
-def block(text, name):
-    return re.search(rf"^{re.escape(name)}:.*?(\n\n|^}})", text, re.S | re.M)[0]
 
 
 def expansions(scev, function, *options):
@@ -68,6 +56,7 @@ def only(found, **wanted):
         ("in_sequence", "first"),
         ("in_sequence", "loop"),
         ("replay", "loop"),
+        ("seen_while_folding", "latch"),
     ],
 )
 def test_exit_test_replacement(scev, function, exiting):
