@@ -246,16 +246,20 @@ outer:
   br i1 %more, label %loop, label %exit
 loop:
   %i = phi i32 [ 0, %outer ], [ %next, %latch ]
-  %at = getelementptr inbounds i32, ptr %p, i32 %i
+  %wide = sext i32 %i to i64
+  %at = getelementptr inbounds i32, ptr %p, i64 %wide
   %length = load i32, ptr %at
   %fits = icmp ule i32 %length, %left
-  br i1 %fits, label %done, label %latch
+  br i1 %fits, label %try, label %latch
+try:
+  %isEmpty = icmp eq i32 %length, 0
+  br i1 %isEmpty, label %latch, label %done
 latch:
   %next = add nsw i32 %i, 1
   %again = icmp slt i32 %next, %n
   br i1 %again, label %loop, label %done
 done:
-  %found = phi i32 [ %i, %loop ], [ %next, %latch ]
+  %found = phi i32 [ %i, %try ], [ %next, %latch ]
   %missed = icmp sge i32 %found, %n
   %shorter = sub i32 %left, %length
   %rest = select i1 %missed, i32 %left, i32 %shorter
