@@ -215,7 +215,7 @@ bool Observer::mayHaveMerged(std::size_t loop) const {
 OptimisedLoop Observer::conclude(std::size_t loop, const std::string &silence) {
   const TracedLoops::Entry &entry = loops_.entries()[loop];
   Remark remark;
-  remark.range = {entry.range.start, entry.range.start};
+  remark.range = {entry.range.start, entry.isOfJumps ? entry.range.end : entry.range.start};
   std::vector<LoopCopy> copies;
   std::string costedIn = entry.function;
   for (auto &[host, copy] : copies_[loop]) {

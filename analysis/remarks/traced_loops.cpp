@@ -1,6 +1,7 @@
 #include "analysis/remarks/traced_loops.h"
 
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 
 namespace scevd {
@@ -27,7 +28,37 @@ Range pointAt(unsigned line, unsigned column) {
 TracedLoops::TracedLoops(llvm::Module &module,
                          const std::function<bool(const llvm::DIFile &)> &isSubject) {
   for (llvm::Function &function : module)
-    mark(function, isSubject);
+    if (!function.isDeclaration()) {
+      addJumps(function, isSubject);
+      mark(function, isSubject);
+    }
+}
+
+// Metadata of our own would keep some passes from merging the loop's blocks.
+void TracedLoops::addJumps(llvm::Function &function,
+                           const std::function<bool(const llvm::DIFile &)> &isSubject) {
+  const llvm::LoopInfo all{llvm::DominatorTree(function)};
+  for (const llvm::Loop *loop : all.getLoopsInPreorder()) {
+    if (llvm::any_of(llvm::predecessors(loop->getHeader()), [&](const llvm::BasicBlock *from) {
+          return loop->contains(from) &&
+                 from->getTerminator()->hasMetadata(llvm::LLVMContext::MD_loop);
+        }))
+      continue;
+    std::vector<const llvm::DILocation *> places;
+    for (const llvm::BasicBlock *block : loop->blocks())
+      for (const llvm::Instruction &instruction : *block)
+        if (const llvm::DILocation *place = instruction.getDebugLoc();
+            place != nullptr && place->getLine() != 0 && isSubject(*place->getFile()))
+          places.push_back(place);
+    if (places.empty())
+      continue;
+    const auto [first, last] =
+        std::ranges::minmax(places, {}, [](const auto *each) { return positionOf(*each); });
+    if (positionOf(*first) == positionOf(*last))
+      continue; // The compiler made it, as for an array of objects.
+    byScope_.emplace(scopeOf(*first), entries_.size());
+    entries_.push_back({function.getName().str(), {positionOf(*first), positionOf(*last)}, true});
+  }
 }
 
 void TracedLoops::mark(llvm::Function &function,

@@ -22,11 +22,13 @@ public:
     std::string function;
     /// From its first token to the start of its last.
     Range range;
+    /// One that is made with `goto` has no metadata. Its range is that of its instructions.
+    bool isOfJumps = false;
   };
 
   TracedLoops(llvm::Module &module, const std::function<bool(const llvm::DIFile &)> &isSubject);
 
-  /// Those of a function are together, and outer loops come first.
+  /// Those of a function are together, and outer loops of a kind come first.
   [[nodiscard]] const std::vector<Entry> &entries() const { return entries_; }
 
   /// Each gives an index into the entries.
@@ -38,6 +40,8 @@ public:
   [[nodiscard]] std::optional<Range> placeIn(std::size_t loop, const llvm::DILocation *place) const;
 
 private:
+  void addJumps(llvm::Function &function,
+                const std::function<bool(const llvm::DIFile &)> &isSubject);
   void mark(llvm::Function &function, const std::function<bool(const llvm::DIFile &)> &isSubject);
   [[nodiscard]] std::optional<std::size_t> holding(const llvm::DILocation &place) const;
 

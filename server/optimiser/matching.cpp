@@ -22,12 +22,21 @@ public:
       : findings(findings), text(text), encoding(encoding) {
     for (const OptimisedFunction &function : functions)
       for (const OptimisedLoop &loop : function.loops)
-        optimised[{function.linkageName, shown(loop.remark.range.value().start)}].push_back(&loop);
+        if (const Range range = loop.remark.range.value(); range.start == range.end)
+          optimised[{function.linkageName, shown(range.start)}].push_back(&loop);
     for (const Loop &loop : findings.answer.loops)
       if (loop.range &&
           std::ranges::count(loop.tripCount.reasons, Code::NeverRepeats, &Reason::code) == 0)
         for (const Instance &instance : instancesOf(loop, findings))
           written[{instance.function, loop.range->start}].push_back(loop.id);
+    std::vector<std::pair<Key, const OptimisedLoop *>> ofJumps;
+    for (const OptimisedFunction &function : functions)
+      for (const OptimisedLoop &loop : function.loops)
+        if (const Range range = loop.remark.range.value(); range.start != range.end)
+          if (const std::optional<Key> key = labelAround(function.linkageName, shown(range.start)))
+            ofJumps.emplace_back(*key, &loop);
+    for (const auto &[key, loop] : ofJumps)
+      optimised[key].push_back(loop);
   }
 
   void add(const Loop &loop, Matched &matched) const {
@@ -49,7 +58,7 @@ public:
     if (copies.empty())
       remark.missed.push_back(
           {"scevd", "The optimiser was not seen to meet this loop. Its function may be unused "
-                    "here, or it never repeats, or it is made with goto."});
+                    "here, or it never repeats, or a jump enters it."});
     else
       settleFate(remark, std::move(copies));
     finish(remark, loop);
@@ -58,6 +67,18 @@ public:
 
 private:
   using Key = std::pair<std::string, Position>;
+
+  /// A loop made with `goto` comes with the range of its code, and not with its start. This is the
+  /// innermost loop around the place that no start has been matched with.
+  [[nodiscard]] std::optional<Key> labelAround(const std::string &function, Position place) const {
+    std::optional<Key> innermost;
+    for (const Loop &loop : findings.answer.loops)
+      if (const Key key{function, loop.range.value_or(Range()).start};
+          loop.range && loop.range->contains(place) && written.contains(key) &&
+          !optimised.contains(key))
+        innermost = std::max(innermost.value_or(key), key);
+    return innermost;
+  }
 
   /// The loops of one macro share their start, and are told apart by their order.
   [[nodiscard]] const OptimisedLoop *find(const Loop &loop, const std::string &function) const {

@@ -14,6 +14,7 @@ from tests.tools import reference
 
 REMARK = re.compile(r"^(.*?):(\d+):(\d+): remark: (.*?) \[-Rpass", re.MULTILINE)
 PASSES = "-Rpass=loop-vectorize|loop-unroll|loop-idiom|loop-delete"
+ENDS = ("start", "end")
 
 
 def by_clang(path, flags):
@@ -42,10 +43,24 @@ def by_scev(scev, command, path, flags):
     return json.loads(done.stdout), time.monotonic() - start
 
 
+def at_loop_starts(done, remarks):
+    """A loop that a pass has rebuilt loses its start, and -Rpass then names a place inside it."""
+    spans = sorted(
+        tuple((it["range"][end]["line"] + 1, it["range"][end]["character"] + 1) for end in ENDS)
+        for it in remarks
+    )
+    moved = defaultdict(set)
+    for place, words in done.items():
+        if around := [start for start, end in spans if start <= place <= end]:
+            moved[around[-1]] |= words
+    return moved
+
+
 def compare(scev, path, flags):
     """Count the loops, those that differ and those wrongly over budget; give the times' ratio."""
     expected, theirs = by_clang(path, flags)
     result, ours = by_scev(scev, "remarks", path, flags)
+    expected = at_loop_starts(expected, result["remarks"])
     found, places = defaultdict(set), {}
     for remark in result["remarks"]:
         start = remark["range"]["start"]

@@ -112,3 +112,22 @@ def test_a_line_directive_does_not_hide_a_loop(ask):
 def test_a_loop_that_was_merged_is_not_called_removed(ask):
     text = "void g(int); void f(int n) { do { do g(n); while (--n & 3); } while (n > 0); }"
     assert [it["removed"] for it in ask("remarks", text)["remarks"]] == [None, None]
+
+
+def test_a_loop_of_jumps_has_a_fate_of_its_own(ask):
+    text = """int more(void);
+float sum(float *a, int n) {
+  float s = 0;
+  while (more()) {
+    int i = 0;
+  again:
+    s += a[i];
+    if (++i < n)
+      goto again;
+    more();
+  }
+  return s;
+}
+"""
+    outer, inner = ask("remarks", text)["remarks"]
+    assert (outer["unrolled"], inner["unrolled"]["kind"]) == (None, "runtime")
