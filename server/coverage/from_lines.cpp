@@ -2,11 +2,14 @@
 // begins it, ends on it, and shares it with no loop.
 //
 // The line of a loop's head counts its tests: one for each entry, and one for each trip that goes
-// round. If the loop leaves only by that test, this is entries + trips.
+// round. Less the trips, that is the number of entries that the test has ended. It is all of them
+// if the loop has no other way out, or if some line that each entry must pass has run no more
+// often.
 
 #include "server/coverage/from_lines.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace scevd {
 namespace {
@@ -40,15 +43,21 @@ public:
     const FileRuns::Line *head = headOf(loop);
     if (head != nullptr && head->count == 0)
       return 0;
-    if (const Number trips =
-            head != nullptr && leavesOnlyByHead(loop) ? tripsOf(loop) : std::nullopt;
-        trips && *trips <= head->count)
-      return head->count - *trips;
+    if (const Number trips = head != nullptr ? tripsOf(loop) : std::nullopt;
+        trips && *trips <= head->count) {
+      const std::uint64_t ended = head->count - *trips;
+      if ((leavesOnlyByHead(loop) && !hasCall(loop)) || isPassedOnly(ended, loop, asksParent))
+        return ended;
+    }
     return runsBefore(code.indexAt(startOf(loop)), loop, asksParent);
   }
 
 private:
   static Position startOf(const Loop &loop) { return loop.range.value().start; }
+
+  [[nodiscard]] std::size_t endOf(const Loop &loop) const {
+    return code.indexAt(loop.range.value().end);
+  }
 
   /// The words of a line, as a range of indexes.
   [[nodiscard]] std::pair<std::size_t, std::size_t> wordsOf(std::uint32_t line) const {
@@ -86,8 +95,7 @@ private:
     // A body that starts on the line must end there, and nothing may follow it.
     const std::size_t end = wordsOf(line).second;
     const bool isAlone = end == *body || (end == *body + 1 && code[*body].text == "{");
-    return isAlone || (code.indexAt(loop.range.value().end) + (code[end - 1].text == ";" ? 1 : 0) >=
-                           end &&
+    return isAlone || (endOf(loop) + (code[end - 1].text == ";" ? 1 : 0) >= end &&
                        loop.range.value().end.line == line)
                ? countsOf(line)
                : nullptr;
@@ -97,11 +105,86 @@ private:
     return hasWord(startOf(loop).line, {"if", "switch", "?"});
   }
 
+  /// The analysis knows the jumps that macros make, and the text those that it has folded away.
   [[nodiscard]] bool leavesOnlyByHead(const Loop &loop) const {
     const std::size_t body = code.bodyOfLoopAt(startOf(loop)).value();
+    std::size_t endOfInner = body; // A `break` before that stays in the loop.
+    for (std::size_t next = body; next < endOf(loop); ++next) {
+      if (code[next].text == "{" && runs.calls.contains(code[next].start.line))
+        next = code.after(next) - 1; // A lambda's jumps are its own.
+      const std::string_view word = code[next].text;
+      if (isAny(word, {"return", "co_return", "goto", "throw"}) ||
+          (word == "break" && next >= endOfInner))
+        return false;
+      const std::size_t inner =
+          word == "switch" ? code.after(next + 1) : code.bodyOfLoopAt(code[next].start).value_or(0);
+      if (inner > next && code[inner].text == "{")
+        endOfInner = std::max(endOfInner, code.after(inner));
+    }
     return !loop.exits.empty() && std::ranges::all_of(loop.exits, [&](const ExitCount &exit) {
       return exit.range && exit.range->start < code[body].start;
     });
+  }
+
+  /// A call may leave the loop by an exception, `longjmp` or `exit`.
+  [[nodiscard]] bool hasCall(const Loop &loop) const {
+    for (std::size_t next = code.indexAt(startOf(loop)); next < endOf(loop); ++next)
+      if (const std::string_view word = code[next].text;
+          word == "new" || (isAny(code[next + 1].text, {"(", "{"}) && mayBeCalled(next)))
+        return true;
+    return false;
+  }
+
+  [[nodiscard]] bool mayBeCalled(std::size_t index) const {
+    const std::string_view word = code[index].text;
+    if (isAny(word, {")", "]", ">"}))
+      return code[index + 1].text == "(";
+    return (std::isalpha(static_cast<unsigned char>(word.front())) != 0 || word.front() == '_') &&
+           !isAny(word, {"if", "else", "for", "while", "do", "switch", "sizeof", "return"});
+  }
+
+  /// Whether a place that each entry must pass first has been passed just so often. Those are the
+  /// statements before the loop in the blocks around it, up to a label or the loop around it.
+  [[nodiscard]] bool isPassedOnly(std::uint64_t times, const Loop &loop, bool asksParent) const {
+    const auto parent = std::ranges::find(loops, loop.parent, &Loop::id);
+    const std::optional<std::size_t> top =
+        parent != loops.end() && parent->range ? code.bodyOfLoopAt(startOf(*parent)) : std::nullopt;
+    int depth = 0;
+    bool isInHead = false;
+    for (std::size_t at = code.indexAt(startOf(loop)); at-- > 0;) {
+      const std::string_view word = code[at].text;
+      const std::uint32_t line = code[at].start.line;
+      if (word == "#" || (word == ":" && isLabel(at - 1)))
+        return false;
+      if (top && at <= *top)
+        return asksParent && tripsOf(*parent) == times;
+      // A brace that is still open at the loop lies around it, and may be its function's.
+      if (depth == 0 && isAny(word, {"{", ";"}))
+        isInHead = word == "{";
+      if (isInHead && runs.calls.contains(line))
+        return runs.calls.at(line) == times;
+      depth = std::max(depth + static_cast<int>(isAny(word, {")", "}"})) -
+                           static_cast<int>(isAny(word, {"(", "{"})),
+                       0);
+      if (depth == 0 && runsAtMost(at) == times)
+        return true;
+    }
+    return false;
+  }
+
+  /// If a statement of a block starts at that word, and is the first on its line.
+  [[nodiscard]] Number runsAtMost(std::size_t word) const {
+    const FileRuns::Line *counts = countsOf(code[word].start.line);
+    return counts != nullptr && wordsOf(code[word].start.line).first == word &&
+                   isAny(code[word - 1].text, {";", "{", "}"}) &&
+                   !isAny(code[word].text, {"else", "catch", "while", "static", "{", "do"})
+               ? Number(counts->count)
+               : std::nullopt;
+  }
+
+  [[nodiscard]] bool isLabel(std::size_t word) const {
+    return isAny(code[word].text, {"case", "default"}) ||
+           (code[word + 1].text == ":" && code[word + 2].text != ":" && code[word].text != ":");
   }
 
   /// Whether a line that starts with a statement is entered only by that statement's start.
@@ -110,9 +193,7 @@ private:
     int depth = 0;
     for (std::size_t next = first; next < end; ++next)
       depth += static_cast<int>(code[next].text == "(") - static_cast<int>(code[next].text == ")");
-    const bool isLabel = isAny(code[first].text, {"case", "default"}) ||
-                         (code[first + 1].text == ":" && code[first + 2].text != ":");
-    return depth == 0 && loopsOn(line) == 0 && !runs.calls.contains(line) && !isLabel &&
+    return depth == 0 && loopsOn(line) == 0 && !runs.calls.contains(line) && !isLabel(first) &&
            !hasWord(line, {"while", "#", "}", "static", "else"}) &&
            (isAny(code[end - 1].text, {";", "{"}) ||
             (code[first].text == "if" && code[end - 1].text == ")"));

@@ -4,6 +4,8 @@
 #include "server/compiling/compiler.h"
 #include "server/coverage/from_lines.h"
 
+#include <span>
+
 namespace scevd {
 namespace {
 
@@ -52,6 +54,15 @@ std::optional<Position> strayRegionIn(const FileRuns &runs, const CodeText &code
   return std::nullopt;
 }
 
+/// No counter sees a `setjmp` return again, and enter the loops after it once more.
+bool callsSetjmp(const AskedFunction &function, const CodeText &code) {
+  const std::size_t end = code.indexAt(function.range.end);
+  for (std::size_t at = code.indexAt(function.range.start); at < end; ++at)
+    if (code[at].text.ends_with("setjmp"))
+      return true;
+  return false;
+}
+
 } // namespace
 
 Task<std::shared_ptr<const CoverageData>> loadCoverage(Session &session, CoverageOptions options) {
@@ -82,7 +93,8 @@ Task<std::shared_ptr<const CoverageData>> loadCoverage(Session &session, Coverag
   co_return wanted.data;
 }
 
-void measure(const FileRuns *runs, const Outline &text, Answer &answer) {
+void measure(const FileRuns *runs, const Outline &text, Findings &findings) {
+  Answer &answer = findings.answer;
   if (runs == nullptr || runs->isOptimised || answer.loops.empty())
     return;
   const std::string whole = std::string(hiddenBytes(text), ' ') + textOf(text);
@@ -117,6 +129,10 @@ void measure(const FileRuns *runs, const Outline &text, Answer &answer) {
       loop.measured = runs->segments.empty()
                           ? measureByLines(loop, byFunction[loop.function], code, *runs)
                           : measureByRegions(loop.range->start, code, *runs);
+  for (const AskedFunction &function : findings.functions)
+    if (function.loops > 0 && callsSetjmp(function, code))
+      for (Loop &loop : std::span(answer.loops).subspan(function.firstLoop, function.loops))
+        loop.measured.reset();
 }
 
 } // namespace scevd

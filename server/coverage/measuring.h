@@ -2,6 +2,7 @@
 
 #include "server/coverage/data.h"
 #include "server/daemon/session.h"
+#include "server/queries/inquiry.h"
 
 namespace scevd {
 
@@ -11,5 +12,6 @@ Task<std::shared_ptr<const CoverageData>> loadCoverage(Session &session, Coverag
 
 /// Sets `measured` of the loops, whose ranges count bytes, or adds the problem that the data is for
 /// another text.
-void measure(const FileRuns *runs, const Outline &text, Answer &answer);
+void measure(const FileRuns *runs, const Outline &text, Findings &findings);
+
 } // namespace scevd

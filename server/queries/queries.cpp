@@ -210,7 +210,7 @@ Task<Findings> consult(Session &session, Subject subject, Selection selection, Q
   co_await inquiry.run();
   if (subject.coverage && snapshot.compilation)
     measure(subject.coverage->find(documentName(subject.uri), !session.isRemote()),
-            *snapshot.outline, inquiry.findings.answer);
+            *snapshot.outline, inquiry.findings);
   if (position)
     narrowToLoop({&inquiry.findings.answer, 1}, *position);
   address(inquiry.findings, subject.uri, snapshot, session.encoding);

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.oracle import plan, real, report
+from tests.oracle import measured, plan, real, report
 from tests.oracle.campaign import Campaign
 from tests.oracle.kinds import CHOICES
 from tests.oracle.real.libraries import LIBRARIES
@@ -69,7 +69,12 @@ def main() -> int:
     )
     parser.add_argument("--work", action="store_true", help="check the work of calls instead")
     parser.add_argument("--calls", type=positive, default=50_000, help="with --work: calls checked")
+    parser.add_argument("--measured", action="store_true", help="check measured trips instead")
     options = parser.parse_args()
+    if options.measured and (
+        options.work or options.real is not None or options.parts or options.kinds
+    ):
+        parser.error("--measured does not go with --work, --real, --parts or --kinds")
     if options.work and (options.real is not None or options.parts or options.kinds):
         parser.error("--work does not go with --real, --parts or --kinds")
     kinds = list(dict.fromkeys(kind for word in options.kinds or () for kind in CHOICES[word]))
@@ -82,6 +87,11 @@ def main() -> int:
     ):
         if options.work:
             return run_work(daemon.connect(), options, Path(folder))
+        if options.measured:
+            runner = Runner(Path(folder))
+            tally = measured.run(socket, runner, options.seed, options.loops, options.jobs)
+            print(*sorted(tally.failures, key=len), tally.summary(), sep="\n")
+            return 1 if tally.failures else 0
         if options.real is not None:
             return run_libraries(daemon.connect(), options.real or list(LIBRARIES), Path(folder))
         campaign = Campaign(socket, Runner(Path(folder)), options.seed, parts)

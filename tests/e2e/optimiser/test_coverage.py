@@ -232,3 +232,52 @@ def test_lines_that_count_other_things_give_no_wrong_figure(scev, tmp_path, comp
     ]
     truth = [("1", "5"), ("5", "15"), ("1", "5"), ("1", "5"), ("1", "4")]
     assert found == (truth if "clang" in compiler else [*truth[:2], None, truth[3], None])
+
+
+ABRUPT = """#include <setjmp.h>
+static jmp_buf start;
+static int i, tries = 3;
+void check(int k) { if (k == 2) throw k; }
+void thrown(int n) {
+  check(0);
+  for (int k = 0; k < n; k++) {
+    check(k);
+  }
+}
+void calm(int n) {
+  check(0);
+  for (int k = 0; k < n; k++) {
+    check(0);
+  }
+}
+int switched(int n) {
+  int k = 0;
+  while (k < n) {
+    switch (k) { case 2: goto out; default: break; }
+    k++;
+  }
+out:
+  return k;
+}
+int main() {
+  try { thrown(1), thrown(9); } catch (int) {}
+  calm(1), calm(9), switched(1), switched(9);
+  setjmp(start);
+  for (i = 0; i < 2; i++) {
+    switched(0);
+  }
+  if (--tries) longjmp(start, 1);
+}
+"""
+
+
+@pytest.mark.parametrize("compiler", ["clang++-22", "gcc"])
+def test_a_loop_that_is_left_or_entered_abruptly(scev, tmp_path, compiler):
+    data = measure(tmp_path, compiler, "a.cpp", ABRUPT)
+    loops = scev.json("loops", tmp_path / "a.cpp", "--coverage", data)["loops"]
+    assert [it["measured"] for it in loops] == [
+        None if compiler == "gcc" else {"entries": "2", "trips": "4"},
+        {"entries": "2", "trips": "10"},
+        None if compiler == "gcc" else {"entries": "8", "trips": "4"},
+        None,
+    ]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.oracle import plan, report
+from tests.oracle import measured, plan, report
 from tests.oracle.campaign import Batch, Campaign
 from tests.oracle.verdict import Verdict
 
@@ -45,3 +45,10 @@ def test_a_campaign_gives_each_part_its_share(shared_daemon, runner):
 def test_a_quarter_of_the_loops_are_cpp():
     shares = [it.share for it in plan.PARTS.values() if it.language == "C++"]
     assert sum(shares) > 0.26 * sum(it.share for it in plan.PARTS.values())
+
+
+@pytest.mark.parametrize("number", range(6))
+def test_measured_trips_equal_the_counters_in_a_slice(shared_client, runner, number):
+    tally = measured.judge(shared_client, runner, measured.batch(1, number, 30))
+    assert not tally.failures, tally.failures[0]
+    assert tally.measured.total() > tally.entered.total() / 3

@@ -115,5 +115,7 @@ class Runner:
             for word in (index, run, len(values), *values)
         )
         idle_threads_sleep = {"OMP_WAIT_POLICY": "passive"}
-        output = subprocess.check_output([folder / "probed"], input=orders, env=idle_threads_sleep)
+        output = subprocess.check_output(
+            [folder / "probed"], input=orders, env=idle_threads_sleep, cwd=folder
+        )
         return read_logs(programs, output)

@@ -62,6 +62,9 @@ class Entry:
 class Run(NamedTuple):
     ending: Ending
     result: int
+    # By loop.
+    entries: Sequence[int] = ()
+    trips: Sequence[int] = ()
 
 
 @dataclass
@@ -96,7 +99,8 @@ def read_logs(programs: Sequence[Program], output: bytes) -> list[Log]:
         middle = start + HEAD + before
         end = middle + after
         if at < 0:
-            logs[index].runs[run] = Run(ENDINGS[ending], counts[0])
+            result, *entries = words[start + HEAD : middle]
+            logs[index].runs[run] = Run(ENDINGS[ending], result, entries, counts)
         elif (record := output[8 * (start + 3) : 8 * end]) not in seen:
             seen.add(record)
             site = programs[index].sites[at]

@@ -1,6 +1,7 @@
 // Calls probed programs as standard input orders: program, run, count and inputs, each a Word.
 // Writes a record of 64-bit words for entries into their loops: an Entry, with only the values
-// used. Each run ends with one for site -1, whose counts start with the result.
+// used. Each run ends with one for site -1. Its counts are those of the whole run, and its values
+// are the result and the entries into each loop.
 #include "probes.h"
 
 #include <assert.h>
@@ -192,6 +193,7 @@ static void call(const Word *inputs) {
   state = run * 2654435761u;
   fuel = overruns < FULL_OVERRUNS ? BUDGET : SHORT_BUDGET;
   memset(entries, 0, sizeof entries);
+  memset(trips, 0, sizeof trips);
   const enum Ending ending = sigsetjmp(stop, 0);
   if ((running = ending == LEFT))
     invoke(program, inputs);
@@ -209,7 +211,10 @@ static void call(const Word *inputs) {
     while (depth > 0)
       record(pop(), ending);
   }
-  record(&(Entry){.site = -1, .trips = {returned}}, ending);
+  Entry whole = {.site = -1, .beforeCount = 1 + MOST_SITES, .values = {returned}};
+  memcpy(whole.trips, trips, sizeof trips);
+  memcpy(whole.values + 1, entries, sizeof entries);
+  record(&whole, ending);
   for (int i = 0; i < recorded; i++)
     fwrite(&records[i], sizeOf(&records[i]), 1, stdout);
 }
