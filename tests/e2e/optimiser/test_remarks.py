@@ -120,6 +120,7 @@ float sum(float *a, int n) {
   float s = 0;
   while (more()) {
     int i = 0;
+    more();
   again:
     s += a[i];
     if (++i < n)

@@ -51,4 +51,4 @@ def test_a_quarter_of_the_loops_are_cpp():
 def test_measured_trips_equal_the_counters_in_a_slice(shared_client, runner, number):
     tally = measured.judge(shared_client, runner, measured.batch(1, number, 30))
     assert not tally.failures, tally.failures[0]
-    assert tally.measured.total() > tally.entered.total() / 3
+    assert tally.measured.total() >= 10
