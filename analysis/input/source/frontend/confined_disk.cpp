@@ -63,7 +63,7 @@ private:
   [[nodiscard]] Access accessTo(llvm::StringRef real) const {
     static const llvm::Regex headers("^/usr(/local|/lib/.+|/[^/]+-[^/]+)?/include(-fixed)?(/|$)");
     static const llvm::Regex gcc("^/usr/lib/gcc(-cross)?(/|$)");
-    if (headers.match(real) || isWithin(real, clangResources() + "/include") ||
+    if (headers.match(real) || isWithin(real, builtInHeaders_) ||
         llvm::any_of(folders_, [&](const std::string &folder) { return isWithin(real, folder); }))
       return Access::Read;
     if (gcc.match(real)) // That one file tells the version.
@@ -92,6 +92,7 @@ private:
   }
 
   std::vector<std::string> folders_;
+  std::string builtInHeaders_ = clangResources() + "/include";
 };
 
 } // namespace
