@@ -86,6 +86,8 @@ struct OptimisedLoop {
   /// Its range is only where it starts, and it has no names. Other ranges are points too.
   Remark remark;
   std::vector<Expansion> expansions;
+  /// Whether it is made with `goto`. Its start is then that of its first instruction.
+  bool isOfJumps = false;
 };
 
 struct OptimisedFunction {

@@ -107,11 +107,10 @@ void Observer::watch(llvm::PassInstrumentationCallbacks &callbacks) {
 
 void Observer::note(const DiagnosticInfoIROptimization &remark) {
   const StringRef pass = remark.getPassName();
-  std::optional<std::size_t> loop =
-      current_ ? current_ : loops_.markedAt(remark.getLocation().getLine());
-  // A loop of another file has a real line, and its blocks lie in no loop of the subject.
-  if (!loop && remark.getCodeRegion() != nullptr && pass != "loop-idiom")
-    loop = loops_.around(*remark.getCodeRegion());
+  const std::optional<std::size_t> loop =
+      current_ ? current_
+               : loops_.named(remark.getLocation().getLine(),
+                              pass != "loop-idiom" ? remark.getCodeRegion() : nullptr);
   if (pass == vectoriser || pass.empty()) {
     noteVectoriser(remark, loop);
     return;
@@ -173,6 +172,7 @@ void Observer::noteSurvivors() {
       continue;
     const llvm::LoopInfo all{llvm::DominatorTree(function)};
     for (const llvm::Loop *loop : all.getLoopsInPreorder()) {
+      holdSurvivor_.insert_range(loops_.callersOf(*loop));
       const std::optional<std::size_t> index = loops_.of(*loop);
       if (!index)
         continue;
@@ -203,6 +203,8 @@ std::vector<Missed> Observer::missedIn(const Copy &copy, const std::string &sile
 
 bool Observer::mayHaveMerged(std::size_t loop) const {
   const TracedLoops::Entry &own = loops_.entries()[loop];
+  if (own.isOfJumps || holdSurvivor_.contains(loop))
+    return true;
   return llvm::any_of(llvm::enumerate(loops_.entries()), [&](const auto &each) {
     const TracedLoops::Entry &other = each.value();
     return other.function == own.function && other.range.start <= own.range.end &&
@@ -215,7 +217,7 @@ bool Observer::mayHaveMerged(std::size_t loop) const {
 OptimisedLoop Observer::conclude(std::size_t loop, const std::string &silence) {
   const TracedLoops::Entry &entry = loops_.entries()[loop];
   Remark remark;
-  remark.range = {entry.range.start, entry.isOfJumps ? entry.range.end : entry.range.start};
+  remark.range = {entry.range.start, entry.range.start};
   std::vector<LoopCopy> copies;
   std::string costedIn = entry.function;
   for (auto &[host, copy] : copies_[loop]) {
@@ -246,7 +248,7 @@ OptimisedLoop Observer::conclude(std::size_t loop, const std::string &silence) {
     copies.push_back({{.removed = "deleted"}});
   }
   settleFate(remark, std::move(copies));
-  return {std::move(remark), costs_.of(loop, costedIn, task_.costing)};
+  return {std::move(remark), costs_.of(loop, costedIn, task_.costing), entry.isOfJumps};
 }
 
 std::vector<OptimisedFunction> Observer::conclude(const std::string &silence) {

@@ -42,7 +42,8 @@ private:
                       std::optional<std::size_t> loop);
   void noteSurvivors();
   static std::vector<Missed> missedIn(const Copy &copy, const std::string &silence);
-  /// Whether a loop of the same nest is left, which may now do this one's trips too.
+  /// Whether a loop of the same nest or of a callee is left, which may now do this one's trips too.
+  /// One made with `goto` is too easily lost from sight to be called removed without a remark.
   [[nodiscard]] bool mayHaveMerged(std::size_t loop) const;
   OptimisedLoop conclude(std::size_t loop, const std::string &silence);
 
@@ -52,6 +53,8 @@ private:
   StageCosts costs_;
   /// For each loop, by the name of the function that holds the copy.
   std::vector<std::map<std::string, Copy>> copies_;
+  /// Those with a call from which a loop that is left was inlined.
+  llvm::DenseSet<std::size_t> holdSurvivor_;
   /// The one that a loop pass is at.
   std::optional<std::size_t> current_;
   /// The vectoriser gives its causes before it names the loop.

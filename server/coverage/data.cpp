@@ -80,6 +80,7 @@ void readGcov(const Json &data, Files &files) {
       runs.calls[function.at("start_line").get<std::uint32_t>() - 1] +=
           countOf(function.at("execution_count"));
       runs.functionEnds.push_back(placeOf(function.at("end_line"), function.at("end_column")));
+      runs.callsByEnd[runs.functionEnds.back()] += countOf(function.at("execution_count"));
     }
     for (const Json &line : file.at("lines")) {
       FileRuns::Line own;

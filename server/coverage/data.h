@@ -32,6 +32,9 @@ struct FileRuns {
   bool isOptimised = false;
   /// How often the functions that start on a line were called.
   std::map<std::uint32_t, std::uint64_t> calls;
+  /// The same, by the place of the closing brace. A destructor's forms call each other, so it has
+  /// more calls than runs.
+  std::map<Position, std::uint64_t> callsByEnd;
   /// Where each function has its closing brace, which tells whether the data is for this text.
   std::vector<Position> functionEnds;
 };

@@ -9,7 +9,6 @@
 #include "server/coverage/from_lines.h"
 
 #include <algorithm>
-#include <cctype>
 
 namespace scevd {
 namespace {
@@ -18,6 +17,14 @@ using Number = std::optional<std::uint64_t>;
 
 bool isAny(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::count(words, word) > 0;
+}
+
+/// A line counts more than its tests if it is entered again from a function that GCC has inlined.
+bool countsTests(const FileRuns::Line &line) {
+  for (std::size_t test = 0; test < std::min(line.jumps.size(), line.falls.size()); ++test)
+    if (line.jumps[test] + line.falls[test] == line.count)
+      return true;
+  return false;
 }
 
 class Reader {
@@ -41,12 +48,13 @@ public:
 
   [[nodiscard]] Number entriesOf(const Loop &loop, bool asksParent = true) const {
     const FileRuns::Line *head = headOf(loop);
-    if (head != nullptr && head->count == 0)
+    if (head != nullptr && head->count == 0 && !head->falls.empty()) // Else it may be a step alone.
       return 0;
-    if (const Number trips = head != nullptr ? tripsOf(loop) : std::nullopt;
+    if (const Number trips = head != nullptr && countsTests(*head) ? tripsOf(loop) : std::nullopt;
         trips && *trips <= head->count) {
       const std::uint64_t ended = head->count - *trips;
-      if ((leavesOnlyByHead(loop) && !hasCall(loop)) || isPassedOnly(ended, loop, asksParent))
+      if ((leavesOnlyByHead(loop) && hasNoCallThatLeaves(loop)) ||
+          isPassedOnly(ended, loop, asksParent))
         return ended;
     }
     return runsBefore(code.indexAt(startOf(loop)), loop, asksParent);
@@ -126,56 +134,69 @@ private:
     });
   }
 
-  /// A call may leave the loop by an exception, `longjmp` or `exit`.
-  [[nodiscard]] bool hasCall(const Loop &loop) const {
-    for (std::size_t next = code.indexAt(startOf(loop)); next < endOf(loop); ++next)
-      if (const std::string_view word = code[next].text;
-          word == "new" || (isAny(code[next + 1].text, {"(", "{"}) && mayBeCalled(next)))
-        return true;
-    return false;
+  /// A call may leave by an exception, `longjmp` or `exit`. An exact count says whether one might.
+  static bool hasNoCallThatLeaves(const Loop &loop) {
+    return loop.tripCount.exact && std::ranges::count(loop.tripCount.assumptions, Code::CallsReturn,
+                                                      &Assumption::code) == 0;
   }
 
-  [[nodiscard]] bool mayBeCalled(std::size_t index) const {
-    const std::string_view word = code[index].text;
-    if (isAny(word, {")", "]", ">"}))
-      return code[index + 1].text == "(";
-    return (std::isalpha(static_cast<unsigned char>(word.front())) != 0 || word.front() == '_') &&
-           !isAny(word, {"if", "else", "for", "while", "do", "switch", "sizeof", "return"});
+  [[nodiscard]] const Loop *parentOf(const Loop &loop) const {
+    const auto parent = std::ranges::find(loops, loop.parent, &Loop::id);
+    return parent != loops.end() ? &*parent : nullptr;
+  }
+
+  /// Nothing for a null loop, or one that a macro or a jump makes.
+  [[nodiscard]] std::optional<std::size_t> bodyOf(const Loop *loop) const {
+    return loop != nullptr && loop->range ? code.bodyOfLoopAt(startOf(*loop)) : std::nullopt;
   }
 
   /// Whether a place that each entry must pass first has been passed just so often. Those are the
   /// statements before the loop in the blocks around it, up to a label or the loop around it.
   [[nodiscard]] bool isPassedOnly(std::uint64_t times, const Loop &loop, bool asksParent) const {
-    const auto parent = std::ranges::find(loops, loop.parent, &Loop::id);
-    const std::optional<std::size_t> top =
-        parent != loops.end() && parent->range ? code.bodyOfLoopAt(startOf(*parent)) : std::nullopt;
+    const std::optional<std::size_t> top = bodyOf(parentOf(loop));
+    if (loop.parent && !top)
+      return false;
     int depth = 0;
-    bool isInHead = false;
     for (std::size_t at = code.indexAt(startOf(loop)); at-- > 0;) {
       const std::string_view word = code[at].text;
-      const std::uint32_t line = code[at].start.line;
       if (word == "#" || (word == ":" && isLabel(at - 1)))
         return false;
       if (top && at <= *top)
-        return asksParent && tripsOf(*parent) == times;
-      // A brace that is still open at the loop lies around it, and may be its function's.
-      if (depth == 0 && isAny(word, {"{", ";"}))
-        isInHead = word == "{";
-      if (isInHead && runs.calls.contains(line))
-        return runs.calls.at(line) == times;
+        return asksParent && tripsOf(*parentOf(loop)) == times;
+      // A brace that is still open at the loop lies around it.
+      if (const Number calls = depth == 0 && word == "{" ? callsOfBody(at) : std::nullopt)
+        return calls == times;
       depth = std::max(depth + static_cast<int>(isAny(word, {")", "}"})) -
                            static_cast<int>(isAny(word, {"(", "{"})),
                        0);
-      if (depth == 0 && runsAtMost(at) == times)
+      if (depth == 0 && (runsAtMost(at) == times || runsOfBranch(at, loop) == times))
         return true;
     }
     return false;
+  }
+
+  /// If the word is an `if` with a single test, whose first branch holds the loop.
+  [[nodiscard]] Number runsOfBranch(std::size_t word, const Loop &loop) const {
+    if (code[word].text != "if" || code[word + 1].text != "(")
+      return std::nullopt;
+    const std::uint32_t line = code[word].start.line;
+    const std::size_t branch = code.after(word + 1);
+    const std::size_t start = code.indexAt(startOf(loop));
+    const bool isBlock = code[branch].text == "{";
+    const FileRuns::Line *counts = countsOf(line);
+    return counts != nullptr && counts->jumps.size() == 1 && counts->falls.size() == 1 &&
+                   code[branch - 1].start.line == line && !runs.calls.contains(line) &&
+                   wordsOf(line).second <= branch + (isBlock ? 1 : 0) &&
+                   (isBlock ? start < code.after(branch) : start == branch)
+               ? Number(counts->falls[0])
+               : std::nullopt;
   }
 
   /// If a statement of a block starts at that word, and is the first on its line.
   [[nodiscard]] Number runsAtMost(std::size_t word) const {
     const FileRuns::Line *counts = countsOf(code[word].start.line);
     return counts != nullptr && wordsOf(code[word].start.line).first == word &&
+                   !runs.calls.contains(code[word].start.line) &&
                    isAny(code[word - 1].text, {";", "{", "}"}) &&
                    !isAny(code[word].text, {"else", "catch", "while", "static", "{", "do"})
                ? Number(counts->count)
@@ -228,14 +249,11 @@ private:
     const std::size_t first = wordsOf(line).first;
     if (line >= code[start].start.line)
       return std::nullopt;
-    const auto parent = std::ranges::find(loops, loop.parent, &Loop::id);
-    if (const auto body = parent != loops.end() && parent->range
-                              ? code.bodyOfLoopAt(startOf(*parent))
-                              : std::nullopt;
+    if (const auto body = bodyOf(parentOf(loop));
         body && *body + (code[*body].text == "{" ? 1 : 0) == start)
-      return asksParent ? tripsOf(*parent) : std::nullopt;
+      return asksParent ? tripsOf(*parentOf(loop)) : std::nullopt;
     if (code[start - 1].text == "{")
-      return callsOfFunctionAt(line);
+      return isOfDestructor(start - 1) ? std::nullopt : callsOfBody(start - 1);
     // A call or a macro may not come back.
     if (code[start - 1].text != ";" || !isPlain(line) ||
         !isAny(code[first - 1].text, {";", "{", "}"}) ||
@@ -247,15 +265,17 @@ private:
     return counts->jumps.empty() ? Number(counts->count) : std::nullopt;
   }
 
-  /// For a line that ends with a function's opening brace. A destructor has several forms, which
-  /// call each other.
-  [[nodiscard]] Number callsOfFunctionAt(std::uint32_t line) const {
-    std::size_t braces = 0;
-    for (auto [next, end] = wordsOf(line); next < end; ++next)
-      braces += code[next].text == "{" ? 1 : 0;
-    const auto found = runs.calls.find(line);
-    return found != runs.calls.end() && braces == 1 && !hasWord(line, {"~"}) ? Number(found->second)
-                                                                             : std::nullopt;
+  /// If that brace opens a function's body.
+  [[nodiscard]] Number callsOfBody(std::size_t brace) const {
+    const auto found = runs.callsByEnd.find(code[code.after(brace) - 1].start);
+    return found != runs.callsByEnd.end() ? Number(found->second) : std::nullopt;
+  }
+
+  [[nodiscard]] bool isOfDestructor(std::size_t brace) const {
+    while (brace-- > 0 && !isAny(code[brace].text, {";", "{", "}"}))
+      if (code[brace].text == "~")
+        return true;
+    return false;
   }
 
   /// gcov counts a line twice if the test on it declares a variable.

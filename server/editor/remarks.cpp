@@ -24,10 +24,8 @@ std::optional<Range> linesAround(const CompiledSource &source, std::uint32_t foc
 
 void moveTo(std::uint32_t line, OptimisedFunction &function) {
   const auto move = [&](std::optional<Range> &range) {
-    if (range) {
-      range->start.line += line - function.line;
-      range->end.line += line - function.line;
-    }
+    if (range)
+      range->start.line = range->end.line = range->start.line + line - function.line;
   };
   for (OptimisedLoop &loop : function.loops) {
     move(loop.remark.range);

@@ -22,8 +22,8 @@ public:
       : findings(findings), text(text), encoding(encoding) {
     for (const OptimisedFunction &function : functions)
       for (const OptimisedLoop &loop : function.loops)
-        if (const Range range = loop.remark.range.value(); range.start == range.end)
-          optimised[{function.linkageName, shown(range.start)}].push_back(&loop);
+        if (!loop.isOfJumps)
+          optimised[{function.linkageName, startOf(loop)}].push_back(&loop);
     for (const Loop &loop : findings.answer.loops)
       if (loop.range &&
           std::ranges::count(loop.tripCount.reasons, Code::NeverRepeats, &Reason::code) == 0)
@@ -32,9 +32,9 @@ public:
     std::vector<std::pair<Key, const OptimisedLoop *>> ofJumps;
     for (const OptimisedFunction &function : functions)
       for (const OptimisedLoop &loop : function.loops)
-        if (const Range range = loop.remark.range.value(); range.start != range.end)
-          if (const std::optional<Key> key = labelAround(function.linkageName, shown(range.start)))
-            ofJumps.emplace_back(*key, &loop);
+        if (const auto key =
+                loop.isOfJumps ? labelAround(function.linkageName, startOf(loop)) : std::nullopt)
+          ofJumps.emplace_back(*key, &loop);
     for (const auto &[key, loop] : ofJumps)
       optimised[key].push_back(loop);
   }
@@ -68,8 +68,11 @@ public:
 private:
   using Key = std::pair<std::string, Position>;
 
-  /// A loop made with `goto` comes with the range of its code, and not with its start. This is the
-  /// innermost loop around the place that no start has been matched with.
+  [[nodiscard]] Position startOf(const OptimisedLoop &loop) const {
+    return shown(loop.remark.range.value().start);
+  }
+
+  /// The innermost loop around the place that no start has been matched with.
   [[nodiscard]] std::optional<Key> labelAround(const std::string &function, Position place) const {
     std::optional<Key> innermost;
     for (const Loop &loop : findings.answer.loops)

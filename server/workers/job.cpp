@@ -40,7 +40,7 @@ STRUCT(SourceComment, line, text, followsCode, codeLine, isAboveLoopKeyword)
 STRUCT(FactUse, file, line, isUsed, fault)
 STRUCT(CallSite, kind, line, callee, name, isLocal)
 STRUCT(CallingFunction, linkageName, name, file, isLocal, sites)
-STRUCT(OptimisedLoop, remark, expansions)
+STRUCT(OptimisedLoop, remark, expansions, isOfJumps)
 STRUCT(OptimisedFunction, linkageName, key, line, loops)
 STRUCT(Optimised, functions, notes)
 STRUCT(CompiledSource, functions, problems, dependencies, command, entries, included, foundAs,

@@ -115,9 +115,10 @@ def test_an_error_may_hide_a_caller(project, name, text):
     [
         ("!7 = !DILocation(line: 1, fieldOfLaterLlvm: 2)\n", 12),
         ("!7 = !{}\ndefin void @g() {\n  call i32 @work(i32 99)\n}\n", None),
+        ("", None),
         ("!7 = !{}\n@x = global i32 0, !type !8\n", None),
     ],
-    ids=["unread debug info", "a caller among the metadata", "a missing node"],
+    ids=["unread debug info", "a caller among the metadata", "cut short", "a missing node"],
 )
 def test_ir_is_judged_without_its_debug_info(project, ending, expected):
     project.write("a.ll", CALLED_IR.replace("(i32 8)", "(i32 8), !dbg !7") + ending)

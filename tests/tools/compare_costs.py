@@ -37,7 +37,8 @@ def compare(rows, loops, module, subject):
     """Give each row whose transform fires at some budget, with the least such."""
     options, has_fired = TESTS[subject]
     rows = [it for it in rows if it["subject"] == subject and it["cost"] is not None]
-    budgets = range(max((it["cost"] for it in rows), default=0) + 2)
+    # The last budget shows a transform that fires only far above its cost.
+    budgets = [*range(max((it["cost"] for it in rows), default=0) + 2), 1000]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda it: optimised_functions(module, options, it), budgets))
     for row in rows:
@@ -45,7 +46,7 @@ def compare(rows, loops, module, subject):
         texts = (functions[loop["function"]] for functions in results)
         fired = [has_fired(text, row, loop["llvm"]["header"]) for text in texts]
         if any(fired):
-            yield row, fired.index(True)
+            yield row, budgets[fired.index(True)]
 
 
 def compare_form(scev, form, folder):
@@ -68,7 +69,7 @@ def compare_form(scev, form, folder):
         print(f"  {subject}: {len(fired) - len(wrong)} of {len(fired)} agree", flush=True)
         for row, budget in wrong:
             print(f"    {row['loop']}: {row['cost']}, but {budget} in opt: {row['expression']}")
-        total += len(wrong)
+        total += len(wrong) + (not fired)
     return total
 
 

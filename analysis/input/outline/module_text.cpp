@@ -10,9 +10,19 @@
 namespace scevd {
 namespace {
 
+/// The module's flags stay, since one says whether its definitions may be replaced. An order of
+/// uses goes, since it counts those in debug info.
 bool isKept(const Section &section) {
-  return section.kind() != EntityKind::Metadata && section.kind() != EntityKind::Ignored &&
-         !section.symbol().starts_with("!llvm.dbg.");
+  return section.kind() != EntityKind::Metadata && !section.symbol().starts_with("!llvm.dbg.") &&
+         !section.text().starts_with("uselistorder");
+}
+
+/// A node that is missing tells that the file is cut short, and may lack a caller too.
+bool hasFault(const Outline &outline) {
+  for (std::size_t index = 0; index < outline.sections().size(); ++index)
+    if (outline[index].kind() == EntityKind::Function && checkDebugReferences(outline, index))
+      return true;
+  return !checkTopLevel(outline).empty();
 }
 
 /// The numbered nodes that the kept sections lead to. A debug node becomes an empty one.
@@ -46,7 +56,7 @@ void appendNodes(const Outline &outline, std::string &out) {
 
 std::string moduleText(const Outline &outline) {
   std::string text;
-  if (!checkTopLevel(outline).empty()) {
+  if (hasFault(outline)) {
     for (const auto &section : outline.sections())
       text += section->text();
     return text;

@@ -281,3 +281,72 @@ def test_a_loop_that_is_left_or_entered_abruptly(scev, tmp_path, compiler):
         None if compiler == "gcc" else {"entries": "8", "trips": "4"},
         None,
     ]
+
+
+HIDDEN = """#define EACH(r, n) for (int r = 0; r < n; r++)
+int s, zero;
+struct Row { int operator[](int i) const { if (i == 5) throw 1; return i; } };
+void step_alone() {
+  int i = 0;
+  for (;; i++) {
+    if (zero == 0)
+      break;
+  }
+}
+void after_lambda(int n) {
+  auto unused = [](int x) { return x; };
+  for (int i = 0; i < 100; i++) {
+    if (i >= n) break;
+  }
+}
+void by_operator(int n) {
+  Row row;
+  for (int i = 0; i < n; i++) {
+    s += row[i];
+  }
+}
+void in_macro() {
+  s = 0;
+  EACH(r, 10) {
+    for (int k = 0; k < 3; k++) {
+      if (r < 9) break;
+    }
+  }
+}
+static inline __attribute__((always_inline)) int clamp(int n) {
+  return n > 3 ? 3 : n;
+}
+void inlined(int n) {
+  for (int i = 0; i < clamp(n); i++) {
+    s += i;
+  }
+}
+int brace_below(int n)
+{
+  for (int i = 0; i < 9; i++) {
+    if (i == n) return i;
+  }
+  return 0;
+}
+void in_branch(int n) {
+  if (n > 2) {
+    for (int i = 0; i < n; i++) {
+      brace_below(i);
+    }
+  }
+}
+int main() {
+  step_alone(), step_alone(), after_lambda(2), after_lambda(3), in_macro(), inlined(7);
+  in_branch(1), in_branch(3), by_operator(2);
+  try { by_operator(9); } catch (int) {}
+}
+"""
+
+
+def test_gcov_gives_the_true_figure_or_none(scev, tmp_path):
+    data = measure(tmp_path, "gcc", "a.cpp", HIDDEN)
+    loops = scev.json("loops", tmp_path / "a.cpp", "--coverage", data)["loops"]
+    found = [it["measured"] and tuple(map(int, it["measured"].values())) for it in loops]
+    truth = [(2, 2), (2, 7), (2, 8), (1, 10), (10, 12), (1, 3), (3, 6), (1, 3)]
+    assert all(ours in (None, theirs) for ours, theirs in zip(found, truth, strict=True)), found
+    assert found[-2:] == truth[-2:]

@@ -132,3 +132,43 @@ float sum(float *a, int n) {
 """
     outer, inner = ask("remarks", text)["remarks"]
     assert (outer["unrolled"], inner["unrolled"]["kind"]) == (None, "runtime")
+
+
+@pytest.mark.parametrize("first", ["", "more();"])
+def test_loops_that_llvm_merges_and_parts_again_keep_their_own_fates(ask, first):
+    text = """int more(void);
+int sum(int *a, int n) {
+  int s = 0;
+  while (more()) {
+    int i = 0;
+  again:
+    s += a[i];
+    if (++i < n)
+      goto again;
+  }
+  return s;
+}
+void twice(int *a) {
+  int tried = 0;
+retry:
+  for (int i = 0; i < 100; i++)
+    if (a[i] == more()) {
+      if (tried++) return;
+      goto retry;
+    }
+}
+"""
+    text = text.replace("retry:", f"retry: {first}")
+    outer, again, retry, inner = ask("remarks", text)["remarks"]
+    assert (outer["vectorized"], again["vectorized"]["width"]) == (None, 4)
+    assert (retry["unrolled"], inner["unrolled"]) == ({"factor": 2, "kind": "full"}, None)
+
+
+@pytest.mark.parametrize("loop", ["for (;;) wait();", "again: if (!ok()) goto again;"])
+def test_a_loop_that_goes_on_in_inlined_code_is_not_called_removed(ask, loop):
+    text = f"""int more(void);
+static void wait(void) {{ while (more()) ; }}
+static int ok(void) {{ if (more()) return 1; more(); return 0; }}
+void f(void) {{ {loop} }}
+"""
+    assert ask("remarks", text)["remarks"][-1]["removed"] is None
