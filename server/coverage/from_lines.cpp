@@ -36,8 +36,11 @@ public:
     const std::optional<std::size_t> body = code.bodyOfLoopAt(startOf(loop));
     if (!body)
       return std::nullopt;
+    const FileRuns::Line *first = countsOf(startOf(loop).line);
+    const bool hasTest =
+        code[*body - 1].text == "do" || (first != nullptr && !first->falls.empty());
     if (const Number trips = runsFrom(*body))
-      return trips;
+      return hasTest || code[*body].text != "{" ? trips : pastEmptyMacros(*body + 1, *trips);
     // GCC puts the test below the body, and jumps back.
     const FileRuns::Line *head = headOf(loop);
     return head != nullptr && head->jumps.size() == 1 && head->falls.size() == 1 &&
@@ -241,6 +244,20 @@ private:
                    code[next].text != "{"
                ? runsFrom(next)
                : std::nullopt;
+  }
+
+  /// Where a loop has no test, GCC gives its jump back to the body's first line, even if that has
+  /// no code, as an `assert` may not. What looks like a call counts only beside the statements
+  /// after it.
+  [[nodiscard]] Number pastEmptyMacros(std::size_t start, std::uint64_t count) const {
+    const std::size_t end = code.after(start + 1);
+    if (code[start + 1].text != "(" || code[end].text != ";" || code[end + 1].text == "}")
+      return count;
+    const std::uint32_t line = code[end + 1].start.line;
+    if (countsOf(line) == nullptr && isPlain(line) && code[end + 2].text == "(")
+      return pastEmptyMacros(end + 1, count);
+    const Number later = runsFrom(end + 1);
+    return later ? pastEmptyMacros(end + 1, std::max(count, *later)) : std::nullopt;
   }
 
   /// How often the code goes on to that word from what stands before it.

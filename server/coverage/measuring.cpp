@@ -4,6 +4,7 @@
 #include "server/compiling/compiler.h"
 #include "server/coverage/from_lines.h"
 
+#include <cctype>
 #include <span>
 
 namespace scevd {
@@ -43,12 +44,16 @@ std::optional<Position> misfitIn(const FileRuns &runs, const CodeText &code) {
   return braces == 0 ? misfit : std::nullopt;
 }
 
-/// A region of Clang's starts at a token, or within one for a defaulted function.
+/// A region of Clang's starts at a token, or just after a macro, or within `default`.
 std::optional<Position> strayRegionIn(const FileRuns &runs, const CodeText &code) {
   for (const auto &[start, segment] : runs.segments) {
     const CodeText::Word &word = code[code.indexAt({start.line, start.character + 1}) - 1];
+    const bool followsMacro =
+        !word.text.empty() && word.start.character + word.text.size() == start.character &&
+        (word.text == ")" || std::isalpha(static_cast<unsigned char>(word.text[0])) != 0 ||
+         word.text[0] == '_');
     if (segment.startsRegion && segment.count && start.line > 0 && word.start != start &&
-        !(word.start.line == start.line && word.text == "default"))
+        !(word.start.line == start.line && (word.text == "default" || followsMacro)))
       return start;
   }
   return std::nullopt;

@@ -350,3 +350,34 @@ def test_gcov_gives_the_true_figure_or_none(scev, tmp_path):
     truth = [(2, 2), (2, 7), (2, 8), (1, 10), (10, 12), (1, 3), (3, 6), (1, 3)]
     assert all(ours in (None, theirs) for ours, theirs in zip(found, truth, strict=True)), found
     assert found[-2:] == truth[-2:]
+
+
+def test_a_test_that_starts_with_a_macro_is_no_sign_of_another_text(scev, tmp_path):
+    text = """#define MOST (1 | (2 << 3))
+#define TWICE(x) (2 * (x))
+int main(int n, char **words) {
+  for (int i = 0; i < 3; i++)
+    if (n > 0 && MOST - n < i || n > 1 && TWICE(n) - n < i) return 1;
+}
+"""
+    data = measure(tmp_path, "clang-22", "a.c", text)
+    (loop,) = scev.json("loops", tmp_path / "a.c", "--coverage", data)["loops"]
+    assert loop["measured"] == {"entries": "1", "trips": "3"}
+
+
+def test_a_line_without_code_does_not_count_the_trips(scev, tmp_path):
+    text = """#define NOTHING(x) ((void)0)
+int s;
+int main(void) {
+  s = 0;
+  while (1) {
+    NOTHING(s);
+    NOTHING(s);
+    s++;
+    if (s == 4) break;
+  }
+}
+"""
+    data = measure(tmp_path, "gcc", "a.c", text)
+    (loop,) = scev.json("loops", tmp_path / "a.c", "--coverage", data)["loops"]
+    assert loop["measured"] == {"entries": "1", "trips": "4"}
