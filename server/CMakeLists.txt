@@ -35,10 +35,10 @@ target_link_libraries(scevd PRIVATE scevd_server CLI11::CLI11)
 scevd_sources(store_sources store)
 add_executable(scevd-worker worker_main.cpp ${store_sources})
 target_include_directories(scevd-worker SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-# Clang, LLVM, isl and JSON make many small objects. A sanitizer brings an allocator of its own.
+# Clang, LLVM and isl make many small objects. A sanitizer brings an allocator of its own.
+# The daemon keeps the usual one, which throws where this one aborts for lack of memory.
 if(NOT CMAKE_BUILD_TYPE STREQUAL "Instrumented")
   find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)
   target_link_libraries(scevd-worker PRIVATE ${MIMALLOC_LIBRARY})
-  target_link_libraries(scevd PRIVATE ${MIMALLOC_LIBRARY})
 endif()
 target_link_libraries(scevd-worker PRIVATE scevd_jobs scevd_source LLVM SQLite::SQLite3 Threads::Threads)
