@@ -289,8 +289,8 @@ private:
   }
 
   [[nodiscard]] bool isOfDestructor(std::size_t brace) const {
-    while (brace-- > 0 && !isAny(code[brace].text, {";", "{", "}"}))
-      if (code[brace].text == "~")
+    for (std::size_t at = brace; at > 0 && !isAny(code[at - 1].text, {";", "{", "}"}); --at)
+      if (code[at - 1].text == "~")
         return true;
     return false;
   }

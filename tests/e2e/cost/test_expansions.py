@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from tests.support import CASES
-from tests.support.compilers import run
 from tests.support.daemon import Scev
 from tests.support.ir import X86_64, counted
 from tests.support.transforms import INDVARS, UNROLL, block, optimised_functions
