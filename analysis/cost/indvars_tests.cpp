@@ -198,7 +198,7 @@ std::set<std::string> replacedExitTests(Rehearsal &rehearsal) {
           test && analyses.LI.getLoopFor(block) == &loop)
         exits.push_back({std::move(test->key), block, conditionOf(block)});
   };
-  rehearsal.visitLoops(visit, AfterVisit::RunIndVars);
+  rehearsal.visitLoops(visit, AfterVisit::RunIndVarsOnLastToo);
   std::set<std::string> keys;
   for (const Exit &exit : exits)
     if (const llvm::Value *now = conditionOf(exit.block);

@@ -22,7 +22,9 @@ struct VisitingPass : llvm::PassInfoMixin<VisitingPass> {
   llvm::PreservedAnalyses run(llvm::Loop &loop, llvm::LoopAnalysisManager &manager,
                               Rehearsal::LoopAnalyses &analyses, llvm::LPMUpdater &updater) const {
     visit(loop, analyses);
-    if (after == AfterVisit::RunIndVars)
+    // The pass manager ends with the first of LoopInfo's loops.
+    if (after == AfterVisit::RunIndVarsOnLastToo ||
+        (after == AfterVisit::RunIndVars && &loop != *analyses.LI.begin()))
       llvm::IndVarSimplifyPass().run(loop, manager, analyses, updater);
     return llvm::getLoopPassPreservedAnalyses();
   }

@@ -21,7 +21,12 @@ struct CostTest {
 };
 
 /// What becomes of each loop once it has been visited.
-enum class AfterVisit : std::uint8_t { Nothing, RunIndVars };
+enum class AfterVisit : std::uint8_t {
+  Nothing,
+  /// For the sake of the loops after it, so the last is spared.
+  RunIndVars,
+  RunIndVarsOnLastToo,
+};
 
 /// A loop pass, played on a scratch copy under LLVM's own pass manager. So loops are in simplified
 /// and LCSSA form, come in the pass's order, and share one ScalarEvolution that starts fresh.
