@@ -42,6 +42,19 @@ void copied(const char *s, char *out) {
     out[i] = s[i];
 }
 
+void escaped(char *s) {
+  for (unsigned i = 0; i <= strlen(s); i++) { //? likely-reads ≤ strlen(s) + 1
+    if (s[i] == '\\')
+      i++;
+    use(i);
+  }
+}
+
+void squared(char *s) {
+  for (long i = 0; i * i < (long)strlen(s); i++) //? likely-reads min(strlen(s), floor(sqrt(max(strlen(s) - 1, 0))) + 1)
+    use(i);
+}
+
 void other_object(Ints &out, const Ints &v) {
   for (std::size_t i = 0; i < v.size(); i++) //? likely-reads v.size() | unless push_back changes v
     out.push_back(v[i]);
