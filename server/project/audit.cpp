@@ -172,6 +172,7 @@ private:
       program.clear();
       variants = 1;
     }
+    programKey = contentKey(program);
   }
 
   static std::uint32_t entriesOf(const Snapshot &file) {
@@ -249,8 +250,8 @@ private:
     }
     WiderScope wider;
     if (const Program none; params.scope != Scope::Function) {
-      Task<WiderScope> widening =
-          widenScope(session, source, isInProgram ? program : none, params.deadline, *inner);
+      Task<WiderScope> widening = widenScope(session, source, isInProgram ? program : none,
+                                             params.deadline, *inner, programKey);
       wider = co_await std::move(widening);
     }
     const std::shared_ptr<Compilation> whole = source.compilation;
@@ -312,6 +313,7 @@ private:
   std::vector<Given> inProgram;
   std::uint32_t variants = 1;
   Program program;
+  ContentKey programKey;
   /// Absent while any file may be this shard's.
   std::optional<std::set<path>> share;
 };

@@ -61,7 +61,7 @@ public:
     wider.ofFile = {done, done->reply->facts.data()};
   }
 
-  Task<> toProgram(const Snapshot &document, const Program &program) {
+  Task<> toProgram(const Snapshot &document, const Program &program, ContentKey key) {
     std::size_t own = 0;
     for (std::size_t index = 0; const auto &[name, file] : program) {
       if (lacksModule(file)) {
@@ -71,7 +71,7 @@ public:
       own = file.document == document.document ? index : own;
       ++index;
     }
-    const PendingReply done = co_await run(program, contentKey(program), true);
+    const PendingReply done = co_await run(program, key, true);
     if (done && done->reply->facts.empty()) {
       giveUp(true, "one of its files is not valid IR");
     } else if (done) {
@@ -141,11 +141,12 @@ PendingReply startWidening(Session &session, const std::string &bitcode,
 }
 
 Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &program,
-                            std::optional<double> deadline, Request &request) {
+                            std::optional<double> deadline, Request &request,
+                            std::optional<ContentKey> programKey) {
   Widener widener(session, deadline, request);
   co_await widener.toFile(document);
   if (widener.wider.scope == Scope::File && !program.empty())
-    co_await widener.toProgram(document, program);
+    co_await widener.toProgram(document, program, programKey ? *programKey : contentKey(program));
   co_return std::move(widener.wider);
 }
 

@@ -18,7 +18,9 @@ PendingReply startWidening(Session &session, const std::string &bitcode,
 
 /// `file` scope for the document, or `program` scope if it is one of a program's files. A scope
 /// that cannot be reached gives way to the next narrower. `deadline` is that of one function.
+/// Who asks about each of its files gives `programKey`, which takes a pass over all of them.
 Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &program,
-                            std::optional<double> deadline, Request &request);
+                            std::optional<double> deadline, Request &request,
+                            std::optional<ContentKey> programKey = std::nullopt);
 
 } // namespace scevd
