@@ -1,6 +1,7 @@
 #include "analysis/formula/polyhedron.h"
 
 #include "analysis/formula/cone.h"
+#include "analysis/formula/difference_graph.h"
 
 #include <isl/aff.h>
 #include <isl/lp.h>
@@ -66,11 +67,11 @@ std::optional<Int> fromValue(isl_val *value) {
   return isl_val_is_neg(value) == isl_bool_true ? -size : size;
 }
 
-using Dimension = llvm::function_ref<std::size_t(const Atom &)>;
+using DimensionOf = llvm::function_ref<std::size_t(const Atom &)>;
 
 /// One row for each expression: its constant, then its factors.
 isl_mat *matrixOf(isl_ctx *context, llvm::ArrayRef<Expr> rows, std::size_t dimensions,
-                  Dimension dimensionOf) {
+                  DimensionOf dimensionOf) {
   isl_mat *matrix = isl_mat_add_zero_rows(isl_mat_alloc(context, 0, dimensions + 1), rows.size());
   const auto set = [&](std::size_t row, std::size_t column, const Int &number) {
     const auto [r, c] = std::pair(static_cast<int>(row), static_cast<int>(column));
@@ -90,7 +91,7 @@ isl_mat *matrixOf(isl_ctx *context, llvm::ArrayRef<Expr> rows, std::size_t dimen
 }
 
 isl_basic_set *setOf(isl_ctx *context, llvm::ArrayRef<Expr> nonNegative, llvm::ArrayRef<Expr> zero,
-                     std::size_t dimensions, Dimension dimensionOf) {
+                     std::size_t dimensions, DimensionOf dimensionOf) {
   return isl_basic_set_from_constraint_matrices(
       isl_space_set_alloc(context, 0, dimensions), matrixOf(context, zero, dimensions, dimensionOf),
       matrixOf(context, nonNegative, dimensions, dimensionOf), isl_dim_cst, isl_dim_param,
@@ -107,36 +108,70 @@ bool isOfTypeSize(const Int &number) {
 Polyhedron::Polyhedron(llvm::ArrayRef<Expr> constraints, Types types, Budget &budget,
                        llvm::ArrayRef<Expr> more)
     : budget_(&budget), types_(types) {
-  const auto keep = [&](const Expr &constraint) {
-    const bool isKept = types == Types::All || !isOfTypeSize(constraint.offset());
-    if (isKept)
-      constraints_.push_back(constraint);
-    return isKept;
-  };
-  const auto addSymbolsOf = [&](const Expr &value) {
+  constraints_.reserve(constraints.size());
+  for (const Expr &constraint : constraints) {
+    if (types == Types::Narrow && isOfTypeSize(constraint.offset()))
+      continue;
+    constraints_.push_back(constraint);
+    for (const auto &[factor, atom] : constraint.terms()) {
+      Dimension &dimension = addDimension(atom);
+      (factor > 0 ? dimension.isHeldUp : dimension.isHeldDown) = true;
+    }
+  }
+  for (const Expr &value : more)
     for (const Term &term : value.terms())
-      if (!dimensionOf(*term.atom)) {
-        symbols_.push_back(term.atom);
-        keep(Expr(term.atom) - term.atom->range.lo);
-        keep(term.atom->range.hi - Expr(term.atom));
-      }
-  };
-  for (const Expr &constraint : constraints)
-    if (keep(constraint))
-      addSymbolsOf(constraint);
-  llvm::for_each(more, addSymbolsOf);
+      addDimension(term.atom);
+}
+
+Polyhedron::Dimension &Polyhedron::addDimension(const AtomPtr &symbol) {
+  if (const std::optional<std::size_t> known = dimensionOf(*symbol))
+    return dimensions_[*known];
+  const auto counts = [&](const Int &end) { return types_ == Types::All || !isOfTypeSize(end); };
+  return dimensions_.emplace_back(
+      Dimension{symbol, counts(symbol->range.lo), counts(symbol->range.hi)});
 }
 
 std::optional<std::size_t> Polyhedron::dimensionOf(const Atom &symbol) const {
-  for (const auto [index, each] : llvm::enumerate(symbols_))
-    if (each->symbol->id == symbol.symbol->id)
+  for (const auto [index, each] : llvm::enumerate(dimensions_))
+    if (each.symbol->symbol->id == symbol.symbol->id)
       return index;
   return std::nullopt;
 }
 
+std::vector<Expr> Polyhedron::withRanges() const {
+  std::vector<Expr> all = constraints_;
+  for (const Dimension &each : dimensions_) {
+    if (each.hasLeast)
+      all.push_back(Expr(each.symbol) - each.symbol->range.lo);
+    if (each.hasMost)
+      all.push_back(each.symbol->range.hi - Expr(each.symbol));
+  }
+  return all;
+}
+
+const DifferenceGraph &Polyhedron::graph() const {
+  if (graph_)
+    return *graph_;
+  graph_ = std::make_shared<DifferenceGraph>(dimensions_.size());
+  for (const Expr &constraint : constraints_) {
+    DifferenceGraph::Sum sum;
+    for (const auto &[factor, atom] : constraint.terms())
+      sum.emplace_back(*dimensionOf(*atom), factor);
+    graph_->require(constraint.offset(), sum);
+  }
+  for (const auto [index, each] : llvm::enumerate(dimensions_)) {
+    if (each.hasLeast)
+      graph_->requireAtLeast(index, each.symbol->range.lo);
+    if (each.hasMost)
+      graph_->requireAtMost(index, each.symbol->range.hi);
+  }
+  graph_->close();
+  return *graph_;
+}
+
 isl_basic_set *Polyhedron::set() const {
   if (!set_)
-    set_.reset(setOf(freshContext(), constraints_, {}, symbols_.size(),
+    set_.reset(setOf(freshContext(), withRanges(), {}, dimensions_.size(),
                      [&](const Atom &symbol) { return *dimensionOf(symbol); }),
                isl_basic_set_free);
   freshContext();
@@ -146,8 +181,12 @@ isl_basic_set *Polyhedron::set() const {
 bool Polyhedron::isEmpty() const {
   if (llvm::any_of(constraints_, [](const Expr &each) { return each.range().hi < 0; }))
     return true;
+  if (!budget_->spend(effortOfEmptiness))
+    return false;
+  if (const std::optional<bool> settled = graph().isEmpty())
+    return *settled;
   // Over the rationals, after isl has rounded each constraint, which is far quicker.
-  if (!budget_->spend(effortOfEmptiness) || set() == nullptr)
+  if (set() == nullptr)
     return false;
   isl_aff *zero = isl_aff_zero_on_domain(isl_basic_set_get_local_space(set_.get()));
   isl_val *least = isl_basic_set_min_lp_val(set_.get(), zero);
@@ -159,13 +198,11 @@ bool Polyhedron::isEmpty() const {
 
 std::optional<Int> Polyhedron::least(const Expr &value) const {
   Int outside = value.offset();
-  llvm::SmallVector<std::pair<std::size_t, Int>> inside;
+  DifferenceGraph::Sum inside;
   for (const auto &[factor, atom] : value.terms()) {
     const Int &end = factor > 0 ? atom->range.lo : atom->range.hi;
     if (const std::optional<std::size_t> dimension = dimensionOf(*atom)) {
-      // Nothing holds a symbol back that no constraint has with this sign.
-      if (llvm::none_of(constraints_,
-                        [&](const Expr &each) { return each.factorOf(*atom) * factor > 0; }))
+      if (factor > 0 ? !dimensions_[*dimension].isHeldUp : !dimensions_[*dimension].isHeldDown)
         return std::nullopt;
       inside.emplace_back(*dimension, factor);
     } else if (types_ == Types::Narrow && isOfTypeSize(end)) {
@@ -176,7 +213,11 @@ std::optional<Int> Polyhedron::least(const Expr &value) const {
   }
   if (inside.empty())
     return outside;
-  if (!budget_->spend(effortOfBound) || set() == nullptr)
+  if (!budget_->spend(effortOfBound))
+    return std::nullopt;
+  if (const std::optional<std::optional<Int>> settled = graph().least(inside))
+    return *settled ? std::optional(**settled + outside) : std::nullopt;
+  if (set() == nullptr)
     return std::nullopt;
   isl_aff *objective = isl_aff_zero_on_domain(isl_basic_set_get_local_space(set_.get()));
   for (const auto &[dimension, factor] : inside)
@@ -202,11 +243,11 @@ const std::vector<Polyhedron::Generator> *Polyhedron::generators() const {
 /// The polyhedron is where a cone with one more coordinate, the weight, has 1 for that.
 std::optional<std::vector<Polyhedron::Generator>> Polyhedron::findGenerators() const {
   constexpr std::size_t mostRays = 128;
-  std::vector<Cone::Vector> rows(1, Cone::Vector(symbols_.size() + 1, Int(0)));
+  std::vector<Cone::Vector> rows(1, Cone::Vector(dimensions_.size() + 1, Int(0)));
   rows.front().front() = 1;
-  for (const Expr &constraint : constraints_) {
+  for (const Expr &constraint : withRanges()) {
     const Int common = std::max(constraint.commonFactor(), Int(1));
-    Cone::Vector &row = rows.emplace_back(symbols_.size() + 1, Int(0));
+    Cone::Vector &row = rows.emplace_back(dimensions_.size() + 1, Int(0));
     row.front() = floorDiv(constraint.offset(), common);
     for (const auto &[factor, atom] : constraint.terms())
       row[*dimensionOf(*atom) + 1] = factor / common;
@@ -220,9 +261,9 @@ std::optional<std::vector<Polyhedron::Generator>> Polyhedron::findGenerators() c
       Generator &generator = found.emplace_back();
       generator.isLine = vectors == &cone->lines;
       generator.weight = vector.front();
-      for (const auto [symbol, number] : llvm::zip_equal(symbols_, llvm::drop_begin(vector)))
+      for (const auto [each, number] : llvm::zip_equal(dimensions_, llvm::drop_begin(vector)))
         if (number != 0)
-          generator.coordinates.emplace_back(symbol->symbol->id, number);
+          generator.coordinates.emplace_back(each.symbol->symbol->id, number);
     }
   return found;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// Linear inequalities over symbols, decided by isl. Every expression here is linear, and a list of
-// them means that each is at least 0.
+// Linear inequalities over symbols, decided by isl where difference_graph.h cannot. Every
+// expression here is linear, and a list of them means that each is at least 0.
 
 #include "analysis/formula/expr.h"
 
@@ -10,6 +10,8 @@
 struct isl_basic_set;
 
 namespace scevd {
+
+class DifferenceGraph;
 
 /// Limits the effort on one function. It counts questions, never seconds, so that an answer stays a
 /// function of its input. Once it is spent, nothing more is proved.
@@ -61,14 +63,28 @@ public:
   [[nodiscard]] const std::vector<Generator> *generators() const;
 
 private:
+  struct Dimension {
+    AtomPtr symbol;
+    /// Whether the ends of its range count.
+    bool hasLeast;
+    bool hasMost;
+    /// Whether those or any constraint keep it from falling, and from rising.
+    bool isHeldUp = hasLeast;
+    bool isHeldDown = hasMost;
+  };
+
+  Dimension &addDimension(const AtomPtr &symbol);
+  [[nodiscard]] std::vector<Expr> withRanges() const;
+  [[nodiscard]] const DifferenceGraph &graph() const;
   [[nodiscard]] std::optional<std::vector<Generator>> findGenerators() const;
   [[nodiscard]] std::optional<std::size_t> dimensionOf(const Atom &symbol) const;
   [[nodiscard]] isl_basic_set *set() const;
 
   Budget *budget_;
   Types types_;
-  std::vector<AtomPtr> symbols_;
+  llvm::SmallVector<Dimension, 8> dimensions_;
   std::vector<Expr> constraints_;
+  mutable std::shared_ptr<DifferenceGraph> graph_;
   mutable std::shared_ptr<isl_basic_set> set_;
   mutable std::optional<std::optional<std::vector<Generator>>> generators_;
 };
