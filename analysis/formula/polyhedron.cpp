@@ -7,7 +7,6 @@
 #include <isl/lp.h>
 #include <isl/mat.h>
 #include <isl/options.h>
-#include <isl/point.h>
 #include <isl/set.h>
 #include <isl/space.h>
 #include <isl/val.h>
@@ -274,20 +273,25 @@ std::optional<std::vector<Int>> leastSolution(llvm::ArrayRef<Expr> nonNegative,
   if (!budget.spend(effortOfSolution +
                     ((nonNegative.size() + zero.size()) * count / entriesPerEffort)))
     return std::nullopt;
+  // isl needs far fewer steps if it meets these first.
+  std::vector<Expr> bounds;
+  for (unsigned id = 0; id < count; ++id)
+    bounds.emplace_back(Symbol{id});
+  llvm::append_range(bounds, nonNegative);
   isl_ctx *context = freshContext();
-  isl_basic_set *all = isl_basic_set_intersect(
-      setOf(context, nonNegative, zero, count, [](const Atom &each) { return each.symbol->id; }),
-      isl_basic_set_positive_orthant(isl_space_set_alloc(context, 0, count)));
+  isl_basic_set *all =
+      setOf(context, bounds, zero, count, [](const Atom &each) { return each.symbol->id; });
   // Without a domain, isl would find one by eliminating every variable, which takes seconds.
   isl_basic_set *domain = isl_basic_set_universe(isl_space_params_alloc(context, 0));
-  const std::unique_ptr<isl_point, decltype(&isl_point_free)> point(
-      isl_set_sample_point(isl_basic_set_partial_lexmin(all, domain, nullptr)), isl_point_free);
-  if (isl_point_is_void(point.get()) != isl_bool_false)
+  const std::unique_ptr<isl_pw_multi_aff, decltype(&isl_pw_multi_aff_free)> pieces(
+      isl_basic_set_partial_lexmin_pw_multi_aff(all, domain, nullptr), isl_pw_multi_aff_free);
+  if (isl_pw_multi_aff_n_piece(pieces.get()) != 1)
     return std::nullopt;
   std::vector<Int> values;
   for (int index = 0; std::cmp_less(index, count); ++index) {
-    const std::optional<Int> value =
-        fromValue(isl_point_get_coordinate_val(point.get(), isl_dim_set, index));
+    isl_aff *coordinate = isl_pw_aff_as_aff(isl_pw_multi_aff_get_at(pieces.get(), index));
+    const std::optional<Int> value = fromValue(isl_aff_get_constant_val(coordinate));
+    isl_aff_free(coordinate);
     if (!value)
       return std::nullopt;
     values.push_back(*value);

@@ -1,9 +1,12 @@
 #include "analysis/bounds/ranking/synthesis.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 namespace scevd {
 namespace {
 
-Expr unknownNumber(unsigned id) { return Expr(Symbol{id, {}, {Int(0), powerOfTwo(62)}}); }
+/// Its range is never read.
+Expr unknownNumber(std::size_t id) { return Expr(Symbol{static_cast<unsigned>(id)}); }
 
 } // namespace
 
@@ -34,25 +37,18 @@ Synthesis::Form Synthesis::Template::form() const {
   return at([](const Expr &symbol) { return symbol; });
 }
 
-/// The difference of two that are not negative. In a least solution one is 0, and their sum its
-/// size.
-Expr Synthesis::unknown(Expr &total) {
-  const Expr plus = unknownNumber(count_++);
-  const Expr minus = unknownNumber(count_++);
-  total = total + plus + minus;
-  return plus - minus;
+Expr Synthesis::unknown(Role role) {
+  roles_.push_back(role);
+  return unknownNumber(roles_.size() - 1);
 }
 
 Synthesis::Template Synthesis::unknownOver(llvm::ArrayRef<Expr> symbols, const System &system) {
-  Template made{.constant = unknown(constantSizes_)};
+  Template made{.constant = unknown(Role::Constant)};
   Expr ofAddresses;
   for (const Expr &symbol : symbols) {
     const System::Variable &variable = system.variables[symbol.soleAtom()->symbol->id];
-    Expr size;
-    const Expr &factor = made.terms.emplace_back(symbol, unknown(size)).second;
-    factorSizes_ = factorSizes_ + size;
-    if (variable.owner == nullptr)
-      fixedSizes_ = fixedSizes_ + size;
+    const Role role = variable.owner == nullptr ? Role::FactorOfFixed : Role::Factor;
+    const Expr &factor = made.terms.emplace_back(symbol, unknown(role)).second;
     if (variable.isAddress())
       ofAddresses = ofAddresses + factor;
   }
@@ -78,17 +74,51 @@ void Synthesis::require(const Polyhedron &where, const Form &form) {
   }
 }
 
+/// The unknowns that an equation shows to be 0. Most are factors of a symbol that has no bound.
+std::vector<bool> Synthesis::findVanishing() const {
+  std::vector<bool> vanishes(roles_.size());
+  for (bool found = true; std::exchange(found, false);)
+    for (const Expr &sum : zero_) {
+      auto open = llvm::make_filter_range(
+          sum.terms(), [&](const Term &term) { return !vanishes[term.atom->symbol->id]; });
+      if (sum.offset() == 0 && llvm::hasSingleElement(open))
+        vanishes[open.begin()->atom->symbol->id] = found = true;
+    }
+  return vanishes;
+}
+
+// Each unknown becomes the difference of two that are not negative. In a least solution one is 0,
+// and their sum is its size. Three sums of sizes come before them, and are made least in order.
 bool Synthesis::solve(Budget &budget) {
-  zero_.insert(unknownNumber(0) - factorSizes_);
-  zero_.insert(unknownNumber(1) - fixedSizes_);
-  zero_.insert(unknownNumber(2) - constantSizes_);
-  const bool isPaidFor = budget.spend(zero_.size() + nonNegative_.size());
-  auto found = isPaidFor && !isHopeless_ ? leastSolution(llvm::to_vector(nonNegative_),
-                                                         llvm::to_vector(zero_), count_, budget)
-                                         : std::nullopt;
+  constexpr std::size_t sums = 3;
+  if (!budget.spend(zero_.size() + nonNegative_.size() + sums) || isHopeless_)
+    return false;
+  Expr ofFactors = unknownNumber(0);
+  Expr ofFixed = unknownNumber(1);
+  Expr ofConstants = unknownNumber(2);
+  std::vector<Expr> differences;
+  unsigned count = sums;
+  for (const auto [role, vanishes] : llvm::zip_equal(roles_, findVanishing())) {
+    const Expr plus = vanishes ? 0 : unknownNumber(count++);
+    const Expr minus = vanishes ? 0 : unknownNumber(count++);
+    differences.push_back(plus - minus);
+    Expr &sum = role == Role::Constant ? ofConstants : ofFactors;
+    sum = sum - plus - minus;
+    if (role == Role::FactorOfFixed)
+      ofFixed = ofFixed - plus - minus;
+  }
+  const auto split = [&](const Expr &sum) {
+    return sum.mapAtoms([&](const AtomPtr &atom) { return differences[atom->symbol->id]; });
+  };
+  // As equations, the sums would be put into every other constraint.
+  auto nonNegative = llvm::map_to_vector(nonNegative_, split);
+  nonNegative.append({ofFactors, ofFixed, ofConstants});
+  const auto found = leastSolution(nonNegative, llvm::map_to_vector(zero_, split), count, budget);
   if (!found || llvm::any_of(*found, isOfTypeSize))
     return false;
-  solution_ = std::move(*found);
+  for (const Expr &each : differences)
+    solution_.push_back(
+        each.mapAtoms([&](const AtomPtr &atom) { return (*found)[atom->symbol->id]; }).offset());
   return true;
 }
 

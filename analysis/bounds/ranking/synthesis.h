@@ -41,15 +41,15 @@ public:
   [[nodiscard]] Expr solutionFor(const Template &unknown) const;
 
 private:
-  Expr unknown(Expr &total);
+  /// A counter says more than a value that it does not pass, so the factors of what no loop changes
+  /// are kept smallest.
+  enum class Role : std::uint8_t { Constant, Factor, FactorOfFixed };
 
-  /// The first three unknowns are these sums of sizes, which are made least in this order.
-  unsigned count_ = 3;
-  Expr factorSizes_;
-  /// Of the factors of what no loop changes. A counter says more than a value that it does not
-  /// pass.
-  Expr fixedSizes_;
-  Expr constantSizes_;
+  Expr unknown(Role role);
+  [[nodiscard]] std::vector<bool> findVanishing() const;
+
+  /// By the id of an unknown.
+  std::vector<Role> roles_;
   std::set<Expr, ExprOrder> nonNegative_;
   std::set<Expr, ExprOrder> zero_;
   bool isHopeless_ = false;
