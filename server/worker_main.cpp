@@ -92,6 +92,10 @@ private:
     sendAll(encodeReply({.module = EarlyModule{std::move(bitcode), hasLoops}}));
   }
 
+  static void sendFacts(FactsByFunction facts) {
+    sendAll(encodeReply({.earlyFacts = std::move(facts)}));
+  }
+
   JobReply run(const Job &job) {
     try {
       if (job.kind == Job::Kind::Recall || job.kind == Job::Kind::Keep)
@@ -106,7 +110,7 @@ private:
       if (job.kind == Job::Kind::ListFiles)
         return {.listed = filesOfDatabase(job.compile)};
       if (job.kind == Job::Kind::Widen)
-        return {.facts = widen(job.modules, job.wholeProgram)};
+        return {.facts = widen(job.modules, job.wholeProgram, sendFacts)};
       if (job.task.failure)
         return {.work = {unknownWork(job.task, *job.task.failure)}};
       if (job.kind == Job::Kind::Reckon)

@@ -111,7 +111,10 @@ void copyStructArguments(llvm::Function &function) {
   }
 }
 
-FactsByHome analyse(llvm::Module &module, bool wholeProgram, CallTargets *targets = nullptr) {
+using FactsFound = llvm::function_ref<void(llvm::StringRef home, const std::vector<Fact> &)>;
+
+FactsByHome analyse(llvm::Module &module, bool wholeProgram, CallTargets *targets = nullptr,
+                    FactsFound onFound = nullptr) {
   const World world(module, wholeProgram);
   std::vector<std::pair<llvm::Function *, Positions>> subjects;
   for (llvm::Function &function : module) {
@@ -128,8 +131,12 @@ FactsByHome analyse(llvm::Module &module, bool wholeProgram, CallTargets *target
   }
   ModuleAnalyses analyses(world);
   FactsByHome found;
-  for (const auto &[function, positions] : subjects)
-    found[homeOf(*function)] = factsFor(*function, positions, analyses);
+  for (const auto &[function, positions] : subjects) {
+    const llvm::StringRef home = homeOf(*function);
+    found[home] = factsFor(*function, positions, analyses);
+    if (onFound)
+      onFound(home, found[home]);
+  }
   if (targets != nullptr)
     *targets = findTargets(module, analyses.pointers);
   return found;
@@ -149,14 +156,14 @@ bool needsTrust(const llvm::GlobalObject &global, bool wholeProgram) {
          llvm::any_of(*global.getParent(), isSource);
 }
 
-/// What is found only with trust in such bodies says so.
+/// What is found only with trust in such bodies says so. Only without any is `onFound` called.
 FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram,
-                                       CallTargets &targets) {
+                                       CallTargets &targets, FactsFound onFound) {
   const auto isAtStake = [&](const llvm::GlobalObject &each) {
     return needsTrust(each, wholeProgram);
   };
   if (llvm::none_of(module, isAtStake) && llvm::none_of(module.globals(), isAtStake))
-    return analyse(module, wholeProgram, &targets);
+    return analyse(module, wholeProgram, &targets, onFound);
   const std::unique_ptr<llvm::Module> wary = llvm::CloneModule(module);
   for (llvm::Function &function : llvm::make_filter_range(*wary, isAtStake)) {
     function.addFnAttr(Label::Distrusted);
@@ -183,15 +190,27 @@ FactsByHome analyseWithAndWithoutTrust(llvm::Module &module, bool wholeProgram,
 }
 
 std::vector<FactsByFunction> factsByFile(llvm::Module &module, const Replacements &replacements,
-                                         std::size_t files, bool wholeProgram) {
+                                         std::size_t files, bool wholeProgram,
+                                         const EarlyFacts &early) {
   llvm::StringMap<std::size_t> sizes;
+  FactsByFunction awaited;
   for (const llvm::Function &function : module)
-    sizes[homeOf(function)] = function.arg_size() + function.getInstructionCount();
+    if (const llvm::StringRef home = homeOf(function); !home.empty()) {
+      sizes[home] = function.arg_size() + function.getInstructionCount();
+      awaited.try_emplace(home.split(':').second.str());
+    }
+  awaited.erase(""); // A function without a name gets no facts.
+  if (early)
+    early(awaited);
+  const auto onFound = [&](llvm::StringRef home, const std::vector<Fact> &facts) {
+    if (const std::string name = home.split(':').second.str(); early && awaited.contains(name))
+      early({{name, encodeFacts(facts, sizes[home])}});
+  };
   const FactsByHome withdrawn = wholeProgram ? replacements.apply(module) : FactsByHome();
 
   std::vector<FactsByFunction> found(files);
   CallTargets targets;
-  for (auto &[home, facts] : analyseWithAndWithoutTrust(module, wholeProgram, targets)) {
+  for (auto &[home, facts] : analyseWithAndWithoutTrust(module, wholeProgram, targets, onFound)) {
     llvm::append_range(facts, withdrawn.lookup(home));
     if (const auto [file, name] = home.split(':'); !name.empty())
       found[std::stoul(file.str())][name.str()] = encodeFacts(std::move(facts), sizes[home]);
@@ -204,7 +223,8 @@ std::vector<FactsByFunction> factsByFile(llvm::Module &module, const Replacement
 
 } // namespace
 
-std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram) {
+std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram,
+                                   const EarlyFacts &early) {
   std::string error;
   llvm::LLVMContext context;
   context.setDiagnosticHandlerCallBack(keepError, &error);
@@ -230,7 +250,9 @@ std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool
       throw std::runtime_error(error);
   }
   linker.reset();
-  return factsByFile(*all, replacements, modules.size(), wholeProgram);
+  const bool isOneIrFile = !wholeProgram && !modules.front().fromSource;
+  return factsByFile(*all, replacements, modules.size(), wholeProgram,
+                     isOneIrFile ? early : nullptr);
 }
 
 } // namespace scevd

@@ -2,6 +2,7 @@
 
 // The door to the scopes beyond one function. This header is itself free of LLVM.
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,9 +25,15 @@ using FactsByFunction = std::map<std::string, std::string>;
 /// name.
 inline constexpr char targetsPrefix = '\n';
 
+/// Takes entries of a result before all are found. It first gets an empty one for each that will
+/// come, and then each as it will be in the result.
+using EarlyFacts = std::function<void(FactsByFunction)>;
+
 /// Finds what callers, callees and stores say about each function with loops, module by module.
 /// There is one module, unless they are the whole program. The result is empty if one is not valid
-/// IR. Throws std::runtime_error, with LLVM's words, if they do not link.
-std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram);
+/// IR. Throws std::runtime_error, with LLVM's words, if they do not link. `early` is called only
+/// for one file of IR.
+std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram,
+                                   const EarlyFacts &early);
 
 } // namespace scevd

@@ -67,6 +67,9 @@ Task<> Inquiry::forEach(std::size_t steps, std::function<Task<>(std::size_t)> st
 Task<Answer> Inquiry::ask(std::shared_ptr<ResidentUnit> unit, IrUnitText text, Question asked,
                           bool hasFacts) {
   findings.units += text.function.empty() ? 0 : 1;
+  const std::function<bool()> lacksFacts = [&] { return wider.awaits(text.function); };
+  if (lacksFacts())
+    co_await request.cancellation.waitWhile(wider.underWay->changed, lacksFacts);
   if (hasFacts)
     wider.inform(asked, text.function);
   const PendingReply ticket = unit->ask(std::move(text), asked, requester);

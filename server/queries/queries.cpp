@@ -113,18 +113,29 @@ Task<RawJson> answerQuery(Session &session, QuestionKind kind, QueryParams param
   }
 
   Subject subject{params.textDocument.uri, snapshot, params.deadline, {}, coverage};
-  if (params.scope != Scope::Function) {
-    Task<WiderScope> widening = widenScope(session, snapshot, program, params.deadline, request);
-    subject.wider = co_await std::move(widening);
-  }
-  const Scope scope = subject.wider.scope;
   const Selection selection = selectionOf(kind, params, isSource);
   const Question question = questionOf(kind, params);
   const bool usesPipeline = isSource && kind == QuestionKind::ExpansionCost && !params.name;
-  Task<Findings> asked =
-      usesPipeline ? costInPipeline(session, subject, selection, question, params.compile, request)
-                   : consult(session, subject, selection, question, request);
-  Findings findings = co_await std::move(asked);
+  std::optional<Findings> found;
+  const Meanwhile askEarly = [&](WiderScope wider) -> Task<> {
+    subject.wider = std::move(wider);
+    found = co_await consult(session, subject, selection, question, request);
+  };
+  if (params.scope != Scope::Function) {
+    Task<WiderScope> widening =
+        !isSource && program.empty() && selection.isWholeFile()
+            ? widenBeside(session, snapshot, params.deadline, request, askEarly)
+            : widenScope(session, snapshot, program, params.deadline, request);
+    subject.wider = co_await std::move(widening);
+  }
+  const Scope scope = subject.wider.scope;
+  if (!found || scope != Scope::File) {
+    Task<Findings> asked = usesPipeline ? costInPipeline(session, subject, selection, question,
+                                                         params.compile, request)
+                                        : consult(session, subject, selection, question, request);
+    found = co_await std::move(asked);
+  }
+  Findings &findings = *found;
   if (isSource && params.included)
     co_await addIncluded(session, subject, selection, question, findings, request);
   const QueryResult common{snapshot.version,

@@ -82,6 +82,7 @@ public:
   }
 
   WiderScope wider;
+  Meanwhile meanwhile;
 
 private:
   /// Null if it failed.
@@ -100,6 +101,12 @@ private:
     const std::function<bool()> isOpen = [&] { return !ticket->reply; };
     if (isOpen())
       request.progress.start("Analysing functions", "following calls");
+    const std::function<bool()> isSilent = [&] { return isOpen() && ticket->earlyFacts.empty(); };
+    co_await request.cancellation.waitWhile(ticket->changed, isSilent);
+    if (meanwhile && isOpen()) {
+      Task<> beside = meanwhile({.scope = Scope::File, .underWay = ticket});
+      co_await std::move(beside);
+    }
     co_await request.cancellation.waitWhile(ticket->changed, isOpen);
     widenings.keep(content, ticket);
     const JobReply &reply = ticket->reply.value();
@@ -147,6 +154,15 @@ Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &
   co_await widener.toFile(document);
   if (widener.wider.scope == Scope::File && !program.empty())
     co_await widener.toProgram(document, program, programKey ? *programKey : contentKey(program));
+  co_return std::move(widener.wider);
+}
+
+Task<WiderScope> widenBeside(Session &session, Snapshot document, std::optional<double> deadline,
+                             Request &request, Meanwhile meanwhile) {
+  Widener widener(session, deadline, request);
+  if (session.services.workers.size() > 1)
+    widener.meanwhile = std::move(meanwhile);
+  co_await widener.toFile(document);
   co_return std::move(widener.wider);
 }
 

@@ -23,4 +23,12 @@ Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &
                             std::optional<double> deadline, Request &request,
                             std::optional<ContentKey> programKey = std::nullopt);
 
+/// Work that starts on `file` scope before all of that is known.
+using Meanwhile = std::function<Task<>(WiderScope)>;
+
+/// As widenScope() for a file of IR alone. If its job has yet to run, this awaits `meanwhile`
+/// beside it. What that finds holds only if the result has `file` scope, since the job may fail.
+Task<WiderScope> widenBeside(Session &session, Snapshot document, std::optional<double> deadline,
+                             Request &request, Meanwhile meanwhile);
+
 } // namespace scevd

@@ -18,11 +18,23 @@ struct WiderScope {
   std::vector<Problem> problems;
   /// False if a worker crashed or passed a limit.
   bool repeatable = true;
+  /// Stands for `ofFile` in a scope that is handed out while its job still runs.
+  PendingReply underWay;
+
+  /// Whether the function's facts are still to come.
+  [[nodiscard]] bool awaits(const std::string &function) const {
+    return underWay && underWay->earlyFacts.contains(function) &&
+           underWay->earlyFacts.at(function).empty();
+  }
 
   /// Adds the facts for a unit's function.
   void inform(Question &question, const std::string &function) const {
-    if (ofFile && ofFile->contains(function))
-      question.fileFacts = ofFile->at(function);
+    const FactsByFunction *found = ofFile.get();
+    if (underWay)
+      found = underWay->reply && !underWay->reply->facts.empty() ? underWay->reply->facts.data()
+                                                                 : &underWay->earlyFacts;
+    if (found != nullptr && found->contains(function))
+      question.fileFacts = found->at(function);
     if (ofProgram && ofProgram->contains(function))
       question.programFacts = ofProgram->at(function);
   }

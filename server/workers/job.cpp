@@ -51,7 +51,7 @@ STRUCT(WholeModule, bytes, fromSource)
 STRUCT(Job, kind, unit, question, source, bitcode, compile, modules, wholeProgram, key, value, task,
        cycle)
 STRUCT(EarlyModule, bitcode, hasLoops)
-STRUCT(JobReply, status, answer, compiled, facts, listed, work, text, module)
+STRUCT(JobReply, status, answer, compiled, facts, listed, work, text, module, earlyFacts)
 
 namespace {
 

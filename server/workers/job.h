@@ -2,8 +2,8 @@
 
 // What the daemon and a worker say to each other: cereal's binary in the framing of
 // protocol/framing.h. A worker first sends an empty message, then one reply for each job but Drop,
-// in order. A compile may send its module ahead of its reply, so that another worker can start on
-// it.
+// in order. A compile may send its module ahead of its reply, and Widen its facts, so that another
+// worker can start on them.
 
 #include "analysis/program/widen.h"
 #include "analysis/source.h"
@@ -62,8 +62,9 @@ struct JobReply {
   std::vector<WorkReply> work;
   /// The disassembly, the value that was recalled if any, or what went wrong.
   std::string text;
-  /// If set, the message has nothing else, and the job goes on.
+  /// If one of these is set, the message has nothing else, and the job goes on.
   std::optional<EarlyModule> module;
+  std::optional<FactsByFunction> earlyFacts;
 };
 
 std::string encodeJob(const Job &job);

@@ -35,10 +35,23 @@ std::string Assignment::subject() const {
                                       : "function '" + job.source->function + "'";
 }
 
+void Assignment::advance(JobReply part) const {
+  const PendingReply claim = ticket.lock();
+  if (!claim)
+    return;
+  if (part.module)
+    claim->module = std::move(part.module);
+  if (part.earlyFacts)
+    for (auto &[function, facts] : *part.earlyFacts)
+      claim->earlyFacts[function] = std::move(facts);
+  claim->changed.notify();
+}
+
 void Assignment::finish(JobReply reply, std::string encoded) const {
   if (const PendingReply claim = ticket.lock()) {
     claim->reply = std::move(reply);
     claim->encoded = std::move(encoded);
+    claim->earlyFacts.clear();
     claim->changed.notify();
   }
 }

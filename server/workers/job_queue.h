@@ -16,6 +16,8 @@ struct Ticket {
   std::optional<JobReply> reply;
   /// Of a compile, before its reply.
   std::optional<EarlyModule> module;
+  /// Of Widen, until its reply. See EarlyFacts.
+  FactsByFunction earlyFacts;
   /// The reply as a worker sent it, which is the compact form to keep.
   std::string encoded;
   /// A worker has begun the job, so it waits behind no other.
@@ -54,6 +56,8 @@ struct Assignment {
   }
   /// For the log: "function 'f'".
   [[nodiscard]] std::string subject() const;
+  /// Takes a message that comes ahead of the reply.
+  void advance(JobReply part) const;
   void finish(JobReply reply, std::string encoded = {}) const;
 };
 

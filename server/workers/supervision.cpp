@@ -69,12 +69,10 @@ Task<> WorkerPool::listen(std::shared_ptr<Worker> worker) {
       if (worker->jobs.empty())
         throw std::runtime_error("it had no job");
       JobReply reply = decodeReply(*message);
-      if (!reply.module) {
+      if (reply.module || reply.earlyFacts)
+        worker->jobs.front().advance(std::move(reply));
+      else
         complete(*worker, std::move(reply), std::move(*message));
-      } else if (const PendingReply ticket = worker->jobs.front().ticket.lock()) {
-        ticket->module = std::move(reply.module);
-        ticket->changed.notify();
-      }
     }
   } catch (const std::exception &error) {
     spdlog::error("worker {} sent a bad reply: {}", worker->process.pid(), error.what());
