@@ -201,14 +201,13 @@ Expr operator*(const Expr &left, const Expr &right) {
   return product;
 }
 
-llvm::hash_code hashOf(const Expr &value) {
+llvm::hash_code shapeOf(const Expr &value) {
   llvm::hash_code all = hash_value(value.offset());
   for (const auto &[factor, atom] : value.terms()) {
     if (atom->hash == 0) {
-      atom->hash = llvm::hash_combine(atom->op, atom->symbol ? atom->symbol->id : 0, atom->range.lo,
-                                      atom->range.hi);
+      atom->hash = llvm::hash_combine(atom->op, atom->range.lo, atom->range.hi);
       for (const Expr &arg : atom->args)
-        atom->hash = llvm::hash_combine(atom->hash, hashOf(arg));
+        atom->hash = llvm::hash_combine(atom->hash, shapeOf(arg));
     }
     all = llvm::hash_combine(all, factor, atom->hash);
   }

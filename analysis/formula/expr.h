@@ -113,7 +113,7 @@ struct Atom : llvm::RefCountedBase<Atom> {
   std::unique_ptr<const Symbol> symbol;
   Interval range;
   unsigned size = 1;
-  /// See hashOf(). It is 0 until that needs it.
+  /// See shapeOf(). It is 0 until that needs it.
   mutable std::size_t hash = 0;
 };
 
@@ -121,8 +121,8 @@ struct Atom : llvm::RefCountedBase<Atom> {
 int compare(const Atom &left, const Atom &right);
 int compare(const Expr &left, const Expr &right);
 
-/// Equal for equal expressions whose symbols have equal ranges.
-llvm::hash_code hashOf(const Expr &value);
+/// A hash that leaves out which symbols it has, but not their ranges.
+llvm::hash_code shapeOf(const Expr &value);
 
 struct ExprOrder {
   bool operator()(const Expr &left, const Expr &right) const { return compare(left, right) < 0; }

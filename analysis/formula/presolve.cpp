@@ -25,8 +25,12 @@ public:
     const auto narrowed = [&](const Expr &value) {
       return value.mapAtoms([&](const AtomPtr &atom) {
         const unsigned id = atom->symbol->id;
+        if (isFixed(id))
+          return Expr(ranges_[id].lo);
+        if (ranges_[id].lo == atom->range.lo && ranges_[id].hi == atom->range.hi)
+          return Expr(atom);
         if (!symbols[id])
-          symbols[id] = isFixed(id) ? Expr(ranges_[id].lo) : Expr(Symbol{id, {}, ranges_[id]});
+          symbols[id] = Expr(Symbol{id, {}, ranges_[id]});
         return *symbols[id];
       });
     };

@@ -39,7 +39,7 @@ bool isCurved(const Atom &atom) {
 }
 
 /// Those that share a symbol with the value, or with one that does. The latest come first.
-std::vector<Expr> factsAbout(const Expr &value, const std::vector<Expr> &facts) {
+llvm::SmallVector<const Expr *> factsAbout(const Expr &value, const std::vector<Expr> &facts) {
   llvm::SmallSet<unsigned, 16> symbols; // A DenseSet has no room for the greatest ids.
   const auto note = [&](const Atom &atom) {
     if (atom.symbol)
@@ -50,13 +50,13 @@ std::vector<Expr> factsAbout(const Expr &value, const std::vector<Expr> &facts) 
     return atom.symbol && symbols.contains(atom.symbol->id);
   };
   (void)value.any(note);
-  std::vector<Expr> related;
-  auto left = llvm::to_vector(llvm::make_pointer_range(llvm::reverse(facts)));
+  llvm::SmallVector<const Expr *> related;
+  auto left = llvm::to_vector<32>(llvm::make_pointer_range(llvm::reverse(facts)));
   while (related.size() < mostFacts) {
     auto *const next = llvm::find_if(left, [&](const Expr *fact) { return fact->any(isNoted); });
     if (next == left.end())
       break;
-    (void)related.emplace_back(**next).any(note);
+    (void)related.emplace_back(*next)->any(note);
     left.erase(next);
   }
   return related;
@@ -215,38 +215,62 @@ private:
   Expr value_;
 };
 
-/// Whether they are equal, down to the ranges of their symbols.
-bool areAlike(const Expr &one, const Expr &other) {
-  return one.offset() == other.offset() &&
-         std::ranges::equal(one.terms(), other.terms(), [](const Term &a, const Term &b) {
-           return a.factor == b.factor &&
-                  (a.atom == b.atom ||
-                   (a.atom->op == b.atom->op &&
-                    (!a.atom->symbol || a.atom->symbol->id == b.atom->symbol->id) &&
-                    a.atom->range.lo == b.atom->range.lo && a.atom->range.hi == b.atom->range.hi &&
-                    std::ranges::equal(a.atom->args, b.atom->args, areAlike)));
-         });
-}
+/// Compares questions up to the ids of their symbols, on which no answer depends.
+class Likeness {
+public:
+  bool holds(const Expr &one, const Expr &other) {
+    return one.offset() == other.offset() &&
+           std::ranges::equal(one.terms(), other.terms(), [&](const Term &a, const Term &b) {
+             return a.factor == b.factor && holds(*a.atom, *b.atom);
+           });
+  }
 
-/// Each scope, and each degree of trust, asks much the same of a function.
-Int remembered(const Expr &value, const std::vector<Expr> &facts, const Interval &wanted) {
+private:
+  bool holds(const Atom &one, const Atom &other) {
+    if (one.op != other.op ||
+        (&one != &other && (one.range.lo != other.range.lo || one.range.hi != other.range.hi)))
+      return false;
+    if (!one.symbol)
+      return std::ranges::equal(one.args, other.args,
+                                [&](const Expr &a, const Expr &b) { return holds(a, b); });
+    const std::pair ids(one.symbol->id, other.symbol->id);
+    for (const auto &known : paired_)
+      if (known.first == ids.first || known.second == ids.second)
+        return known == ids;
+    paired_.push_back(ids);
+    return true;
+  }
+
+  llvm::SmallVector<std::pair<unsigned, unsigned>, 16> paired_;
+};
+
+/// Each scope, and each degree of trust, asks much the same of a function, and so do most loops.
+Int remembered(const Expr &value, llvm::ArrayRef<const Expr *> facts, const Interval &wanted) {
   struct Entry {
-    std::vector<Expr> question;
+    llvm::hash_code hash = 0;
+    Expr value;
+    std::vector<Expr> facts;
+    Interval wanted;
     Int answer;
   };
   constexpr std::size_t entries = 4096;
   static std::vector<Entry> table(entries);
-  std::vector<Expr> question = factsAbout(value, facts);
-  question.insert(question.end(), {value, wanted.lo, wanted.hi});
-  llvm::hash_code hash = 0;
-  for (const Expr &part : question)
-    hash = llvm::hash_combine(hash, hashOf(part));
+  llvm::hash_code hash = llvm::hash_combine(shapeOf(value), wanted.lo, wanted.hi);
+  for (const Expr *fact : facts)
+    hash = llvm::hash_combine(hash, shapeOf(*fact));
   Entry &entry = table[hash % entries];
-  if (!std::ranges::equal(entry.question, question, areAlike)) {
-    entry.answer = Relaxation(value, llvm::ArrayRef(question).drop_back(3)).lower(wanted);
-    entry.question = std::move(question);
-  }
-  return entry.answer;
+  Likeness likeness;
+  if (entry.hash == hash && entry.wanted.lo == wanted.lo && entry.wanted.hi == wanted.hi &&
+      likeness.holds(entry.value, value) &&
+      std::ranges::equal(entry.facts, facts, [&](const Expr &one, const Expr *other) {
+        return likeness.holds(one, *other);
+      }))
+    return entry.answer;
+  std::vector<Expr> copies;
+  llvm::append_range(copies, llvm::make_pointee_range(facts));
+  const Int answer = Relaxation(value, copies).lower(wanted);
+  entry = {hash, value, std::move(copies), wanted, answer};
+  return answer;
 }
 
 } // namespace
@@ -256,8 +280,12 @@ Int lowerBoundOf(const Expr &value, const std::vector<Expr> &facts, const Interv
   for (const Expr &fact : facts)
     if (fact.differsByConstant(value))
       best = std::max(best, value.offset() - fact.offset());
-  return best >= wanted.hi || value.isConstant() ? best
-                                                 : std::max(best, remembered(value, facts, wanted));
+  if (best >= wanted.hi || value.isConstant())
+    return best;
+  const llvm::SmallVector<const Expr *> related = factsAbout(value, facts);
+  const bool isLinear =
+      llvm::all_of(value.terms(), [](const Term &term) { return term.atom->op == Op::Symbol; });
+  return related.empty() && isLinear ? best : std::max(best, remembered(value, related, wanted));
 }
 
 } // namespace scevd

@@ -30,10 +30,12 @@ void noteModuleOfCalls(llvm::Function &function, std::size_t index) {
 CallTargets findTargets(llvm::Module &module, Pointers &pointers) {
   CallTargets targets;
   std::set<std::string> unknown;
-  for (llvm::Function &function : module)
+  const auto isSource = [](const llvm::Function &each) {
+    return each.hasFnAttribute(Label::Source);
+  };
+  for (llvm::Function &function : llvm::make_filter_range(module, isSource))
     for (llvm::Instruction &instruction : llvm::instructions(function)) {
-      const llvm::CallBase *call =
-          function.hasFnAttribute(Label::Source) ? asMarked(instruction) : nullptr;
+      const llvm::CallBase *call = asMarked(instruction);
       if (call == nullptr)
         continue;
       const std::string mark = call->getFnAttr(Label::Site).getValueAsString().str();

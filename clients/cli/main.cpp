@@ -1,8 +1,11 @@
 #include "clients/cli/options.h"
 
+#include <malloc.h>
+
 using namespace scevd::cli;
 
 int main(int count, char **arguments) {
+  mallopt(M_MXFAST, 0); // Else freeing a large answer takes as long as reading it.
   std::optional<Options> options;
   try {
     options = parseCommandLine(count, arguments);

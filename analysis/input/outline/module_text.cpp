@@ -4,6 +4,7 @@
 #include "analysis/input/outline/syntax/lexer.h"
 #include "analysis/input/outline/text_checks.h"
 
+#include <future>
 #include <unordered_set>
 #include <utility>
 
@@ -15,6 +16,20 @@ namespace {
 bool isKept(const Section &section) {
   return section.kind() != EntityKind::Metadata && !section.symbol().starts_with("!llvm.dbg.") &&
          !section.text().starts_with("uselistorder");
+}
+
+/// Sections remember their scans, which take most of the time here and share nothing.
+void scanInTwoThreads(const Sections &sections) {
+  const auto scanFrom = [&](std::size_t first) {
+    for (std::size_t index = first; index < sections.size(); index += 2)
+      if (const Section &section = *sections[index]; section.kind() == EntityKind::Metadata)
+        (void)section.nodeCount();
+      else
+        (void)section.entity();
+  };
+  std::future<void> odd = std::async(scanFrom, 1);
+  scanFrom(0);
+  odd.get();
 }
 
 /// A node that is missing tells that the file is cut short, and may lack a caller too.
@@ -55,6 +70,7 @@ void appendNodes(const Outline &outline, std::string &out) {
 } // namespace
 
 std::string moduleText(const Outline &outline) {
+  scanInTwoThreads(outline.sections());
   std::string text;
   if (hasFault(outline)) {
     for (const auto &section : outline.sections())

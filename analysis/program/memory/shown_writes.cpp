@@ -43,18 +43,18 @@ std::size_t ShownWrites::GoalHash::operator()(const Goal &goal) const {
   return hash;
 }
 
-void ShownWrites::addWays(unsigned argument, const AccessPath &pointer, Call &call) {
-  call.ways.push_back({argument, pointer});
+void ShownWrites::addWays(unsigned argument, const AccessPath &pointer, Ways &ways) {
+  ways.push_back({argument, pointer});
   if (const auto *local = llvm::dyn_cast<llvm::AllocaInst>(pointer.root);
       local != nullptr && pointer.steps.size() == 1)
     for (const auto &[offset, held] : pointersIn(*local))
       for (const AccessPath &start : paths.of(*held))
-        if (call.ways.size() < mostWays)
-          call.ways.push_back({argument, start, offset - pointer.steps[0].first});
+        if (ways.size() < mostWays)
+          ways.push_back({argument, start, offset - pointer.steps[0].first});
 }
 
-const ShownWrites::Call &ShownWrites::describe(const llvm::CallBase &call) {
-  const auto [known, isNew] = calls_.try_emplace(&call, Call{call.getCalledFunction()});
+const ShownWrites::Ways &ShownWrites::waysOf(const llvm::CallBase &call) {
+  const auto [known, isNew] = ways_.try_emplace(&call);
   if (isNew)
     for (const llvm::Use &argument : call.args())
       if (argument->getType()->isPointerTy())
@@ -66,34 +66,62 @@ const ShownWrites::Call &ShownWrites::describe(const llvm::CallBase &call) {
 const ShownWrites::Body &ShownWrites::bodyOf(const llvm::Function &function) {
   const auto [known, isNew] = bodies_.try_emplace(&function);
   Body &body = known->second;
-  if (isNew)
-    for (const llvm::Instruction &instruction : llvm::instructions(function)) {
-      const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (call != nullptr && call->getCalledFunction() != nullptr &&
-          !call->getCalledFunction()->isDeclaration())
-        body.calls.push_back(&describe(*call));
-      else if (instruction.mayWriteToMemory())
-        llvm::append_range(body.writes, paths.writtenBy(instruction));
+  if (!isNew)
+    return body;
+  const auto isShared = [](const AccessPath &path) {
+    return llvm::isa_and_nonnull<llvm::Argument, llvm::GlobalValue>(path.root);
+  };
+  for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+    const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    const llvm::Function *callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee != nullptr && !callee->isDeclaration()) {
+      body.callees.insert(callee);
+      for (const Way &way : waysOf(*call))
+        if (isShared(way.start))
+          body.byRoot[way.start.root].passed.emplace_back(callee, &way);
+    } else if (instruction.mayWriteToMemory()) {
+      for (AccessPath &written : paths.writtenBy(instruction))
+        if (isShared(written))
+          body.byRoot[written.root].writes.push_back(std::move(written));
     }
+  }
   return body;
 }
 
-void ShownWrites::addGoals(const Call &call, const llvm::Function &callee, const AccessPath &target,
+void ShownWrites::addGoal(const Way &way, const llvm::Function &callee, const AccessPath &target,
+                          std::vector<Goal> &goals) {
+  std::optional<AccessPath> rest =
+      way.argument < callee.arg_size() ? target.from(way.start) : std::nullopt;
+  if (!rest || rest->steps.size() >= longestPath)
+    return;
+  if (way.offset)
+    rest->steps.insert(rest->steps.begin(), {*way.offset, *way.offset});
+  rest->root = callee.getArg(way.argument);
+  if (rest->steps.size() > 1 || !callee.getArg(way.argument)->hasByValAttr())
+    goals.emplace_back(&callee, std::move(*rest));
+}
+
+void ShownWrites::addGoals(const Ways &ways, const llvm::Function &callee, const AccessPath &target,
                            std::vector<Goal> &goals) {
   if (llvm::isa<llvm::GlobalValue>(target.root))
     goals.emplace_back(&callee, target);
-  for (const Way &way : call.ways) {
-    std::optional<AccessPath> rest =
-        way.start.root == target.root && way.argument < callee.arg_size() ? target.from(way.start)
-                                                                          : std::nullopt;
-    if (!rest || rest->steps.size() >= longestPath)
-      continue;
-    if (way.offset)
-      rest->steps.insert(rest->steps.begin(), {*way.offset, *way.offset});
-    rest->root = callee.getArg(way.argument);
-    if (rest->steps.size() > 1 || !callee.getArg(way.argument)->hasByValAttr())
-      goals.emplace_back(&callee, std::move(*rest));
-  }
+  for (const Way &way : ways)
+    addGoal(way, callee, target, goals);
+}
+
+bool ShownWrites::follow(const Goal &goal, std::vector<Goal> &goals) {
+  const auto &[function, target] = goal;
+  const Body &body = bodyOf(*function);
+  if (llvm::isa<llvm::GlobalValue>(target.root))
+    for (const llvm::Function *callee : body.callees)
+      goals.emplace_back(callee, target);
+  const auto uses = body.byRoot.find(target.root);
+  if (uses == body.byRoot.end())
+    return false;
+  for (const auto &[callee, way] : uses->second.passed)
+    addGoal(*way, *callee, target, goals);
+  return llvm::any_of(uses->second.writes,
+                      [&](const AccessPath &each) { return each.overlaps(target); });
 }
 
 /// The function's own lambdas may run behind any pointer to a function.
@@ -102,15 +130,15 @@ void ShownWrites::addLambdas(const llvm::Function &around, const AccessPath &tar
   for (const llvm::Instruction &each : around.getEntryBlock())
     if (const auto *closure = llvm::dyn_cast<llvm::AllocaInst>(&each))
       for (const llvm::Function *lambda : lambdas_.lookup(closure->getAllocatedType())) {
-        Call call;
-        addWays(0, {closure}, call);
-        addGoals(call, *lambda, target, goals);
+        Ways ways;
+        addWays(0, {closure}, ways);
+        addGoals(ways, *lambda, target, goals);
       }
 }
 
 bool ShownWrites::isShown(const llvm::CallBase &call, const AccessPath &target) {
   std::vector<Goal> pending;
-  const Call &top = describe(call);
+  const Ways &top = waysOf(call);
   if (const llvm::Function *callee = call.getCalledFunction())
     addGoals(top, *callee, target, pending);
   else
@@ -126,13 +154,8 @@ bool ShownWrites::isShown(const llvm::CallBase &call, const AccessPath &target) 
     pending.pop_back();
     if (idle_.contains(goal) || !reached.insert(goal).second)
       continue;
-    const Body &body = bodyOf(*goal.first);
-    if (reached.size() > mostGoals || llvm::any_of(body.writes, [&](const AccessPath &each) {
-          return each.overlaps(goal.second);
-        }))
+    if (reached.size() > mostGoals || follow(goal, pending))
       return true;
-    for (const Call *inner : body.calls)
-      addGoals(*inner, *inner->callee, goal.second, pending);
   }
   idle_.merge(reached);
   return false;

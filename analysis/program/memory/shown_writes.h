@@ -3,6 +3,7 @@
 #include "analysis/ir/access_path.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <unordered_set>
 
@@ -33,14 +34,17 @@ private:
     std::optional<std::int64_t> offset;
   };
 
-  struct Call {
-    const llvm::Function *callee = nullptr;
-    std::vector<Way> ways;
+  using Ways = std::vector<Way>;
+
+  /// What a body does with the memory that one argument or global leads to.
+  struct Uses {
+    AccessPaths writes;
+    std::vector<std::pair<const llvm::Function *, const Way *>> passed;
   };
 
   struct Body {
-    AccessPaths writes;
-    std::vector<const Call *> calls;
+    llvm::SmallDenseMap<const llvm::Value *, Uses, 2> byRoot;
+    llvm::SmallSetVector<const llvm::Function *, 8> callees;
   };
 
   /// A function, and memory by way of its arguments or of a global.
@@ -52,14 +56,18 @@ private:
   using Goals = std::unordered_set<Goal, GoalHash>;
 
   const Body &bodyOf(const llvm::Function &function);
-  const Call &describe(const llvm::CallBase &call);
-  void addWays(unsigned argument, const AccessPath &pointer, Call &call);
-  static void addGoals(const Call &call, const llvm::Function &callee, const AccessPath &target,
+  const Ways &waysOf(const llvm::CallBase &call);
+  void addWays(unsigned argument, const AccessPath &pointer, Ways &ways);
+  static void addGoal(const Way &way, const llvm::Function &callee, const AccessPath &target,
+                      std::vector<Goal> &goals);
+  static void addGoals(const Ways &ways, const llvm::Function &callee, const AccessPath &target,
                        std::vector<Goal> &goals);
+  /// Adds the goals of the function's calls, and tells whether it writes the memory itself.
+  bool follow(const Goal &goal, std::vector<Goal> &goals);
   void addLambdas(const llvm::Function &around, const AccessPath &target, std::vector<Goal> &goals);
 
   std::unordered_map<const llvm::Function *, Body> bodies_;
-  std::unordered_map<const llvm::CallBase *, Call> calls_;
+  std::unordered_map<const llvm::CallBase *, Ways> ways_;
   /// The functions whose address is taken, by their type.
   llvm::DenseMap<const llvm::Type *, std::vector<const llvm::Function *>> indirect_;
   /// The bodies of lambdas, by their closure's type.
