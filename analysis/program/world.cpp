@@ -38,19 +38,6 @@ bool isHandler(const llvm::Function &function) {
                             function.getCallingConv());
 }
 
-using Functions = llvm::DenseSet<const llvm::Function *>;
-
-Functions withCallees(Functions reached) {
-  llvm::SmallVector<const llvm::Function *> pending(reached.begin(), reached.end());
-  while (!pending.empty())
-    for (const llvm::Instruction &instruction : llvm::instructions(*pending.pop_back_val()))
-      if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction))
-        if (const llvm::Function *callee = call->getCalledFunction();
-            callee != nullptr && reached.insert(callee).second)
-          pending.push_back(callee);
-  return reached;
-}
-
 } // namespace
 
 World::World(llvm::Module &module, bool wholeProgram)
@@ -65,9 +52,20 @@ World::World(llvm::Module &module, bool wholeProgram)
       if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
           call != nullptr && call->isInlineAsm())
         noteAssembly(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString());
+      else if (call != nullptr && call->getCalledFunction() != nullptr)
+        callees_[&function].push_back(call->getCalledFunction());
   deleteDeadFunctions();
   findEntries();
   findHandlers();
+}
+
+World::Functions World::withCallees(Functions reached) {
+  llvm::SmallVector<const llvm::Function *> pending(reached.begin(), reached.end());
+  while (!pending.empty())
+    for (const llvm::Function *callee : callees_[pending.pop_back_val()])
+      if (reached.insert(callee).second)
+        pending.push_back(callee);
+  return reached;
 }
 
 void World::noteAssembly(llvm::StringRef text) {

@@ -39,18 +39,22 @@ public:
   const bool hasTeams;
 
 private:
+  using Functions = llvm::DenseSet<const llvm::Function *>;
+
+  Functions withCallees(Functions reached);
   void noteAssembly(llvm::StringRef text);
   void deleteDeadFunctions();
   void findEntries();
   void findHandlers();
 
   bool wholeProgram_;
+  llvm::DenseMap<const llvm::Function *, std::vector<const llvm::Function *>> callees_;
   llvm::StringSet<> inAssembly_;
-  llvm::DenseSet<const llvm::Function *> entries_;
+  Functions entries_;
   /// Null unless this is a program, and nothing calls it.
   const llvm::Function *main_ = nullptr;
-  llvm::DenseSet<const llvm::Function *> underOtherEntries_;
-  llvm::DenseSet<const llvm::Function *> underHandlers_;
+  Functions underOtherEntries_;
+  Functions underHandlers_;
 };
 
 /// Whether a call of it is sure to run the body that is seen.

@@ -38,6 +38,10 @@ public:
     functions = selectFunctions(outline, selection);
     answers.resize(functions.size());
     std::vector<Problem> otherProblems;
+    // This check scans all functions, so it comes last, unless a wider scope has scanned them.
+    std::optional<std::vector<Problem>> ofTopLevel;
+    if (selection.isWholeFile() && isVerified())
+      ofTopLevel = checkTopLevel(outline);
     const std::size_t steps = functions.size() + (selection.isWholeFile() ? 1 : 0);
     const std::function<Task<>(std::size_t)> step = [&](std::size_t i) {
       // The rest is the largest unit. Last, it would run with the other cores idle.
@@ -45,8 +49,8 @@ public:
       return function < functions.size() ? askInTurn(function) : checkRest(otherProblems);
     };
     co_await inquiry.forEach(steps, step);
-    if (selection.isWholeFile()) // By now each function has been scanned for its unit.
-      addNewProblems(otherProblems, checkTopLevel(outline));
+    if (selection.isWholeFile())
+      addNewProblems(otherProblems, ofTopLevel ? std::move(*ofTopLevel) : checkTopLevel(outline));
 
     for (std::size_t i = 0; i < functions.size(); ++i)
       inquiry.add(describe(functions[i]), answers[i]);

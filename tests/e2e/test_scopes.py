@@ -1,9 +1,12 @@
 """How scopes are chosen, cached and given up. tests/cases/scopes_*.c show what they find."""
 
+import os
+import signal
+
 import pytest
 
 from tests.support.client import RpcError
-from tests.support.daemon import wait_for
+from tests.support.daemon import Daemon, wait_for
 from tests.support.editor import REFRESH, REFRESHING, diagnostics, hints, received
 from tests.support.ir import counted
 from tests.support.project import Project, counts, problem
@@ -228,6 +231,38 @@ def test_a_file_that_passes_the_deadline_gives_function_scope(client):
     answer = document.ask("scev/loops", scope="file", function="work", deadline=0.001)
     assert answer["scope"] == "function"
     assert "narrower-scope" in [found["code"] for found in answer["problems"]]
+
+
+def many_callees(count):
+    """Each function's bound is its number, and only its caller says so."""
+    callees = (counted(f"g{i}", "%n", parameters="i32 %n") for i in range(1, count + 1))
+    calls = "".join(f"  call i32 @g{i}(i32 {i})\n" for i in range(1, count + 1))
+    return "".join(callees).replace("define", "define internal") + (
+        f"define void @caller() {{\n{calls}  ret void\n}}\n"
+    )
+
+
+def bounds(answer):
+    return [bound({"loops": [loop]}) for loop in answer["loops"]]
+
+
+def test_a_function_that_is_asked_early_waits_for_its_facts(socket_path):
+    with Daemon(socket_path, "--workers", "2") as daemon:
+        answer = daemon.connect().open(many_callees(500)).ask("scev/loops", scope="file")
+    assert bounds(answer) == list(range(1, 501))
+
+
+def test_early_answers_are_dropped_if_the_file_is_not_finished(socket_path):
+    with Daemon(socket_path, "--workers", "2") as daemon:
+        client = daemon.connect()
+        reply = client.open(many_callees(2000)).send("scev/loops", scope="file", deadline=1)
+        while (stats := client.stats())["misses"] == 0:
+            pass
+        os.kill(max(stats["workers"], key=lambda it: it["memoryBytes"])["pid"], signal.SIGSTOP)
+        answer = reply.result()
+    # On a busy machine, the worker may be done before it is stopped.
+    expected = {"function": [None] * 2000, "file": list(range(1, 2001))}[answer["scope"]]
+    assert bounds(answer) == expected
 
 
 def test_a_remote_program_stays_under_the_root(tmp_path):

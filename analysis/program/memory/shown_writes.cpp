@@ -138,11 +138,13 @@ void ShownWrites::addLambdas(const llvm::Function &around, const AccessPath &tar
 
 bool ShownWrites::isShown(const llvm::CallBase &call, const AccessPath &target) {
   std::vector<Goal> pending;
-  const Ways &top = waysOf(call);
+  Ways top;
+  llvm::copy_if(waysOf(call), std::back_inserter(top),
+                [&](const Way &way) { return target.from(way.start).has_value(); });
   if (const llvm::Function *callee = call.getCalledFunction())
     addGoals(top, *callee, target, pending);
   else
-    for (const llvm::Function *candidate : indirect_.lookup(call.getFunctionType()))
+    for (const llvm::Function *candidate : indirect_[call.getFunctionType()])
       addGoals(top, *candidate, target, pending);
   if (call.isIndirectCall() || call.getCalledOperand()->getName().contains("St8function") ||
       call.getCalledOperand()->getName().contains("St3__18function"))
