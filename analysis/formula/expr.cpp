@@ -102,8 +102,13 @@ Int Expr::end(bool upper) const {
   Int sum = offset_;
   for (const auto &[factor, atom] : terms_) {
     const Int &worst = (factor > 0) == upper ? atom->range.hi : atom->range.lo;
-    if (worst != 0)
-      sum += factor == 1 ? worst : factor * worst;
+    // Each step with a number beyond 64 bits allocates.
+    if (factor == 1)
+      sum += worst;
+    else if (factor == -1)
+      sum -= worst;
+    else
+      sum += factor * worst;
   }
   return sum;
 }

@@ -19,7 +19,6 @@ constexpr std::uint64_t parts = 8;
 
 // Without syncing, a power cut may damage the file, which is then thrown away.
 constexpr const char *layout = R"(
-  PRAGMA page_size = 16384;
   PRAGMA auto_vacuum = INCREMENTAL;
   PRAGMA journal_mode = WAL;
   PRAGMA journal_size_limit = 4194304;
