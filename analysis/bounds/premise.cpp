@@ -117,9 +117,7 @@ Premises Premises::without(Kind kind) const {
 Premises Premises::stated() const {
   Premises all;
   for (const Premise &premise : list_)
-    all.add(premise.kind == Kind::Condition || !premise.holds
-                ? premise
-                : Premise{premise.kind, premise.subject});
+    all.add(premise.kind == Kind::Condition ? premise : premise.untested());
   return all;
 }
 
@@ -152,8 +150,7 @@ void listAssumptions(const Premises &premises, const Vocabulary &words, std::str
     // Several inequalities against overflow are one assumption.
     const auto isAlike = [&](const Premise &other) { return other.kind == premise.kind; };
     const bool several = premise.kind != Kind::Condition && llvm::count_if(premises, isAlike) > 1;
-    Assumption fresh =
-        toAssumption(several ? Premise{premise.kind, premise.subject} : premise, words);
+    Assumption fresh = toAssumption(several ? premise.untested() : premise, words);
     const Premise &first = *llvm::find_if(premises, isAlike);
     if (premise.kind == Kind::NoSignedOverflow && llvm::any_of(premises, [&](const Premise &other) {
           return isAlike(other) && words.describe(*other.subject) != words.describe(*first.subject);

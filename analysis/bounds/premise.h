@@ -36,6 +36,9 @@ struct Premise {
   std::string_view otherwise;
   const llvm::Instruction *reader = nullptr;
 
+  /// The same premise, with no inequality to test or to conclude from.
+  [[nodiscard]] Premise untested() const { return holds ? Premise{kind, subject} : *this; }
+
   bool operator==(const Premise &) const = default;
 };
 

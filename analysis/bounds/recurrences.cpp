@@ -107,7 +107,7 @@ std::optional<Derived> Recurrences::byIncrement(const Meaning &state) {
     // same.
     if (*premise.holds != next - range.lo && *premise.holds != range.hi - next &&
         !lifter_.facts().with(next - range.lo).with(range.hi - next).proves(*premise.holds))
-      closed.premises.add({premise.kind, premise.subject});
+      closed.premises.add(premise.untested());
   }
 
   if (const Expr increment = next - state.symbol; !increment.mentions(state.symbol)) {

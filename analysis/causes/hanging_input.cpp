@@ -181,7 +181,7 @@ private:
         return false;
       // These are about the guessed values, and have no text in the loop's names.
       for (const Premise &premise : *endless)
-        premises_.add({premise.kind, premise.subject});
+        premises_.add(premise.untested());
       if (const llvm::Instruction *call = model_.callThatMayNotReturn())
         premises_.add({Premise::Kind::CallsReturn, call});
       return true;

@@ -242,7 +242,7 @@ private:
       return std::nullopt;
     // The side that is not taken may overflow freely, so there is nothing to check.
     for (const Premise &premise : ofSides)
-      premises_.add(premise.holds ? Premise{premise.kind, premise.subject} : premise);
+      premises_.add(premise.untested());
     const Expr result = greater ? maxOf(ifTrue, ifFalse) : minOf(ifTrue, ifFalse);
     return sign == sign_ ? result : wrapped(result);
   }

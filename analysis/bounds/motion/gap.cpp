@@ -108,9 +108,7 @@ namespace {
 Premises withFixedTestsOnly(const Premises &premises, const Lifter &lifter) {
   Premises kept;
   for (const Premise &premise : premises)
-    kept.add(!premise.holds || lifter.isFixed(*premise.holds)
-                 ? premise
-                 : Premise{premise.kind, premise.subject});
+    kept.add(premise.holds && lifter.isFixed(*premise.holds) ? premise : premise.untested());
   return kept;
 }
 

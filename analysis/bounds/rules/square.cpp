@@ -67,7 +67,7 @@ std::optional<Limit> limitBySquare(const TestFacts &test) {
     return std::nullopt;
   Premises ofTest;
   for (const Premise &premise : test.stayPremises)
-    ofTest.add(premise.holds ? Premise{premise.kind, premise.subject} : premise);
+    ofTest.add(premise.untested());
   std::optional<Derived> counter = test.recurrences.closedForm({square->counter, ofTest});
   if (!counter)
     return std::nullopt;
