@@ -121,6 +121,8 @@ private:
       if (!unit.loaded)
         unit.loaded = load(std::exchange(unit.source, {}).value());
       return {.answer = unit.loaded->answer(job.question)};
+    } catch (const InvalidIr &error) {
+      return {.text = error.what()};
     } catch (const BadQuestion &error) {
       return {.status = JobReply::Status::BadQuestion, .text = error.what()};
     } catch (const std::exception &error) {

@@ -46,23 +46,13 @@ bool isAboutNumbers(const Fact &fact) {
   return fact.kind == Fact::Kind::Range || fact.isDifference();
 }
 
-bool blamesOnlyData(const TripCount &count) {
-  return llvm::all_of(count.reasons, [](const Reason &each) {
+/// Whether it has no bound, and only memory or calls are in the way. Knowing less cannot help then.
+bool waitsOnData(const Loop &loop) {
+  return !loop.tripCount.max && llvm::all_of(loop.tripCount.reasons, [](const Reason &each) {
     return llvm::is_contained(
         {Code::MemoryDependent, Code::CallMayChangeBound, Code::CallResult, Code::AliasedBound},
         each.code);
   });
-}
-
-/// Whether it has no bound, and only memory or calls are in the way. Knowing less cannot help then.
-bool waitsOnData(const Loop &loop) { return !loop.tripCount.max && blamesOnlyData(loop.tripCount); }
-
-/// Likewise if it has bounds that always hold, and only an exit on data keeps them from being
-/// exact.
-bool leavesEarlyOnData(const Loop &loop) {
-  const TripCount &count = loop.tripCount;
-  return count.max && loop.total.max && !count.reasons.empty() && blamesOnlyData(count) &&
-         std::ranges::count(count.assumptions, Code::Condition, &Assumption::code) == 0;
 }
 
 /// Whether a pass that knows less can only repeat this answer.
@@ -218,7 +208,7 @@ private:
     std::optional<Workbench> bench;
     for (const auto [site, loop] : llvm::zip(sites_, loops)) {
       if (site.header == nullptr || isSettled(loop) || waitsOnData(loop) ||
-          leavesEarlyOnData(loop) || (skipsWork_ && !hindered_.contains(&site)))
+          (skipsWork_ && !hindered_.contains(&site)))
         continue;
       if (!bench)
         bench.emplace(given_.function, given_.origin, wishes(), given_.known.inFunction, trust);

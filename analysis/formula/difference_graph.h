@@ -27,7 +27,7 @@ public:
 
   /// Nothing if only a solver can tell.
   [[nodiscard]] std::optional<bool> isEmpty() const;
-  /// Likewise. The inner value is absent if there is no point, or no bound.
+  /// Likewise. The inner value is absent if there is no point, or no bound above about -2^96.
   [[nodiscard]] std::optional<std::optional<Int>> least(const Sum &sum) const;
 
 private:

@@ -22,7 +22,6 @@
 namespace scevd {
 namespace {
 
-/// Null if it is not valid.
 std::unique_ptr<llvm::Module> parseText(const std::string &text, llvm::LLVMContext &context) {
   auto module = std::make_unique<llvm::Module>("", context);
   llvm::SourceMgr sources;
@@ -31,10 +30,13 @@ std::unique_ptr<llvm::Module> parseText(const std::string &text, llvm::LLVMConte
   llvm::SMDiagnostic error;
   if (llvm::LLParser(text, sources, error, module.get(), nullptr, context)
           .Run(/*UpgradeDebugInfo=*/false, layoutFromTriple))
-    return nullptr;
+    throw InvalidIr(error.getMessage().str());
   llvm::StripDebugInfo(*module);
   bool brokenDebugInfo = false;
-  return llvm::verifyModule(*module, nullptr, &brokenDebugInfo) ? nullptr : std::move(module);
+  std::string report;
+  if (llvm::raw_string_ostream out(report); llvm::verifyModule(*module, &out, &brokenDebugInfo))
+    throw InvalidIr(report.substr(0, report.find('\n')));
+  return module;
 }
 
 std::unique_ptr<llvm::Module> read(const WholeModule &whole, std::size_t index,
@@ -44,8 +46,6 @@ std::unique_ptr<llvm::Module> read(const WholeModule &whole, std::size_t index,
       whole.fromSource
           ? llvm::cantFail(llvm::parseBitcodeFile(llvm::MemoryBufferRef(whole.bytes, ""), context))
           : parseText(whole.bytes, context);
-  if (!module)
-    return nullptr;
   for (llvm::Function &function : *module) {
     function.removeFnAttr(Label::Home);
     if (function.isDeclaration())
@@ -235,8 +235,6 @@ std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool
   Replacements replacements;
   for (const auto [index, whole] : llvm::enumerate(modules)) {
     std::unique_ptr<llvm::Module> module = read(whole, index, context);
-    if (!module)
-      return {};
     replacements.add(*module, all.get());
     if (!all) {
       all = std::move(module);

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -25,14 +26,18 @@ using FactsByFunction = std::map<std::string, std::string>;
 /// name.
 inline constexpr char targetsPrefix = '\n';
 
+/// With LLVM's words on a text that it does not accept.
+struct InvalidIr : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// Takes entries of a result before all are found. It first gets an empty one for each that will
-/// come, and then each as it will be in the result.
+/// come, and then each as it will be in the result, where none is empty.
 using EarlyFacts = std::function<void(FactsByFunction)>;
 
 /// Finds what callers, callees and stores say about each function with loops, module by module.
-/// There is one module, unless they are the whole program. The result is empty if one is not valid
-/// IR. Throws std::runtime_error, with LLVM's words, if they do not link. `early` is called only
-/// for one file of IR.
+/// There is one module, unless they are the whole program. Throws InvalidIr, and std::runtime_error
+/// if they do not link. `early` is called only for one file of IR.
 std::vector<FactsByFunction> widen(const std::vector<WholeModule> &modules, bool wholeProgram,
                                    const EarlyFacts &early);
 

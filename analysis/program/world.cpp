@@ -38,6 +38,23 @@ bool isHandler(const llvm::Function &function) {
                             function.getCallingConv());
 }
 
+using Functions = llvm::DenseSet<const llvm::Function *>;
+
+/// It goes by the uses of functions, which are far fewer than their instructions.
+Functions withCallees(Functions reached, const llvm::Module &module) {
+  llvm::DenseMap<const llvm::Function *, std::vector<const llvm::Function *>> callees;
+  for (const llvm::Function &function : module)
+    for (const llvm::Use &use : function.uses())
+      if (isDirectCall(use))
+        callees[llvm::cast<llvm::CallBase>(use.getUser())->getFunction()].push_back(&function);
+  llvm::SmallVector<const llvm::Function *> pending(reached.begin(), reached.end());
+  while (!pending.empty())
+    for (const llvm::Function *callee : callees[pending.pop_back_val()])
+      if (reached.insert(callee).second)
+        pending.push_back(callee);
+  return reached;
+}
+
 } // namespace
 
 World::World(llvm::Module &module, bool wholeProgram)
@@ -52,20 +69,9 @@ World::World(llvm::Module &module, bool wholeProgram)
       if (const auto *call = llvm::dyn_cast<llvm::CallBase>(&instruction);
           call != nullptr && call->isInlineAsm())
         noteAssembly(llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString());
-      else if (call != nullptr && call->getCalledFunction() != nullptr)
-        callees_[&function].push_back(call->getCalledFunction());
   deleteDeadFunctions();
   findEntries();
   findHandlers();
-}
-
-World::Functions World::withCallees(Functions reached) {
-  llvm::SmallVector<const llvm::Function *> pending(reached.begin(), reached.end());
-  while (!pending.empty())
-    for (const llvm::Function *callee : callees_[pending.pop_back_val()])
-      if (reached.insert(callee).second)
-        pending.push_back(callee);
-  return reached;
 }
 
 void World::noteAssembly(llvm::StringRef text) {
@@ -139,7 +145,7 @@ void World::findEntries() {
   for (const llvm::Function &function : module)
     if (isEnteredUnseen(function) || !llvm::all_of(function.uses(), isDirectCall))
       entries_.insert(&function);
-  const Functions reached = withCallees(entries_);
+  const Functions reached = withCallees(entries_, module);
   for (const llvm::Function &function : module)
     if (!reached.contains(&function))
       entries_.insert(&function);
@@ -150,7 +156,7 @@ void World::findEntries() {
   main_ = main;
   Functions others = entries_;
   others.erase(main);
-  underOtherEntries_ = withCallees(std::move(others));
+  underOtherEntries_ = withCallees(std::move(others), module);
 }
 
 void World::findHandlers() {
@@ -158,7 +164,7 @@ void World::findHandlers() {
   for (const llvm::Function &function : module)
     if (!function.isDeclaration() && mayInterrupt(function))
       handlers.insert(&function);
-  underHandlers_ = withCallees(std::move(handlers));
+  underHandlers_ = withCallees(std::move(handlers), module);
 }
 
 bool hasKnownBody(const llvm::Function &function) {

@@ -39,22 +39,18 @@ public:
   const bool hasTeams;
 
 private:
-  using Functions = llvm::DenseSet<const llvm::Function *>;
-
-  Functions withCallees(Functions reached);
   void noteAssembly(llvm::StringRef text);
   void deleteDeadFunctions();
   void findEntries();
   void findHandlers();
 
   bool wholeProgram_;
-  llvm::DenseMap<const llvm::Function *, std::vector<const llvm::Function *>> callees_;
   llvm::StringSet<> inAssembly_;
-  Functions entries_;
+  llvm::DenseSet<const llvm::Function *> entries_;
   /// Null unless this is a program, and nothing calls it.
   const llvm::Function *main_ = nullptr;
-  Functions underOtherEntries_;
-  Functions underHandlers_;
+  llvm::DenseSet<const llvm::Function *> underOtherEntries_;
+  llvm::DenseSet<const llvm::Function *> underHandlers_;
 };
 
 /// Whether a call of it is sure to run the body that is seen.

@@ -242,12 +242,7 @@ Task<std::shared_ptr<Compilation>> compile(Session &session, CompileOrder order,
   }
 }
 
-std::string textOf(const Outline &outline) {
-  std::string text;
-  for (const auto &section : outline.sections())
-    text += section->text();
-  return text.erase(0, hiddenBytes(outline));
-}
+std::string textOf(const Outline &outline) { return outline.text().erase(0, hiddenBytes(outline)); }
 
 std::uint32_t hiddenBytes(const Outline &text) {
   return text[0].text().starts_with(byteOrderMark) ? byteOrderMark.size() : 0;

@@ -23,9 +23,7 @@ std::size_t sizeOf(const Sections &sections) {
 void Document::edit(Range range, std::string_view text, PositionEncoding encoding) {
   range = {toBytes(*outline, range.start, encoding), toBytes(*outline, range.end, encoding)};
   if (asTyped || (isSource() && hasLoneReturn(text))) {
-    std::string whole = asTyped.value_or("");
-    for (std::size_t i = 0; !asTyped && i < outline->sections().size(); ++i)
-      whole += (*outline)[i].text();
+    std::string whole = asTyped ? *asTyped : outline->text();
     const std::size_t start = offsetOf(range.start, whole, *outline);
     whole.replace(start, std::max(offsetOf(range.end, whole, *outline), start) - start, text);
     replaceAllAsTyped(std::move(whole));

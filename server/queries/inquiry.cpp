@@ -48,6 +48,8 @@ Task<> Inquiry::run() {
   if (selection.name && isAboutOneValue() && all.values.empty() && all.instructions.empty() &&
       all.problems.empty())
     throw unknownName(selection);
+  if (wider.invalidity && selection.isWholeFile() && all.problems.empty())
+    wider.problems.push_back(*wider.invalidity);
   moveAppend(findings.answer.problems, wider.problems);
   findings.repeatable = findings.repeatable && wider.repeatable;
 }

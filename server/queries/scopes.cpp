@@ -40,6 +40,12 @@ Seconds deadlineFor(std::size_t bytes, Session &session, std::optional<double> o
          (1 + (static_cast<double>(bytes) / megabyte));
 }
 
+Problem notWhole(bool wholeProgram, const std::string &cause) {
+  return {.code = Code::NarrowerScope,
+          .text = std::string("the ") + (wholeProgram ? "program" : "file") +
+                  " was not analysed as a whole: " + cause};
+}
+
 class Widener {
 public:
   Widener(Session &session, std::optional<double> deadline, Request &request)
@@ -55,8 +61,12 @@ public:
     }
     const Program alone{{"", document}};
     const PendingReply done = co_await run(alone, contentOf(document), false);
-    if (!done || done->reply->facts.empty())
+    if (!done)
       co_return;
+    if (done->reply->facts.empty()) {
+      wider.invalidity = notWhole(false, done->reply->text);
+      co_return;
+    }
     wider.scope = Scope::File;
     wider.ofFile = {done, done->reply->facts.data()};
   }
@@ -73,7 +83,7 @@ public:
     }
     const PendingReply done = co_await run(program, key, true);
     if (done && done->reply->facts.empty()) {
-      giveUp(true, "one of its files is not valid IR");
+      giveUp(true, "one of its files is not valid IR: " + done->reply->text);
     } else if (done) {
       wider.scope = Scope::Program;
       wider.ofProgram = {done, &done->reply->facts[own]};
@@ -103,9 +113,15 @@ private:
       request.progress.start("Analysing functions", "following calls");
     const std::function<bool()> isSilent = [&] { return isOpen() && ticket->earlyFacts.empty(); };
     co_await request.cancellation.waitWhile(ticket->changed, isSilent);
-    if (meanwhile && isOpen()) {
-      Task<> beside = meanwhile({.scope = Scope::File, .underWay = ticket});
-      co_await std::move(beside);
+    try {
+      if (meanwhile && isOpen()) {
+        Task<> beside = meanwhile({.scope = Scope::File, .underWay = ticket});
+        co_await std::move(beside);
+      }
+    } catch (...) {
+      if (!isOpen()) // The next request need not run the job again.
+        widenings.keep(content, ticket);
+      throw;
     }
     co_await request.cancellation.waitWhile(ticket->changed, isOpen);
     widenings.keep(content, ticket);
@@ -118,9 +134,7 @@ private:
   }
 
   void giveUp(bool wholeProgram, const std::string &cause) {
-    wider.problems.push_back({.code = Code::NarrowerScope,
-                              .text = std::string("the ") + (wholeProgram ? "program" : "file") +
-                                      " was not analysed as a whole: " + cause});
+    wider.problems.push_back(notWhole(wholeProgram, cause));
   }
 
   Session &session;

@@ -26,8 +26,8 @@ Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &
 /// Work that starts on `file` scope before all of that is known.
 using Meanwhile = std::function<Task<>(WiderScope)>;
 
-/// As widenScope() for a file of IR alone. If its job has yet to run, this awaits `meanwhile`
-/// beside it. What that finds holds only if the result has `file` scope, since the job may fail.
+/// As widenScope() for a file of IR alone. If its job is seen under way and there is another
+/// worker, this awaits `meanwhile` too. What that finds holds only if the result has `file` scope.
 Task<WiderScope> widenBeside(Session &session, Snapshot document, std::optional<double> deadline,
                              Request &request, Meanwhile meanwhile);
 

@@ -16,6 +16,8 @@ struct WiderScope {
   std::shared_ptr<const std::vector<FactsByFunction>> ofEachFile;
   /// Why it is narrower, unless the document's own errors say so.
   std::vector<Problem> problems;
+  /// Why it is narrower where the file is not valid IR, in case no unit finds the fault.
+  std::optional<Problem> invalidity;
   /// False if a worker crashed or passed a limit.
   bool repeatable = true;
   /// Stands for `ofFile` in a scope that is handed out while its job still runs.

@@ -56,6 +56,7 @@ struct JobReply {
   Status status = Status::Done;
   Answer answer;
   CompiledSource compiled;
+  /// Empty if a module is not valid IR.
   std::vector<FactsByFunction> facts;
   std::vector<ListedFile> listed;
   /// One for Reckon, and one for each member for SolveCycle.

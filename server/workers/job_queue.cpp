@@ -88,10 +88,14 @@ std::deque<Assignment> &JobQueue::lineOf(const Assignment &assignment) {
   return assignment.requester->interactive ? interactive : bulk;
 }
 
+Quarantine::Key Quarantine::keyOf(const Assignment &assignment) {
+  return {assignment.content, assignment.job.question.limits, assignment.job.question.seesFile()};
+}
+
 void Quarantine::add(const Assignment &failed, const JobReply &reply) {
   if (find(failed) != nullptr)
     return;
-  Key key{failed.content, failed.job.question.limits};
+  Key key = keyOf(failed);
   if (failures.insert_or_assign(key, Failure{reply, failed.requester->deadline}).second)
     order.push_back(std::move(key));
   if (order.size() > failuresKept) {
@@ -101,7 +105,7 @@ void Quarantine::add(const Assignment &failed, const JobReply &reply) {
 }
 
 const JobReply *Quarantine::find(const Assignment &assignment) const {
-  const auto found = failures.find({assignment.content, assignment.job.question.limits});
+  const auto found = failures.find(keyOf(assignment));
   return found != failures.end() && assignment.requester->deadline <= found->second.deadline
              ? &found->second.reply
              : nullptr;

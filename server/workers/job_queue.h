@@ -81,7 +81,7 @@ private:
   std::size_t overtakings = 0;
 };
 
-/// The latest failures, by content and ScalarEvolution's limits.
+/// The latest failures, by content, ScalarEvolution's limits, and whether there were wider facts.
 class Quarantine {
 public:
   void add(const Assignment &failed, const JobReply &reply);
@@ -89,7 +89,9 @@ public:
   [[nodiscard]] const JobReply *find(const Assignment &assignment) const;
 
 private:
-  using Key = std::pair<ContentKey, Limits>;
+  using Key = std::tuple<ContentKey, Limits, bool>;
+  static Key keyOf(const Assignment &assignment);
+
   struct Failure {
     JobReply reply;
     Seconds deadline{};

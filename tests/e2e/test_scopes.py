@@ -233,6 +233,13 @@ def test_a_file_that_passes_the_deadline_gives_function_scope(client):
     assert "narrower-scope" in [found["code"] for found in answer["problems"]]
 
 
+def test_a_fault_that_no_function_sees_is_named(client):
+    flags = '!llvm.module.flags = !{!0}\n!0 = !{i32 99, !"wchar_size", i32 4}\n'
+    answer = client.open(CALLED_IR + flags).ask("scev/loops", scope="file")
+    assert (answer["scope"], bound(answer)) == ("function", None)
+    assert "module flag" in problem(answer, "narrower-scope")["text"]
+
+
 def many_callees(count):
     """Each function's bound is its number, and only its caller says so."""
     callees = (counted(f"g{i}", "%n", parameters="i32 %n") for i in range(1, count + 1))
@@ -256,13 +263,26 @@ def test_early_answers_are_dropped_if_the_file_is_not_finished(socket_path):
     with Daemon(socket_path, "--workers", "2") as daemon:
         client = daemon.connect()
         reply = client.open(many_callees(2000)).send("scev/loops", scope="file", deadline=1)
-        while (stats := client.stats())["misses"] == 0:
-            pass
-        os.kill(max(stats["workers"], key=lambda it: it["memoryBytes"])["pid"], signal.SIGSTOP)
+        wait_for(lambda: client.stats()["misses"] > 0)
+        with_module = max(client.stats()["workers"], key=lambda it: it["memoryBytes"])
+        os.kill(with_module["pid"], signal.SIGSTOP)
         answer = reply.result()
-    # On a busy machine, the worker may be done before it is stopped.
-    expected = {"function": [None] * 2000, "file": list(range(1, 2001))}[answer["scope"]]
-    assert bounds(answer) == expected
+    if answer["scope"] == "file":
+        pytest.skip("the worker was done before it could be stopped")
+    assert bounds(answer) == [None] * 2000
+    assert "deadline" in problem(answer, "narrower-scope")["text"]
+
+
+def test_a_range_from_callers_never_loosens_a_bound(project):
+    text = """unsigned char extra[4096];
+static void send(unsigned n) {
+  if (n > 2048) return;
+  while (n) { unsigned k = 512 + extra[n]; n -= n > k ? k : n; }
+}
+void f(void) { send(16); send(512); }
+"""
+    project.write("a.c", text)
+    assert bound(project.ask("a.c", scope="file")) <= 4
 
 
 def test_a_remote_program_stays_under_the_root(tmp_path):

@@ -5,8 +5,10 @@
 namespace scevd {
 namespace {
 
-/// Its range is never read.
-Expr unknownNumber(std::size_t id) { return Expr(Symbol{static_cast<unsigned>(id)}); }
+Expr unknownNumber(std::size_t id) {
+  constexpr std::int64_t most = std::int64_t{1} << 62;
+  return Expr(Symbol{static_cast<unsigned>(id), {}, {Int(-most), Int(most)}});
+}
 
 } // namespace
 
@@ -116,6 +118,7 @@ bool Synthesis::solve(Budget &budget) {
   const auto found = leastSolution(nonNegative, llvm::map_to_vector(zero_, split), count, budget);
   if (!found || llvm::any_of(*found, isOfTypeSize))
     return false;
+  solution_.clear();
   for (const Expr &each : differences)
     solution_.push_back(
         each.mapAtoms([&](const AtomPtr &atom) { return (*found)[atom->symbol->id]; }).offset());

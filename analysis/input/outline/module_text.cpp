@@ -71,12 +71,9 @@ void appendNodes(const Outline &outline, std::string &out) {
 
 std::string moduleText(const Outline &outline) {
   scanInTwoThreads(outline.sections());
+  if (hasFault(outline))
+    return outline.text();
   std::string text;
-  if (hasFault(outline)) {
-    for (const auto &section : outline.sections())
-      text += section->text();
-    return text;
-  }
   bool hasNodes = false;
   for (const auto &section : outline.sections()) {
     // LLVM reads a use much faster if it knows the node already.

@@ -51,6 +51,13 @@ std::size_t Outline::sectionAt(std::uint32_t line) const {
   return std::ranges::upper_bound(firstLines, line) - firstLines.begin() - 1;
 }
 
+std::string Outline::text() const {
+  std::string all;
+  for (const auto &section : parts)
+    all += section->text();
+  return all;
+}
+
 std::string_view Outline::line(std::uint32_t number) const {
   const std::size_t section = sectionAt(number);
   const std::uint32_t inSection = number - firstLines[section];

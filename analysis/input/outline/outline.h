@@ -33,6 +33,8 @@ public:
   [[nodiscard]] std::uint32_t firstLine(std::size_t section) const { return firstLines[section]; }
   [[nodiscard]] std::size_t sectionAt(std::uint32_t line) const;
 
+  /// A copy of all of it.
+  [[nodiscard]] std::string text() const;
   /// Without its line end. Empty past the end of the text.
   [[nodiscard]] std::string_view line(std::uint32_t number) const;
   /// Where a part of a section's text lies.
