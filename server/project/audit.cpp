@@ -172,7 +172,7 @@ private:
       program.clear();
       variants = 1;
     }
-    programKey = contentKey(program);
+    digest = ProgramDigest(program);
   }
 
   static std::uint32_t entriesOf(const Snapshot &file) {
@@ -251,7 +251,7 @@ private:
     WiderScope wider;
     if (const Program none; params.scope != Scope::Function) {
       Task<WiderScope> widening = widenScope(session, source, isInProgram ? program : none,
-                                             params.deadline, *inner, programKey);
+                                             params.deadline, *inner, &digest);
       wider = co_await std::move(widening);
     }
     const std::shared_ptr<Compilation> whole = source.compilation;
@@ -313,7 +313,7 @@ private:
   std::vector<Given> inProgram;
   std::uint32_t variants = 1;
   Program program;
-  ContentKey programKey;
+  ProgramDigest digest{program};
   /// Absent while any file may be this shard's.
   std::optional<std::set<path>> share;
 };

@@ -60,7 +60,7 @@ public:
       co_return;
     }
     const Program alone{{"", document}};
-    const PendingReply done = co_await run(alone, contentOf(document), false);
+    const PendingReply done = co_await run(alone, contentOf(document), sizeOf(document), false);
     if (!done)
       co_return;
     if (done->reply->facts.empty()) {
@@ -71,17 +71,14 @@ public:
     wider.ofFile = {done, done->reply->facts.data()};
   }
 
-  Task<> toProgram(const Snapshot &document, const Program &program, ContentKey key) {
-    std::size_t own = 0;
-    for (std::size_t index = 0; const auto &[name, file] : program) {
-      if (lacksModule(file)) {
-        giveUp(true, name + " does not compile");
-        co_return;
-      }
-      own = file.document == document.document ? index : own;
-      ++index;
+  Task<> toProgram(const Snapshot &document, const Program &program, const ProgramDigest &digest) {
+    if (digest.broken) {
+      giveUp(true, *digest.broken + " does not compile");
+      co_return;
     }
-    const PendingReply done = co_await run(program, key, true);
+    const auto position = digest.positions.find(document.document.get());
+    const std::size_t own = position != digest.positions.end() ? position->second : 0;
+    const PendingReply done = co_await run(program, digest.key, digest.bytes, true);
     if (done && done->reply->facts.empty()) {
       giveUp(true, "one of its files is not valid IR: " + done->reply->text);
     } else if (done) {
@@ -96,10 +93,8 @@ public:
 
 private:
   /// Null if it failed.
-  Task<PendingReply> run(const Program &files, ContentKey content, bool wholeProgram) {
-    std::size_t bytes = 0;
-    for (const auto &[name, file] : files)
-      bytes += sizeOf(file);
+  Task<PendingReply> run(const Program &files, ContentKey content, std::size_t bytes,
+                         bool wholeProgram) {
     const std::function<Job()> makeJob = [&] {
       Job job{.kind = Job::Kind::Widen, .wholeProgram = wholeProgram};
       for (const auto &[name, file] : files)
@@ -154,6 +149,15 @@ ContentKey contentKey(const Program &program) {
   return contentKey(std::string_view(keys));
 }
 
+ProgramDigest::ProgramDigest(const Program &program) : key(contentKey(program)) {
+  for (std::size_t index = 0; const auto &[name, file] : program) {
+    bytes += sizeOf(file);
+    positions[file.document.get()] = index++;
+    if (!broken && lacksModule(file))
+      broken = name;
+  }
+}
+
 PendingReply startWidening(Session &session, const std::string &bitcode,
                            std::optional<double> deadline) {
   return session.services.units.widenings.ask(
@@ -163,11 +167,14 @@ PendingReply startWidening(Session &session, const std::string &bitcode,
 
 Task<WiderScope> widenScope(Session &session, Snapshot document, const Program &program,
                             std::optional<double> deadline, Request &request,
-                            std::optional<ContentKey> programKey) {
+                            const ProgramDigest *digest) {
   Widener widener(session, deadline, request);
   co_await widener.toFile(document);
-  if (widener.wider.scope == Scope::File && !program.empty())
-    co_await widener.toProgram(document, program, programKey ? *programKey : contentKey(program));
+  if (widener.wider.scope == Scope::File && !program.empty()) {
+    std::optional<ProgramDigest> own;
+    const ProgramDigest &known = digest != nullptr ? *digest : own.emplace(program);
+    co_await widener.toProgram(document, program, known);
+  }
   co_return std::move(widener.wider);
 }
 
