@@ -275,6 +275,7 @@ std::optional<std::vector<Int>> leastSolution(llvm::ArrayRef<Expr> nonNegative,
     return std::nullopt;
   // isl needs far fewer steps if it meets these first.
   std::vector<Expr> bounds;
+  bounds.reserve(count + nonNegative.size());
   for (unsigned id = 0; id < count; ++id)
     bounds.emplace_back(Symbol{id});
   llvm::append_range(bounds, nonNegative);

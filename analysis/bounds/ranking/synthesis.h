@@ -41,8 +41,8 @@ public:
   [[nodiscard]] Expr solutionFor(const Template &unknown) const;
 
 private:
-  /// A counter says more than a value that it does not pass, so the factors of what no loop changes
-  /// are kept smallest.
+  /// A counter says more than a value that it does not pass, so a tie goes against the factors of
+  /// what no loop changes.
   enum class Role : std::uint8_t { Constant, Factor, FactorOfFixed };
 
   Expr unknown(Role role);
