@@ -38,7 +38,8 @@ Expr withoutWideWraps(const Expr &value, LoopModel &model, Premises &premises) {
     if (subject == nullptr || !isOrdinary(inner, model.facts()) ||
         !isOrdinary(period.hi - inner, model.facts()))
       return std::nullopt;
-    more.addWithin(inner, period, more.assumedIn(model.facts()),
+    // What a total assumes of an inner loop need not hold where the outer loop makes no trip.
+    more.addWithin(inner, period, more.stated().assumedIn(model.facts()),
                    {Premise::Kind::Condition, subject, std::nullopt, "wraps around"});
     premises = more;
     return inner;
